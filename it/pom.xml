@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.shardwise</groupId>
+    <artifactId>shardwise</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>shardwise-testkit</artifactId>
+  <name>Shardwise test kit</name>
+  <description>A real sharded ClickHouse cluster for tests.</description>
+
+  <properties>
+    <module.name>dev.shardwise.testkit</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.shardwise</groupId>
+      <artifactId>shardwise-driver</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.shardwise</groupId>
+    <artifactId>shardwise</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>shardwise-cli</artifactId>
+  <name>Shardwise command line</name>
+  <description>Finds and fixes sharding mistakes at build time.</description>
+
+  <properties>
+    <module.name>dev.shardwise.lint</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.shardwise</groupId>
+      <artifactId>shardwise-driver</artifactId>
+    </dependency>
+  </dependencies>
+</project>

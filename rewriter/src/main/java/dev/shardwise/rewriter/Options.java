@@ -1,0 +1,116 @@
+package dev.shardwise.rewriter;
+
+import dev.shardwise.rewriter.catalog.TableName;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The user's choices for the planner. Start from {@link #DEFAULTS}.
+ *
+ * @param trusted Distributed tables whose placement is taken on trust
+ * @param placedAlike groups of Distributed tables that the user's own loader places alike, each by
+ *     the named column
+ * @param globalInForPrimaryKey the cure of {@link Rule#REPEATED_SUBQUERY} for old servers
+ * @param disabled rules that are switched off; each must be {@link Rule#optional}
+ * @param smallTableRows no optimisation is spent on a table with fewer rows. With 0, every
+ *     optimisation is applied wherever it is right, whatever the sizes.
+ * @param maxBroadcastRows a broadcast estimated above this gets {@link Rule#LARGE_BROADCAST}
+ */
+public record Options(
+    Colocate colocate,
+    Set<TableName> trusted,
+    List<Map<TableName, String>> placedAlike,
+    Toggle globalInForPrimaryKey,
+    Set<Rule> disabled,
+    long smallTableRows,
+    long maxBroadcastRows) {
+
+  public static final Options DEFAULTS =
+      new Options(Colocate.VERIFY, Set.of(), List.of(), Toggle.AUTO, Set.of(), 50_000, 100_000_000);
+
+  /** When rows count as placed by their sharding key. */
+  public enum Colocate {
+    VERIFY,
+    TRUST,
+    OFF
+  }
+
+  /** A behaviour that is chosen by the server's version unless it is forced. */
+  public enum Toggle {
+    AUTO,
+    ON,
+    OFF
+  }
+
+  public Options {
+    trusted = Set.copyOf(trusted);
+    placedAlike = placedAlike.stream().<Map<TableName, String>>map(Map::copyOf).toList();
+    disabled = Set.copyOf(disabled);
+    for (Rule rule : disabled) {
+      if (!rule.optional()) {
+        throw new IllegalArgumentException(
+            "rule " + rule.id() + " keeps results right, and cannot be switched off");
+      }
+    }
+  }
+
+  public Options withColocate(Colocate value) {
+    return new Options(
+        value,
+        trusted,
+        placedAlike,
+        globalInForPrimaryKey,
+        disabled,
+        smallTableRows,
+        maxBroadcastRows);
+  }
+
+  public Options withTrusted(Set<TableName> value) {
+    return new Options(
+        colocate,
+        value,
+        placedAlike,
+        globalInForPrimaryKey,
+        disabled,
+        smallTableRows,
+        maxBroadcastRows);
+  }
+
+  public Options withPlacedAlike(List<Map<TableName, String>> value) {
+    return new Options(
+        colocate,
+        trusted,
+        value,
+        globalInForPrimaryKey,
+        disabled,
+        smallTableRows,
+        maxBroadcastRows);
+  }
+
+  public Options withGlobalInForPrimaryKey(Toggle value) {
+    return new Options(
+        colocate, trusted, placedAlike, value, disabled, smallTableRows, maxBroadcastRows);
+  }
+
+  public Options withDisabled(Set<Rule> value) {
+    return new Options(
+        colocate,
+        trusted,
+        placedAlike,
+        globalInForPrimaryKey,
+        value,
+        smallTableRows,
+        maxBroadcastRows);
+  }
+
+  public Options withSmallTableRows(long value) {
+    return new Options(
+        colocate, trusted, placedAlike, globalInForPrimaryKey, disabled, value, maxBroadcastRows);
+  }
+
+  public Options withMaxBroadcastRows(long value) {
+    return new Options(
+        colocate, trusted, placedAlike, globalInForPrimaryKey, disabled, smallTableRows, value);
+  }
+}

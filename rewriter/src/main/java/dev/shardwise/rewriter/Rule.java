@@ -1,0 +1,69 @@
+package dev.shardwise.rewriter;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Why a decision was made. The ids are stable, and each has a page in {@code docs/rules}. */
+public enum Rule {
+  RIGHT_AS_WRITTEN(Severity.NONE, false, "Nothing needs to change"),
+  SWITCHED_OFF(Severity.NONE, false, "A comment switches Shardwise off for the statement"),
+
+  DOUBLE_DISTRIBUTED(Severity.ERROR, false, "An IN or JOIN has a Distributed table on both sides"),
+  HIDDEN_FAN_OUT(Severity.WARNING, false, "A view or subquery hides a fan-out from every shard"),
+  UNSAFE_GLOBAL_JOIN(Severity.ERROR, false, "A GLOBAL join returns wrong rows"),
+  PER_SHARD_JOIN(Severity.ERROR, false, "A join that must run once runs on every shard"),
+  INITIATOR_ONLY_TABLE(Severity.ERROR, false, "The shards are sent a table name that they lack"),
+  NO_SAFE_PLAN(Severity.ERROR, false, "No rewrite can be shown to be right"),
+  LOCAL_JOIN_NOT_COLOCATED(
+      Severity.WARNING, false, "A local table is read where its rows may be on other shards"),
+  STORED_DISTRIBUTED_SUBQUERY(
+      Severity.WARNING, false, "A mutation or view definition reads a Distributed table"),
+  SERVER_HAZARD(Severity.WARNING, false, "This server is reported to mishandle the statement"),
+  UNKNOWN_TABLE(Severity.WARNING, false, "A table is not in the catalog"),
+  UNPARSED(Severity.WARNING, false, "The statement could not be read"),
+  BAD_HINT(Severity.WARNING, false, "A shardwise comment cannot be followed"),
+
+  GLOBAL_COULD_COLOCATE(Severity.INFO, true, "A GLOBAL could read the local table instead"),
+  REPEATED_SUBQUERY(Severity.WARNING, true, "The server runs an IN subquery several times"),
+  LARGE_BROADCAST(Severity.WARNING, true, "A very large right side is sent to every shard"),
+  LARGE_RIGHT_TABLE(Severity.WARNING, true, "The large table is on the right of an inner join"),
+  FILTER_EARLY(Severity.INFO, true, "A side is sent before WHERE filters it"),
+  PRUNE_COLUMNS(Severity.INFO, true, "A side is sent with columns that nothing reads"),
+  CUT_TO_LEFT_KEYS(Severity.INFO, true, "A large right side is sent for a few left keys"),
+  DISTINCT_IN(Severity.INFO, true, "A broadcast IN sends the same key many times"),
+  BROADCAST_TINY_SIDE(Severity.INFO, true, "Sending a tiny side beats a large colocated join");
+
+  private final Severity severity;
+  private final boolean optional;
+  private final String summary;
+
+  Rule(Severity severity, boolean optional, String summary) {
+    this.severity = severity;
+    this.optional = optional;
+    this.summary = summary;
+  }
+
+  public static Optional<Rule> withId(String id) {
+    return Arrays.stream(values()).filter(rule -> rule.id().equalsIgnoreCase(id)).findFirst();
+  }
+
+  /** Such as {@code double-distributed}. */
+  public String id() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  public Severity severity() {
+    return severity;
+  }
+
+  /** Whether the rule is about speed alone, and so can be switched off. */
+  public boolean optional() {
+    return optional;
+  }
+
+  /** The problem, in one line. */
+  public String summary() {
+    return summary;
+  }
+}

@@ -1,0 +1,48 @@
+package dev.shardwise.rewriter.catalog;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the planner may ask about a cluster, as one user sees it from the initiator. The planner
+ * asks only what a statement needs, so an implementation can load lazily. A plan stays valid for as
+ * long as the answers it was given do. What an implementation throws reaches the planner's caller.
+ */
+public interface Catalog {
+  ServerVersion version();
+
+  /** Empty when there is no such table, or the user cannot see it. */
+  Optional<Table> table(TableName name);
+
+  /** The tables of a database. Asked only to see into a Merge table. */
+  List<Table> tables(String database);
+
+  /** The Distributed tables, of any database, whose local table this is. */
+  List<Table> distributedOver(TableName local);
+
+  /** Empty when the cluster is unknown, or the user may not read {@code system.clusters}. */
+  Optional<Cluster> cluster(String name);
+
+  /** The cluster name with its macros expanded, as far as they are known. */
+  default String expandMacros(String clusterName) {
+    return clusterName;
+  }
+
+  /**
+   * Whether every row of a Distributed table is on the shard that its key names. Asked last, when
+   * nothing else stands in the way of colocation, and only for a deterministic key.
+   */
+  Placement placement(Table distributed);
+
+  /**
+   * Which nodes of a cluster have a table or view that is not Distributed.
+   *
+   * @param through a Distributed table over that cluster which the statement reads, if any: a way
+   *     to reach the shards that needs no further grant
+   */
+  Presence presence(TableName table, String cluster, @Nullable Table through);
+
+  /** Empty when unknown. Sizes only choose among plans that are right, so they may be stale. */
+  Optional<TableSize> size(Table table);
+}

@@ -1,0 +1,12 @@
+package dev.shardwise.rewriter.catalog;
+
+/** Which nodes of a cluster have a table that is not Distributed. */
+public enum Presence {
+  /** Every node has it, and nothing shows that their rows differ. */
+  EVERY_NODE,
+  /** Every node has it, with different numbers of rows. */
+  DIFFERENT_ROWS,
+  /** The initiator has it, and at least one node does not. */
+  SOME_NODES,
+  UNKNOWN
+}
