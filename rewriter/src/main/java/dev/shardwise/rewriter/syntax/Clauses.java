@@ -1,0 +1,105 @@
+package dev.shardwise.rewriter.syntax;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The side table of one SELECT: what its skeleton leaves out. Only the reducer changes it. */
+public final class Clauses {
+  /** What a SELECT may have, where only its presence matters. */
+  public enum Feature {
+    RECURSIVE,
+    DISTINCT,
+    /** LIMIT, OFFSET, FETCH or TOP, but not LIMIT BY. */
+    LIMIT,
+    GROUP_BY_ALL,
+    /** ROLLUP, CUBE, GROUPING SETS or TOTALS. */
+    SUBTOTALS,
+    ORDER_BY,
+    FILL,
+    QUALIFY
+  }
+
+  /**
+   * {@code name AS (query)}.
+   *
+   * @param plain false if it renames its columns or is MATERIALIZED
+   */
+  public record Cte(String name, Query query, boolean plain) {}
+
+  /** One entry of a SETTINGS clause. */
+  public record Setting(String name, Span value) {}
+
+  final Set<Feature> features = EnumSet.noneOf(Feature.class);
+  final List<Cte> ctes = new ArrayList<>();
+  final List<Expr> withAliases = new ArrayList<>();
+  final List<Expr> arrayJoins = new ArrayList<>();
+  final List<Expr> limitBy = new ArrayList<>();
+  final List<Expr> distinctOn = new ArrayList<>();
+  final List<Expr> late = new ArrayList<>();
+  final List<Setting> settings = new ArrayList<>();
+  final List<Clauses> inherited = new ArrayList<>(0);
+  @Nullable Expr prewhere;
+  Span prewhereSpan = new Span(0, 0);
+  Span span = new Span(0, 0);
+  int selectKeyword;
+
+  Clauses() {}
+
+  public boolean has(Feature feature) {
+    return features.contains(feature);
+  }
+
+  /** The first branches of the set operations around this SELECT, whose WITH applies here too. */
+  public List<Clauses> inherited() {
+    return inherited;
+  }
+
+  public List<Cte> ctes() {
+    return ctes;
+  }
+
+  public List<Expr> withAliases() {
+    return withAliases;
+  }
+
+  public List<Expr> arrayJoins() {
+    return arrayJoins;
+  }
+
+  public List<Expr> limitBy() {
+    return limitBy;
+  }
+
+  public List<Expr> distinctOn() {
+    return distinctOn;
+  }
+
+  List<Expr> late() {
+    return late;
+  }
+
+  public List<Setting> settings() {
+    return settings;
+  }
+
+  public @Nullable Expr prewhere() {
+    return prewhere;
+  }
+
+  /** The PREWHERE clause with its keyword. */
+  public Span prewhereSpan() {
+    return prewhereSpan;
+  }
+
+  /** The whole SELECT. */
+  public Span span() {
+    return span;
+  }
+
+  public int selectKeyword() {
+    return selectKeyword;
+  }
+}

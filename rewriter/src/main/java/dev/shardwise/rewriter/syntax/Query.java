@@ -1,0 +1,6 @@
+package dev.shardwise.rewriter.syntax;
+
+import java.util.List;
+
+/** One SELECT, or several under UNION, INTERSECT or EXCEPT, however they are bracketed. */
+public record Query(List<Select> selects) {}

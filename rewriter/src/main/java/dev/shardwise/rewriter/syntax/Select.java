@@ -1,0 +1,65 @@
+package dev.shardwise.rewriter.syntax;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** One SELECT. The parts that standard SQL lacks are in {@code clauses}. */
+public record Select(
+    List<Expr> items,
+    @Nullable Source from,
+    List<Join> joins,
+    @Nullable Expr where,
+    List<Expr> groupBy,
+    @Nullable Expr having,
+    Clauses clauses) {
+
+  /** Where in a SELECT an expression stands. */
+  public enum Place {
+    WITH,
+    ITEM,
+    ARRAY_JOIN,
+    ON,
+    PREWHERE,
+    WHERE,
+    GROUP_BY,
+    HAVING,
+    /** WINDOW, QUALIFY, ORDER BY, LIMIT BY and LIMIT. */
+    LATE
+  }
+
+  /** The tables of FROM, from left to right. */
+  public List<Source> sources() {
+    List<Source> sources = new ArrayList<>();
+    if (from != null) {
+      sources.add(from);
+    }
+    joins.forEach(join -> sources.add(join.source()));
+    return sources;
+  }
+
+  /** Visits each outermost expression, other than the tables of FROM. */
+  public void forEachExpr(BiConsumer<Place, Expr> visitor) {
+    clauses.withAliases().forEach(expr -> visitor.accept(Place.WITH, expr));
+    items.forEach(expr -> visitor.accept(Place.ITEM, expr));
+    clauses.arrayJoins().forEach(expr -> visitor.accept(Place.ARRAY_JOIN, expr));
+    for (Join join : joins) {
+      visit(visitor, Place.ON, join.on());
+      join.using().forEach(expr -> visitor.accept(Place.ON, expr));
+    }
+    visit(visitor, Place.PREWHERE, clauses.prewhere());
+    visit(visitor, Place.WHERE, where);
+    groupBy.forEach(expr -> visitor.accept(Place.GROUP_BY, expr));
+    visit(visitor, Place.HAVING, having);
+    clauses.limitBy().forEach(expr -> visitor.accept(Place.LATE, expr));
+    clauses.distinctOn().forEach(expr -> visitor.accept(Place.LATE, expr));
+    clauses.late().forEach(expr -> visitor.accept(Place.LATE, expr));
+  }
+
+  private static void visit(BiConsumer<Place, Expr> visitor, Place place, @Nullable Expr expr) {
+    if (expr != null) {
+      visitor.accept(place, expr);
+    }
+  }
+}

@@ -1,0 +1,226 @@
+package dev.shardwise.rewriter.syntax;
+
+import dev.shardwise.rewriter.syntax.Statement.Kind;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Finds the queries in a statement, and what the statement does with them. */
+final class StatementReader {
+  private final Cursor in;
+  private final Tokens tokens;
+  private final ExpressionReader expressions;
+  private final List<Expr> parts = new ArrayList<>();
+  private final List<Clauses.Setting> settings = new ArrayList<>();
+
+  StatementReader(Cursor in) {
+    this.in = in;
+    this.tokens = in.tokens;
+    this.expressions = new ExpressionReader(in);
+  }
+
+  Statement statement() {
+    if (tokens.kind(tokens.size() - 1) == TokenKind.UNCLOSED) {
+      throw new Unreadable(tokens.size() - 1, "a quote or comment is not closed");
+    }
+    if (tokens.unbalanced() >= 0) {
+      throw new Unreadable(tokens.unbalanced(), "a bracket has no partner");
+    }
+    if (tokens.depth() > Cursor.MAX_DEPTH) {
+      throw in.tooDeep();
+    }
+    Kind kind = body();
+    while (in.sees(";")) {
+      in.at++;
+    }
+    if (in.kind() != TokenKind.END) {
+      throw in.unexpected("the end of the statement");
+    }
+    return new Statement(kind, parts, settings);
+  }
+
+  /** The query of {@code EXPLAIN ... query}. */
+  Expr explained() {
+    skipExplain();
+    return query();
+  }
+
+  private Kind body() {
+    if (in.sees("EXPLAIN")) {
+      skipExplain();
+    }
+    switch (in.symbol()) {
+      case "SELECT", "WITH", "FROM", "(" -> {}
+      case "INSERT" -> insertTarget(settings);
+      case "DESC", "DESCRIBE" -> {
+        in.at += in.symbol(1).equals("TABLE") ? 2 : 1;
+        if (!seesQuery()) {
+          return rest(Kind.OTHER);
+        }
+      }
+      case "CREATE", "ATTACH", "REPLACE" -> {
+        return create();
+      }
+      case "ALTER", "DELETE", "UPDATE" -> {
+        return alter();
+      }
+      default -> {
+        return unknown();
+      }
+    }
+    return in.sees("VALUES") || in.sees("FORMAT") ? rest(Kind.OTHER) : lastQuery(Kind.QUERY);
+  }
+
+  /** A statement of another kind is fine, but a mistyped query must not pass for one. */
+  private Kind unknown() {
+    for (int at = in.at; at < tokens.size(); at++) {
+      if (tokens.symbol(at).equals("JOIN")
+          || tokens.symbol(at).equals("FROM")
+          || tokens.symbol(at).equals("SELECT")) {
+        throw in.unexpected("a statement");
+      }
+    }
+    return rest(Kind.OTHER);
+  }
+
+  private void skipExplain() {
+    in.at++;
+    while (in.kind() != TokenKind.END
+        && !seesQuery()
+        && !in.sees("INSERT")
+        && !in.sees("CREATE")
+        && !in.sees("ALTER")) {
+      in.skip();
+    }
+  }
+
+  /** Passes {@code INSERT INTO t (columns) SETTINGS ...}. */
+  void insertTarget(List<Clauses.Setting> into) {
+    in.at++;
+    in.expect("INTO");
+    in.at +=
+        in.kind(1).isName()
+                && (in.sees("TABLE") || in.sees("FUNCTION"))
+                && !in.startsQuery(in.at + 1)
+            ? 2
+            : 1;
+    while (in.kind() != TokenKind.END && !seesQuery() && !in.sees("VALUES") && !in.sees("FORMAT")) {
+      if (in.takes("SETTINGS")) {
+        settings(into);
+      } else {
+        in.skip();
+      }
+    }
+  }
+
+  private Kind create() {
+    Kind kind = Kind.OTHER;
+    for (int at = in.at; at < in.at + 5 && kind == Kind.OTHER; at++) {
+      if (tokens.symbol(at).equals("TABLE")) {
+        kind = Kind.QUERY;
+      } else if (tokens.symbol(at).equals("VIEW")) {
+        kind = tokens.symbol(at - 1).equals("MATERIALIZED") ? Kind.MATERIALIZED_VIEW : Kind.VIEW;
+      }
+    }
+    for (int at = in.at; kind != Kind.OTHER && at < tokens.size(); at = tokens.closer(at) + 1) {
+      if (tokens.symbol(at).equals("AS") && in.isQuery(at + 1)) {
+        in.at = at + 1;
+        return lastQuery(kind);
+      }
+    }
+    return rest(Kind.OTHER);
+  }
+
+  private Kind alter() {
+    boolean mutation = false;
+    for (int at = in.at; at < tokens.size(); at = tokens.closer(at) + 1) {
+      if (tokens.symbol(at).equals("MODIFY") && tokens.is(at + 1, "QUERY")) {
+        in.at = at + 2;
+        return lastQuery(Kind.MATERIALIZED_VIEW);
+      }
+      int first = tokens.symbol(at).equals("(") ? at + 1 : at;
+      mutation |= tokens.symbol(first).equals("DELETE") || tokens.symbol(first).equals("UPDATE");
+    }
+    return rest(mutation ? Kind.MUTATION : Kind.OTHER);
+  }
+
+  /** Picks the subqueries, and the tables after IN, out of the rest of the statement. */
+  private Kind rest(Kind kind) {
+    while (in.kind() != TokenKind.END && !in.sees(";")) {
+      int from = in.at;
+      if (in.sees("(") && in.startsQuery(from + 1)) {
+        parts.add(expressions.operands().subquery());
+      } else if (kind == Kind.MUTATION
+          && in.sees("IN")
+          && in.kind(1).isName()
+          && !in.symbol(1).equals("PARTITION")) {
+        in.at++;
+        Expr table = expressions.operands().operand();
+        parts.add(
+            new Expr.In(
+                in.since(from),
+                new Expr.Value(Span.of(from)),
+                table,
+                Span.of(from),
+                Expr.In.Form.OPERATOR,
+                false,
+                false));
+      } else {
+        in.at++;
+      }
+    }
+    return kind;
+  }
+
+  private Kind lastQuery(Kind kind) {
+    parts.add(query());
+    while (true) {
+      if (in.takes("SETTINGS")) {
+        settings(settings);
+      } else if (in.sees("FORMAT")
+          && tokens.symbol(0).equals("INSERT")
+          && !in.symbol(2).equals("SETTINGS")) {
+        // What follows is the data for input().
+        in.at = tokens.size();
+      } else if (in.takes("FORMAT") || in.takes("COMMENT")) {
+        in.skip();
+      } else if (in.takes("INTO")) {
+        while (in.kind() != TokenKind.END
+            && !in.sees("FORMAT")
+            && !in.sees("SETTINGS")
+            && !in.sees(";")) {
+          in.skip();
+        }
+      } else {
+        return kind;
+      }
+    }
+  }
+
+  private Expr query() {
+    int from = in.at;
+    Query query = Reducer.query(in, expressions);
+    return new Expr.Subquery(in.since(from), query);
+  }
+
+  void settings(List<Clauses.Setting> into) {
+    do {
+      StringBuilder name = new StringBuilder(in.name());
+      while (in.takes(".")) {
+        name.append('.').append(in.name());
+      }
+      boolean valued = in.takes("=");
+      int from = in.at;
+      if (valued) {
+        if (!in.takes("-")) {
+          in.takes("+");
+        }
+        in.skip();
+      }
+      into.add(new Clauses.Setting(name.toString(), in.since(from)));
+    } while (in.takes(","));
+  }
+
+  private boolean seesQuery() {
+    return in.isQuery(in.at);
+  }
+}
