@@ -1,0 +1,13 @@
+package dev.shardwise.testkit;
+
+/** Where a cluster's nodes run. Both run the real engine. */
+public enum Backend {
+  /** A container for each node, with ClickHouse Keeper. The default where Docker answers. */
+  TESTCONTAINERS,
+
+  /**
+   * A process for each node, on Linux. The default without Docker. It has no Keeper, so no {@code ON
+   * CLUSTER} and no Replicated engines, and its users cannot be changed by SQL.
+   */
+  EMBEDDED
+}

@@ -1,0 +1,106 @@
+package dev.shardwise.testkit;
+
+import static dev.shardwise.testkit.backend.Xml.element;
+import static dev.shardwise.testkit.backend.Xml.text;
+import static java.util.stream.Collectors.joining;
+
+import java.net.InetSocketAddress;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** The configuration that a node has on either back end. */
+final class ConfigFiles {
+  private final ClusterSpec spec;
+  private final List<InetSocketAddress> peers;
+
+  ConfigFiles(ClusterSpec spec, List<InetSocketAddress> peers) {
+    this.spec = spec;
+    this.peers = peers;
+  }
+
+  /** Elements for the server's configuration file. */
+  String server(int node) {
+    Map<String, String> macros = new TreeMap<>();
+    macros.put("cluster", spec.name());
+    macros.put("shard", Integer.toString(spec.shardOf(node)));
+    macros.put("replica", "node" + node);
+    macros.putAll(spec.macros());
+    return element("remote_servers", each(spec.clusters().entrySet(), this::cluster))
+        + element("macros", texts(macros))
+        + element(
+            "query_log",
+            text("database", "system"),
+            text("table", "query_log"),
+            // The kit flushes the log when it reads it; until then an idle node stays idle.
+            text("flush_interval_milliseconds", 60_000));
+  }
+
+  /** The whole users file. */
+  String users() {
+    Map<String, String> defaults = new TreeMap<>();
+    defaults.put("log_queries", "1");
+    // A test reads what it has just written, and the embedded engine never sends in the background.
+    defaults.put("insert_distributed_sync", "1");
+    defaults.putAll(spec.settings());
+    return element(
+        "clickhouse",
+        element("profiles", element("default", texts(defaults)), each(spec.users(), this::profile)),
+        element(
+            "users",
+            element("default", account("default", ""), text("access_management", 1)),
+            each(spec.users(), this::user)),
+        element("quotas", element("default")));
+  }
+
+  private String cluster(Map.Entry<String, List<Shard>> cluster) {
+    return element(cluster.getKey(), each(cluster.getValue(), this::shard));
+  }
+
+  private String shard(Shard shard) {
+    return element(
+        "shard",
+        text("weight", shard.weight()),
+        text("internal_replication", spec.internalReplication()),
+        each(shard.nodes(), this::replica));
+  }
+
+  private String replica(int node) {
+    InetSocketAddress peer = peers.get(node - 1);
+    return element("replica", text("host", peer.getHostString()), text("port", peer.getPort()));
+  }
+
+  private String profile(User user) {
+    return element(profileName(user), text("profile", "default"), texts(user.settings));
+  }
+
+  private String user(User user) {
+    String grants = each(user.grants, privilege -> text("query", "GRANT " + privilege));
+    return element(
+        user.name,
+        account(profileName(user), user.password),
+        grants.isEmpty() ? "" : element("grants", grants));
+  }
+
+  /** The official image has a profile named readonly, which a user of that name must not get. */
+  private static String profileName(User user) {
+    return user.name + "_profile";
+  }
+
+  private static String account(String profile, String password) {
+    return text("password", password)
+        + element("networks", text("ip", "::/0"))
+        + text("profile", profile)
+        + text("quota", "default");
+  }
+
+  private static String texts(Map<String, String> values) {
+    return each(values.entrySet(), entry -> text(entry.getKey(), entry.getValue()));
+  }
+
+  private static <T> String each(Collection<T> items, Function<T, String> write) {
+    return items.stream().map(write).collect(joining());
+  }
+}

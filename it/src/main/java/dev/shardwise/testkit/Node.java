@@ -1,0 +1,164 @@
+package dev.shardwise.testkit;
+
+import dev.shardwise.testkit.backend.Server;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+
+/** One server of a {@link ShardedCluster}. Its URLs stay the same through a restart. */
+public final class Node {
+  private static final Duration START_LIMIT = Duration.ofMinutes(3);
+  private static final int LOG_TAIL = 4000;
+
+  private final int number;
+  private final ClusterSpec spec;
+  private final Backend backend;
+  private final Server server;
+  private final ConfigFiles files;
+
+  Node(int number, ClusterSpec spec, Backend backend, Server server, ConfigFiles files) {
+    this.number = number;
+    this.spec = spec;
+    this.backend = backend;
+    this.server = server;
+    this.files = files;
+  }
+
+  /** Its number, counted from 1. */
+  public int number() {
+    return number;
+  }
+
+  /** The number of its shard in the main cluster, counted from 1. */
+  public int shard() {
+    return spec.shardOf(number);
+  }
+
+  /** Its HTTP interface. */
+  public URI httpUri() {
+    InetSocketAddress address = server.httpAddress();
+    return URI.create("http://" + address.getHostString() + ":" + address.getPort());
+  }
+
+  /** Its host and native port as the other nodes reach them, for {@code remote()}. */
+  public String peerAddress() {
+    return server.peerAddress().getHostString() + ":" + server.peerAddress().getPort();
+  }
+
+  /** A {@code jdbc:shardwise:} URL of the cluster's database. It has no parameters. */
+  public String url() {
+    return url(spec.database());
+  }
+
+  /** A {@code jdbc:shardwise:} URL of this database. It has no parameters. */
+  public String url(String database) {
+    return "jdbc:shardwise:" + vendorUrl(database);
+  }
+
+  /** The vendor driver's URL of the cluster's database. It has no parameters. */
+  public String plainUrl() {
+    return plainUrl(spec.database());
+  }
+
+  /** The vendor driver's URL of this database. It has no parameters. */
+  public String plainUrl(String database) {
+    return "jdbc:" + vendorUrl(database);
+  }
+
+  private String vendorUrl(String database) {
+    return "clickhouse://" + httpUri().getAuthority() + "/" + Http.encode(database);
+  }
+
+  /**
+   * Runs statements as they are written, in the cluster's database, as the user {@code default}.
+   * Each has a session of its own, so {@code USE} and {@code SET} do not last.
+   *
+   * @throws ClusterException at the first statement that fails
+   */
+  public void execute(String statements) {
+    execute(Script.of(statements));
+  }
+
+  /** Runs a script, as {@link #execute(String)} does. */
+  public void execute(Script script) {
+    ScriptLimits.check(script, backend);
+    for (Script.Statement statement : script.statements()) {
+      try {
+        Http.post(httpUri(), spec.database(), statement.sql());
+      } catch (ClusterException e) {
+        throw new ClusterException(
+            script.place(statement) + ", on " + this + ": " + e.getMessage(), e);
+      }
+    }
+  }
+
+  /**
+   * Runs one query as it is written. Each row is a list of values in ClickHouse's TabSeparated
+   * form, in which NULL is {@code \N}.
+   */
+  public List<List<String>> query(String sql) {
+    return Http.post(httpUri(), spec.database(), sql)
+        .lines()
+        .map(line -> List.of(line.split("\t", -1)))
+        .toList();
+  }
+
+  /** The one value that a query returns, in the form that {@link #query} gives. */
+  public String value(String sql) {
+    List<List<String>> rows = query(sql);
+    if (rows.size() != 1 || rows.get(0).size() != 1) {
+      throw new ClusterException("Expected one row of one column from: " + sql);
+    }
+    return rows.get(0).get(0);
+  }
+
+  /** Whether it runs. */
+  public boolean isRunning() {
+    return server.isAlive();
+  }
+
+  /** Shuts it down in good order. Its tables stay. */
+  public void stop() {
+    server.stop();
+  }
+
+  /** Ends it at once, as a crash would. Its tables stay. */
+  public void kill() {
+    server.kill();
+  }
+
+  /** Stops it if it runs, starts it, and waits until it answers. */
+  public void restart() {
+    stop();
+    launch();
+    awaitReady();
+  }
+
+  /** What the server has printed. */
+  public String log() {
+    return server.log();
+  }
+
+  void launch() {
+    server.launch(files.server(number), files.users());
+  }
+
+  void awaitReady() {
+    boolean settled = Polling.await(START_LIMIT, () -> Http.answers(httpUri()) || !isRunning());
+    if (!settled || !isRunning()) {
+      String log = log();
+      throw new ClusterException(
+          "%s %s. The end of its log:%n%s"
+              .formatted(
+                  this,
+                  settled ? "ended while it started" : "did not answer in time",
+                  log.substring(Math.max(0, log.length() - LOG_TAIL))));
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "node " + number;
+  }
+}

@@ -1,0 +1,67 @@
+package dev.shardwise.testkit;
+
+import dev.shardwise.testkit.backend.Xml;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A user that every node knows, besides {@code default}. Immutable. */
+public final class User {
+  final String name;
+  final String password;
+  final Map<String, String> settings;
+  final List<String> grants;
+
+  private User(String name, String password, Map<String, String> settings, List<String> grants) {
+    this.name = name;
+    this.password = password;
+    this.settings = settings;
+    this.grants = grants;
+  }
+
+  /** A user with no password, who may do everything. */
+  public static User named(String name) {
+    if (name.equals("default")) {
+      throw new IllegalArgumentException(
+          "The user 'default' is the kit's own. Change its settings with ClusterBuilder.setting.");
+    }
+    return new User(Xml.requireName("user", name), "", Map.of(), List.of());
+  }
+
+  /** This user with a password. */
+  public User withPassword(String password) {
+    return new User(name, password, settings, grants);
+  }
+
+  /** This user with a setting in their profile, such as {@code readonly} = 1. */
+  public User withSetting(String setting, Object value) {
+    Map<String, String> more = new LinkedHashMap<>(settings);
+    more.put(Xml.requireName("setting", setting), value.toString());
+    return new User(name, password, more, grants);
+  }
+
+  /**
+   * This user with a privilege, such as {@code SELECT ON shop.*}. A user with any grant has only
+   * what was granted.
+   */
+  public User withGrant(String privilege) {
+    return new User(
+        name, password, settings, Stream.concat(grants.stream(), Stream.of(privilege)).toList());
+  }
+
+  /** The name to connect with. */
+  public String name() {
+    return name;
+  }
+
+  /** The password to connect with; empty if there is none. */
+  public String password() {
+    return password;
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,67 @@
+package dev.shardwise.it;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * One case of a case file:
+ *
+ * <pre>
+ * == name
+ * plan: colocate | broadcast | gather | mixed | keep
+ * partials: the most partial queries that it may cost
+ * why: optional
+ * -- query
+ * the SQL that the application sends
+ * -- example
+ * one rewrite that is right; without this part, the query itself
+ * </pre>
+ */
+public record Case(
+    String name, String plan, int partials, String why, String query, String example) {
+  private static final Pattern FORM =
+      Pattern.compile(
+          "(?<name>\\S+)\\Rplan: (?<plan>colocate|broadcast|gather|mixed|keep)\\R"
+              + "partials: (?<partials>\\d+)\\R(?:why: (?<why>.*?)\\R)?"
+              + "-- query\\R(?<query>.*?)(?:\\R-- example\\R(?<example>.*))?",
+          Pattern.DOTALL);
+
+  /** The cases in a resource, named from the root of the class path. */
+  public static List<Case> read(String resource) {
+    try (InputStream in = Case.class.getResourceAsStream("/" + resource)) {
+      if (in == null) {
+        throw new IllegalArgumentException(resource + " is not on the class path");
+      }
+      String text = new String(in.readAllBytes(), StandardCharsets.UTF_8);
+      return Arrays.stream(text.split("(?m)^== ")).filter(block -> !block.isBlank()).map(Case::parse).toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Case parse(String block) {
+    Matcher parts = FORM.matcher(block.strip());
+    if (!parts.matches()) {
+      throw new IllegalArgumentException("Not a case: == " + block);
+    }
+    String query = parts.group("query").strip();
+    return new Case(
+        parts.group("name"),
+        parts.group("plan"),
+        Integer.parseInt(parts.group("partials")),
+        parts.group("why") == null ? "" : parts.group("why"),
+        query,
+        parts.group("example") == null ? query : parts.group("example").strip());
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}
