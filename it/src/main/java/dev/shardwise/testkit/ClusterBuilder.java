@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * hold the first shard.
  */
 public final class ClusterBuilder {
-  static final int MAX_NODES = 32;
+  private static final int MAX_NODES = 32;
 
   private final Map<String, List<Shard>> otherClusters = new LinkedHashMap<>();
   private final Map<String, String> macros = new LinkedHashMap<>();
@@ -27,6 +27,7 @@ public final class ClusterBuilder {
   private int replicas = 1;
   private List<Integer> weights = List.of();
   private boolean internalReplication;
+  private boolean keeper = true;
   private @Nullable Backend backend;
   private @Nullable String image;
 
@@ -62,6 +63,12 @@ public final class ClusterBuilder {
    */
   public ClusterBuilder internalReplication(boolean internalReplication) {
     this.internalReplication = internalReplication;
+    return this;
+  }
+
+  /** Leaves Keeper out of the Testcontainers back end, which saves a container. */
+  public ClusterBuilder withoutKeeper() {
+    this.keeper = false;
     return this;
   }
 
@@ -128,7 +135,10 @@ public final class ClusterBuilder {
     return this;
   }
 
-  /** The image for the Testcontainers back end. The embedded one has a single version. */
+  /**
+   * The image of the nodes, whatever the property {@code shardwise.testkit.image} says. The cluster
+   * then needs Docker, unless the embedded back end is forced.
+   */
   public ClusterBuilder image(String image) {
     this.image = image;
     return this;
@@ -164,6 +174,7 @@ public final class ClusterBuilder {
         replicas,
         clusters,
         internalReplication,
+        keeper,
         Map.copyOf(macros),
         Map.copyOf(settings),
         List.copyOf(users.values()),

@@ -1,5 +1,6 @@
 package dev.shardwise.testkit;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ record ClusterSpec(
     int replicas,
     Map<String, List<Shard>> clusters,
     boolean internalReplication,
+    boolean keeper,
     Map<String, String> macros,
     Map<String, String> settings,
     List<User> users,
@@ -21,6 +23,15 @@ record ClusterSpec(
 
   /** An init script, for every node or for the first. */
   record Step(Script script, boolean everyNode) {}
+
+  /** One empty node with the same settings, on which every cluster's name means that node. */
+  ClusterSpec onOneNode(Backend chosen) {
+    Map<String, List<Shard>> single = new LinkedHashMap<>();
+    clusters.keySet().forEach(cluster -> single.put(cluster, List.of(Shard.on(1))));
+    return new ClusterSpec(
+        name, 1, 1, single, false, false, macros, settings, List.of(), database, List.of(), chosen,
+        image);
+  }
 
   int nodes() {
     return shards * replicas;

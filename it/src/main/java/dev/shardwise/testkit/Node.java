@@ -1,16 +1,11 @@
 package dev.shardwise.testkit;
 
 import dev.shardwise.testkit.backend.Server;
-import java.net.InetSocketAddress;
 import java.net.URI;
-import java.time.Duration;
 import java.util.List;
 
 /** One server of a {@link ShardedCluster}. Its URLs stay the same through a restart. */
 public final class Node {
-  private static final Duration START_LIMIT = Duration.ofMinutes(3);
-  private static final int LOG_TAIL = 4000;
-
   private final int number;
   private final ClusterSpec spec;
   private final Backend backend;
@@ -37,8 +32,7 @@ public final class Node {
 
   /** Its HTTP interface. */
   public URI httpUri() {
-    InetSocketAddress address = server.httpAddress();
-    return URI.create("http://" + address.getHostString() + ":" + address.getPort());
+    return server.httpUri();
   }
 
   /** Its host and native port as the other nodes reach them, for {@code remote()}. */
@@ -145,16 +139,7 @@ public final class Node {
   }
 
   void awaitReady() {
-    boolean settled = Polling.await(START_LIMIT, () -> Http.answers(httpUri()) || !isRunning());
-    if (!settled || !isRunning()) {
-      String log = log();
-      throw new ClusterException(
-          "%s %s. The end of its log:%n%s"
-              .formatted(
-                  this,
-                  settled ? "ended while it started" : "did not answer in time",
-                  log.substring(Math.max(0, log.length() - LOG_TAIL))));
-    }
+    Polling.awaitAnswer(toString(), server);
   }
 
   @Override

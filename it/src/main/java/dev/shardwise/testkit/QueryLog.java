@@ -1,13 +1,12 @@
 package dev.shardwise.testkit;
 
+import static dev.shardwise.testkit.Http.unhex;
 import static java.util.stream.Collectors.joining;
 
 import dev.shardwise.rewriter.syntax.Quoting;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -111,9 +110,5 @@ final class QueryLog {
         ends.stream().mapToLong(Entry::bytes).sum(),
         ends.stream().mapToLong(Entry::memory).max().orElseThrow(),
         initial.rows());
-  }
-
-  private static String unhex(String hex) {
-    return new String(HexFormat.of().parseHex(hex), StandardCharsets.UTF_8);
   }
 }

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** SQL statements with semicolons between them. Files are UTF-8. */
 public final class Script {
@@ -74,6 +75,16 @@ public final class Script {
   /** Where a statement stands, for a message. */
   String place(Statement statement) {
     return name + ", line " + statement.line();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Script script && sql.equals(script.sql);
+  }
+
+  @Override
+  public int hashCode() {
+    return sql.hashCode();
   }
 
   @Override

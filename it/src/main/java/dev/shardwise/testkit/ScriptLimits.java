@@ -47,8 +47,8 @@ final class ScriptLimits {
     if (DDL.stream().noneMatch(word -> tokens.is(0, word))) {
       return null;
     }
-    // ON CLUSTER and ENGINE stand before any SELECT, where "ON cluster = 1" is a join's condition.
-    for (int at = 0; at < tokens.size() && !tokens.is(at, "SELECT"); at = tokens.closer(at) + 1) {
+    // ON CLUSTER and ENGINE stand before any SELECT or WHERE, where "ON cluster = 1" is a join's condition.
+    for (int at = 0; at < tokens.size() && !isAny(tokens, at, "SELECT", "WHERE"); at = tokens.closer(at) + 1) {
       if (tokens.is(at, "ON") && tokens.is(at + 1, "CLUSTER")) {
         return "The embedded back end has no Keeper, so it cannot run ON CLUSTER."
             + " Leave the clause out and run the script on every node"

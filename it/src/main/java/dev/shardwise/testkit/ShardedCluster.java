@@ -2,14 +2,16 @@ package dev.shardwise.testkit;
 
 import com.clickhouse.jdbc.StatementImpl;
 import dev.shardwise.rewriter.syntax.Quoting;
-import dev.shardwise.testkit.backend.EmbeddedServers;
 import dev.shardwise.testkit.backend.Server;
 import dev.shardwise.testkit.backend.Servers;
+import dev.shardwise.testkit.backend.Xml;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A real sharded ClickHouse cluster. It ends when it is closed, or else with the JVM.
@@ -26,6 +28,7 @@ public final class ShardedCluster implements AutoCloseable {
   private final Backend backend;
   private final Servers servers;
   private final List<Node> nodes;
+  private final OneNodeCopy copy;
   private final AtomicBoolean closed = new AtomicBoolean();
   private final Thread atExit = new Thread(this::closeServers, "shardwise-testkit-exit");
 
@@ -39,6 +42,7 @@ public final class ShardedCluster implements AutoCloseable {
         IntStream.rangeClosed(1, spec.nodes())
             .mapToObj(node -> new Node(node, spec, backend, servers.all().get(node - 1), files))
             .toList();
+    this.copy = new OneNodeCopy(nodes, spec, backend);
   }
 
   /** Starts to describe a cluster. */
@@ -47,22 +51,24 @@ public final class ShardedCluster implements AutoCloseable {
   }
 
   static ShardedCluster start(ClusterSpec spec) {
-    Backend backend = Backend.EMBEDDED;
+    Backend backend = BackendChoice.of(spec);
     spec.steps().forEach(step -> ScriptLimits.check(step.script(), backend));
-    ShardedCluster cluster = new ShardedCluster(spec, backend, new EmbeddedServers(spec.nodes()));
+    ShardedCluster cluster = new ShardedCluster(spec, backend, BackendChoice.servers(spec, backend));
     Runtime.getRuntime().addShutdownHook(cluster.atExit);
     try {
       cluster.boot();
       return cluster;
     } catch (RuntimeException e) {
       try (cluster) {
-        throw e;
+        throw e instanceof ClusterException ? e : new ClusterException("Cannot start the cluster: " + e.getMessage(), e);
       }
     }
   }
 
   private void boot() {
+    servers.keeper().ifPresent(keeper -> keeper.launch("", Xml.element("clickhouse")));
     nodes.forEach(Node::launch);
+    servers.keeper().ifPresent(keeper -> Polling.awaitAnswer("Keeper", keeper));
     nodes.forEach(Node::awaitReady);
     String createDatabase = "CREATE DATABASE IF NOT EXISTS " + Quoting.name(spec.database());
     nodes.forEach(node -> Http.post(node.httpUri(), "system", createDatabase));
@@ -112,6 +118,25 @@ public final class ShardedCluster implements AutoCloseable {
     return node(1).plainUrl();
   }
 
+  /** Unpooled connections to {@link #url()}. */
+  public DataSource dataSource() {
+    return new UrlDataSource(url());
+  }
+
+  /**
+   * What a query would return if one node held all the rows. The first call starts that node, and
+   * each call copies the tables that the query reads, as they are now.
+   *
+   * @param parameters a value for each {@code ?}
+   */
+  public QueryResult resultOnOneNode(String sql, @Nullable Object... parameters) {
+    return resultOnOneNode(Query.of(sql, parameters));
+  }
+
+  QueryResult resultOnOneNode(Query query) {
+    return copy.result(query);
+  }
+
   /** Runs statements on each node in turn, as {@link Node#execute(String)} does. */
   public void executeOnEveryNode(String statements) {
     nodes.forEach(node -> node.execute(statements));
@@ -145,6 +170,7 @@ public final class ShardedCluster implements AutoCloseable {
   @Override
   public void close() {
     closeServers();
+    copy.close();
     try {
       Runtime.getRuntime().removeShutdownHook(atExit);
     } catch (IllegalStateException exiting) {

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A user that every node knows, besides {@code default}. Immutable. */
 public final class User {
@@ -58,6 +59,20 @@ public final class User {
   /** The password to connect with; empty if there is none. */
   public String password() {
     return password;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof User user && parts().equals(user.parts());
+  }
+
+  @Override
+  public int hashCode() {
+    return parts().hashCode();
+  }
+
+  private List<Object> parts() {
+    return List.of(name, password, settings, grants);
   }
 
   @Override

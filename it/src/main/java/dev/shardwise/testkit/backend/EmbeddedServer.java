@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -53,8 +54,8 @@ final class EmbeddedServer implements Server {
   }
 
   @Override
-  public InetSocketAddress httpAddress() {
-    return InetSocketAddress.createUnresolved(ENGINE_HOST, httpReservation.getLocalPort());
+  public URI httpUri() {
+    return URI.create("http://" + ENGINE_HOST + ":" + httpReservation.getLocalPort());
   }
 
   @Override
@@ -82,7 +83,7 @@ final class EmbeddedServer implements Server {
   private String ownConfig() {
     return text("listen_host", ENGINE_HOST)
         + text("tcp_port", nativePort)
-        + text("http_port", httpAddress().getPort())
+        + text("http_port", httpUri().getPort())
         + text("path", directory.resolve("data") + "/")
         + text("users_config", directory.resolve("users.xml"))
         + element("logger", text("console", 1));
@@ -105,7 +106,7 @@ final class EmbeddedServer implements Server {
         library.toString(),
         "clickhouse",
         "--config-file=config.xml",
-        "--log-level=warning",
+        "--log-level=error",
         // After start.sql it waits for more queries, so it lives until its input closes.
         "--queries-file",
         "start.sql",

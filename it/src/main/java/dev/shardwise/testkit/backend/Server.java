@@ -1,14 +1,15 @@
 package dev.shardwise.testkit.backend;
 
 import java.net.InetSocketAddress;
+import java.net.URI;
 
 /** One ClickHouse server. Its addresses and its data last through a restart. */
 public interface Server {
   /** Where the other servers reach its native port. */
   InetSocketAddress peerAddress();
 
-  /** Where this JVM reaches its HTTP port. Known once it has been launched. */
-  InetSocketAddress httpAddress();
+  /** Where this JVM reaches its HTTP port. */
+  URI httpUri();
 
   /**
    * Starts it, without waiting for it to answer.
