@@ -1,0 +1,153 @@
+package dev.shardwise.driver;
+
+import dev.shardwise.driver.catalog.BorrowedConnections;
+import dev.shardwise.driver.catalog.ConnectionSource;
+import dev.shardwise.driver.config.Config;
+import dev.shardwise.driver.config.Mode;
+import dev.shardwise.driver.jdbc.ShardwiseConnection;
+import dev.shardwise.driver.planning.Backend;
+import dev.shardwise.driver.planning.ConnectionPlanner;
+import java.io.PrintWriter;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLNonTransientConnectionException;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import javax.sql.DataSource;
+
+/**
+ * Plans the statements of any other DataSource's connections. Close it to end its threads; that
+ * leaves the DataSource inside it open.
+ */
+public final class ShardwiseDataSource implements DataSource, AutoCloseable {
+  private final DataSource delegate;
+  private final DataSource lookups;
+  private final Config config;
+  private final Map<List<String>, Account> accounts = new HashMap<>();
+  private boolean closed;
+
+  /** One user's catalog, which is held open so that checks outlast short-lived connections. */
+  private final class Account {
+    final Deque<Connection> waiting = new ConcurrentLinkedDeque<>();
+    final ConnectionSource.Opener opener;
+    final Backend held;
+
+    Account(ConnectionSource.Opener opener) {
+      this.opener = opener;
+      this.held = acquire();
+    }
+
+    Backend acquire() {
+      return Backend.acquire(
+          this, "DataSource", config, () -> new BorrowedConnections(opener, waiting));
+    }
+  }
+
+  /** With the default options. */
+  public ShardwiseDataSource(DataSource delegate) throws SQLException {
+    this(delegate, Map.of());
+  }
+
+  /**
+   * Borrows connections of the same DataSource for catalog look-ups.
+   *
+   * @param options by key, such as {@code shardwise.mode}
+   * @throws SQLException naming an option that is wrong
+   */
+  public ShardwiseDataSource(DataSource delegate, Map<String, String> options) throws SQLException {
+    this(delegate, delegate, options);
+  }
+
+  /**
+   * For a DataSource whose connections have a {@code session_id}, where look-ups must not run.
+   *
+   * @param lookups reaches the same server as the same user, without a session
+   */
+  public ShardwiseDataSource(DataSource delegate, DataSource lookups, Map<String, String> options)
+      throws SQLException {
+    this.delegate = Objects.requireNonNull(delegate, "delegate");
+    this.lookups = Objects.requireNonNull(lookups, "lookups");
+    this.config = Config.of(options);
+  }
+
+  @Override
+  public Connection getConnection() throws SQLException {
+    return planned(delegate.getConnection(), List.of(), lookups::getConnection);
+  }
+
+  @Override
+  public Connection getConnection(String user, String password) throws SQLException {
+    return planned(
+        delegate.getConnection(user, password),
+        Arrays.asList(user, password),
+        () -> lookups.getConnection(user, password));
+  }
+
+  /** Connections that are still open keep working. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    accounts.values().forEach(account -> account.held.release());
+    accounts.clear();
+  }
+
+  @Override
+  public <T> T unwrap(Class<T> type) throws SQLException {
+    if (type.isInstance(this)) {
+      return type.cast(this);
+    }
+    return type.isInstance(delegate) ? type.cast(delegate) : delegate.unwrap(type);
+  }
+
+  @Override
+  public boolean isWrapperFor(Class<?> type) throws SQLException {
+    return type.isInstance(this) || type.isInstance(delegate) || delegate.isWrapperFor(type);
+  }
+
+  @Override
+  public PrintWriter getLogWriter() throws SQLException {
+    return delegate.getLogWriter();
+  }
+
+  @Override
+  public void setLogWriter(PrintWriter out) throws SQLException {
+    delegate.setLogWriter(out);
+  }
+
+  @Override
+  public int getLoginTimeout() throws SQLException {
+    return delegate.getLoginTimeout();
+  }
+
+  @Override
+  public void setLoginTimeout(int seconds) throws SQLException {
+    delegate.setLoginTimeout(seconds);
+  }
+
+  @Override
+  public java.util.logging.Logger getParentLogger() throws SQLFeatureNotSupportedException {
+    return delegate.getParentLogger();
+  }
+
+  private synchronized Connection planned(
+      Connection vendor, List<String> credentials, ConnectionSource.Opener opener)
+      throws SQLException {
+    if (closed) {
+      vendor.close();
+      throw new SQLNonTransientConnectionException("The ShardwiseDataSource is closed.", "08003");
+    }
+    if (config.mode() == Mode.OFF) {
+      return vendor;
+    }
+    Account account = accounts.computeIfAbsent(credentials, unknown -> new Account(opener));
+    return new ShardwiseConnection(
+        vendor,
+        ConnectionPlanner.forDataSource(vendor, account.acquire(), config, account.waiting));
+  }
+}

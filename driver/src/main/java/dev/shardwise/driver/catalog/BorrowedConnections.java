@@ -1,0 +1,97 @@
+package dev.shardwise.driver.catalog;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Borrows a connection from a DataSource for each look-up. That may be a pool whose connections are
+ * all held by threads that wait for this very look-up; then one of theirs, which is idle, serves.
+ */
+public final class BorrowedConnections implements ConnectionSource {
+  private static final Logger LOG = LoggerFactory.getLogger(BorrowedConnections.class);
+  private static final long PATIENCE_MILLIS = 100;
+
+  private final Opener opener;
+  private final Deque<Connection> waiting;
+  private final ExecutorService borrowers = Workers.pool("borrow", 4);
+
+  /**
+   * Borrows from the opener.
+   *
+   * @param waiting the connections whose owners wait for a plan just now
+   */
+  public BorrowedConnections(Opener opener, Deque<Connection> waiting) {
+    this.opener = opener;
+    this.waiting = waiting;
+  }
+
+  @Override
+  public <T> T use(boolean urgent, Work<T> work) throws SQLException {
+    CompletableFuture<Connection> borrowed = new CompletableFuture<>();
+    borrowers.execute(() -> borrow(borrowed));
+    try {
+      while (!arrives(borrowed)) {
+        Connection idle = urgent ? waiting.peekFirst() : null;
+        if (idle != null) {
+          synchronized (waiting) {
+            return work.with(idle);
+          }
+        }
+      }
+      return work.with(borrowed.join());
+    } finally {
+      if (!borrowed.cancel(false) && !borrowed.isCompletedExceptionally()) {
+        giveBack(borrowed.join());
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    borrowers.shutdownNow();
+  }
+
+  private void borrow(CompletableFuture<Connection> borrowed) {
+    try {
+      if (!borrowed.isCancelled()) {
+        Connection connection = opener.open();
+        if (!borrowed.complete(connection)) {
+          giveBack(connection);
+        }
+      }
+    } catch (SQLException | RuntimeException e) {
+      borrowed.completeExceptionally(e);
+    }
+  }
+
+  private static boolean arrives(Future<Connection> borrowed) throws SQLException {
+    try {
+      borrowed.get(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+      return true;
+    } catch (TimeoutException e) {
+      return false;
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof SQLException cause ? cause : new SQLException(e.getCause());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new SQLException("the DataSource has been closed", e);
+    }
+  }
+
+  private static void giveBack(Connection connection) {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      LOG.debug("A borrowed connection did not close", e);
+    }
+  }
+}

@@ -1,0 +1,22 @@
+package dev.shardwise.driver.catalog;
+
+import org.jspecify.annotations.Nullable;
+
+/** The server could not be asked, or did not answer in time. */
+public final class CatalogException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  CatalogException(String message, @Nullable Throwable cause) {
+    super(message, cause);
+  }
+
+  static CatalogException causedBy(Throwable cause) {
+    return new CatalogException("The catalog could not be read: " + summary(cause), cause);
+  }
+
+  /** The start of a message; the rest is the query and the server's stack. */
+  static String summary(Throwable failure) {
+    String line = String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+    return line.length() > 300 ? line.substring(0, 300) + "..." : line;
+  }
+}

@@ -1,0 +1,131 @@
+package dev.shardwise.driver.catalog;
+
+import dev.shardwise.rewriter.catalog.Catalog;
+import dev.shardwise.rewriter.catalog.Cluster;
+import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.catalog.Placement;
+import dev.shardwise.rewriter.catalog.Presence;
+import dev.shardwise.rewriter.catalog.ServerVersion;
+import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.catalog.TableSize;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The shared catalog as one statement sees it, with that statement's time to wait. */
+public final class CatalogView implements Catalog {
+  private final SharedCatalog shared;
+  private final Schema schema;
+  private final Wait forTables;
+  private final Wait forVerdicts;
+  private final long askedAt = System.nanoTime();
+
+  CatalogView(SharedCatalog shared, Schema schema, Wait forTables, Wait forVerdicts) {
+    this.shared = shared;
+    this.schema = schema;
+    this.forTables = forTables;
+    this.forVerdicts = forVerdicts;
+  }
+
+  /** The state of a session that has changed nothing. */
+  public SessionState defaultSession() {
+    return server().session();
+  }
+
+  @Override
+  public ServerVersion version() {
+    return server().version();
+  }
+
+  @Override
+  public Optional<Table> table(TableName name) {
+    return definition(name).map(Definition::table);
+  }
+
+  @Override
+  public List<Table> tables(String database) {
+    return schema.tables(database, forTables);
+  }
+
+  @Override
+  public List<Table> distributedOver(TableName local) {
+    return schema.distributedOver(local, forTables).stream()
+        .flatMap(name -> table(name).stream())
+        .toList();
+  }
+
+  @Override
+  public Optional<Cluster> cluster(String name) {
+    return Optional.ofNullable(server().clusters().get(name));
+  }
+
+  @Override
+  public String expandMacros(String clusterName) {
+    return ServerInfo.expand(clusterName, server().macros()::get);
+  }
+
+  @Override
+  public Placement placement(Table distributed) {
+    if (!(distributed.engine() instanceof Engine.Distributed engine)
+        || engine.shardingKey() == null) {
+      return PlacementCheck.unknown("it has no sharding key");
+    }
+    return shared.placement(placementCheck(distributed, engine), forVerdicts);
+  }
+
+  @Override
+  public Presence presence(TableName table, String cluster, @Nullable Table through) {
+    PresenceCheck check =
+        new PresenceCheck(
+            table, cluster, cluster(cluster).orElse(null), through == null ? null : through.name());
+    return shared.presence(check, stamp(table), forVerdicts);
+  }
+
+  @Override
+  public Optional<TableSize> size(Table table) {
+    if (table.engine() instanceof Engine.Distributed engine) {
+      Optional<Cluster> cluster = cluster(engine.cluster());
+      long localRows = cluster.isPresent() ? schema.localRows(engine.local(), forTables) : -1;
+      // An empty local table may only mean that the initiator is not one of the shards.
+      return localRows > 0
+          ? Optional.of(new TableSize(localRows * cluster.get().shards().size()))
+          : shared.countedSize(table.name(), stamp(table.name()), forVerdicts);
+    }
+    if (table.engine() instanceof Engine.Proxy proxy) {
+      Optional<Table> target = table(proxy.target());
+      if (target.isPresent() && !(target.get().engine() instanceof Engine.Proxy)) {
+        return size(target.get());
+      }
+    }
+    long rows = schema.localRows(table.name(), forTables);
+    return rows < 0 ? Optional.empty() : Optional.of(new TableSize(rows));
+  }
+
+  ServerInfo server() {
+    return schema.server(forTables);
+  }
+
+  PlacementCheck placementCheck(Table table, Engine.Distributed engine) {
+    boolean replicated =
+        table(engine.local()).map(Table::engine).orElse(null) instanceof Engine.Plain local
+            && (local.name().startsWith("Replicated") || local.name().startsWith("Shared"));
+    return new PlacementCheck(
+        table,
+        engine,
+        stamp(table.name()) + " " + stamp(engine.local()),
+        cluster(engine.cluster()).orElse(null),
+        replicated,
+        definition(table.name()).map(Definition::skipsShards).orElse(false));
+  }
+
+  private String stamp(TableName name) {
+    return definition(name).map(Definition::stamp).orElse("");
+  }
+
+  private Optional<Definition> definition(TableName name) {
+    return name.database().isEmpty()
+        ? Optional.empty()
+        : Optional.ofNullable(schema.definition(name, askedAt, forTables));
+  }
+}

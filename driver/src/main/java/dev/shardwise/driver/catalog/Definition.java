@@ -1,0 +1,138 @@
+package dev.shardwise.driver.catalog;
+
+import dev.shardwise.rewriter.catalog.Column;
+import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.syntax.Quoting;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table with its engine and columns, as it was read.
+ *
+ * @param table null when the table had gone
+ * @param settled false when the table was changed so lately that a further change could have the
+ *     same stamp, which counts whole seconds
+ * @param skipsShards whether the table's own settings may let a read pass over a shard
+ */
+record Definition(
+    @Nullable Table table,
+    String stamp,
+    boolean settled,
+    boolean skipsShards,
+    Map<String, String> macros,
+    long readAt,
+    int bytes) {
+
+  private static final int NAMES_IN_A_QUERY = 200;
+
+  /** Whether this is the table that a listing, started at that time, shows. */
+  boolean matches(Listing.Entry entry, long listedAt, ServerInfo server) {
+    return macros.equals(server.macros())
+        && (readAt - listedAt >= 0 || (settled && stamp.equals(entry.stamp())));
+  }
+
+  /** Reads these tables of a database. The result has an entry for each name. */
+  static Map<String, Definition> read(
+      String database, List<String> names, Lookups lookups, ServerInfo server) throws SQLException {
+    Map<String, Definition> definitions = new HashMap<>();
+    UnaryOperator<String> macros = macros(lookups, server);
+    for (int from = 0; from < names.size(); from += NAMES_IN_A_QUERY) {
+      List<String> some = names.subList(from, Math.min(names.size(), from + NAMES_IN_A_QUERY));
+      long now = System.nanoTime();
+      Definition gone = new Definition(null, "", false, false, server.macros(), now, 200);
+      some.forEach(name -> definitions.put(name, gone));
+
+      String inDatabase = " WHERE database = " + Quoting.string(database);
+      String inNames = " IN " + Row.literals(some) + server.settings().forLoad();
+      List<Row> tables =
+          lookups.load(
+              "system.tables" + inDatabase + " AND name" + inNames,
+              "name",
+              "engine",
+              "if(engine LIKE '%View', create_table_query, engine_full)",
+              Listing.stamp(server),
+              // A database that keeps no time of change gives 0.
+              "database = 'system' OR (toUInt32(metadata_modification_time) > 0"
+                  + " AND metadata_modification_time < now() - 1)");
+      Map<String, List<Column>> columns =
+          columns(
+              lookups.load(
+                  "system.columns" + inDatabase + " AND table" + inNames,
+                  "table",
+                  "name",
+                  "type",
+                  "default_kind"));
+      for (Row row : tables) {
+        List<Column> own = columns.getOrDefault(row.text(0), List.of());
+        Engine engine = engine(row.text(1), row.text(2), database, macros);
+        definitions.put(
+            row.text(0),
+            new Definition(
+                new Table(new TableName(database, row.text(0)), engine, own),
+                row.text(3),
+                row.number(4) == 1,
+                row.text(2).contains("skip_unavailable_shards"),
+                server.macros(),
+                now,
+                500 + 2 * row.text(2).length() + own.stream().mapToInt(Definition::bytes).sum()));
+      }
+    }
+    return definitions;
+  }
+
+  private static int bytes(Column column) {
+    return 120 + 2 * (column.name().length() + column.type().length());
+  }
+
+  private static Engine engine(
+      String name, String text, String database, UnaryOperator<String> macros) {
+    return switch (name) {
+      case "View" -> ViewDefinition.view(text);
+      case "MaterializedView" -> ViewDefinition.materializedView(text, database, macros);
+      case "LiveView", "WindowView" -> new Engine.Opaque(name);
+      // A table made AS a table function, which may be remote() or cluster().
+      case "Proxy" -> new Engine.Opaque(name);
+      default -> Engine.parse(text.isEmpty() ? name : text, database, macros);
+    };
+  }
+
+  /** Where {@code system.macros} is not granted, {@code getMacro} may still answer. */
+  private static UnaryOperator<String> macros(Lookups lookups, ServerInfo server) {
+    Map<String, String> known = new HashMap<>(server.macros());
+    Function<String, String> ask =
+        macro -> {
+          try {
+            String from = "system.one" + server.settings().forLoad();
+            return lookups.load(from, "getMacro(" + Quoting.string(macro) + ")").get(0).text(0);
+          } catch (SQLException e) {
+            return "{" + macro + "}";
+          }
+        };
+    return name -> ServerInfo.expand(name, macro -> known.computeIfAbsent(macro, ask));
+  }
+
+  private static Map<String, List<Column>> columns(List<Row> rows) {
+    Map<String, List<Column>> columns = new HashMap<>();
+    for (Row row : rows) {
+      Column.Kind kind =
+          switch (row.text(3)) {
+            case "MATERIALIZED" -> Column.Kind.MATERIALIZED;
+            case "ALIAS" -> Column.Kind.ALIAS;
+            case "EPHEMERAL" -> Column.Kind.EPHEMERAL;
+            default -> Column.Kind.ORDINARY;
+          };
+      columns
+          .computeIfAbsent(row.text(0), table -> new ArrayList<>())
+          .add(new Column(row.text(1), row.text(2), kind));
+    }
+    return columns;
+  }
+}

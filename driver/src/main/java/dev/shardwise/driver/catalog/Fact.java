@@ -1,0 +1,165 @@
+package dev.shardwise.driver.catalog;
+
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One answer of the server: read once however many threads ask, and never served past its lifespan.
+ * Age counts from the start of the read, since the server may change while it answers.
+ */
+final class Fact<V> {
+  /** A value, with when its read started and how long that took, in nanoseconds. */
+  record Reading<V>(V value, long startedAt, long took) {}
+
+  private final class Attempt {
+    final CompletableFuture<Reading<V>> result = new CompletableFuture<>();
+    final long askedAt = System.nanoTime();
+    boolean started;
+    long startedAt;
+  }
+
+  private final Callable<V> read;
+  private final Executor executor;
+  private final Function<V, Duration> lifespan;
+  private final Runnable changed;
+
+  private volatile @Nullable Reading<V> current;
+  private volatile @Nullable Reading<V> last;
+  private volatile long usedAt = System.nanoTime();
+  private @Nullable Attempt attempt;
+  private long lastStartedAt = usedAt;
+
+  /** {@code changed} runs whenever the value may have changed. */
+  Fact(Callable<V> read, Executor executor, Function<V, Duration> lifespan, Runnable changed) {
+    this.read = read;
+    this.executor = executor;
+    this.lifespan = lifespan;
+    this.changed = changed;
+  }
+
+  /** The reading, if there is one that may still be served. */
+  @Nullable Reading<V> fresh() {
+    long now = System.nanoTime();
+    // Threads on the hot path would otherwise fight over this field's cache line.
+    if (now - usedAt > TimeUnit.SECONDS.toNanos(1)) {
+      usedAt = now;
+    }
+    Reading<V> reading = current;
+    return reading != null && now - reading.startedAt() < lifespan.apply(reading.value()).toNanos()
+        ? reading
+        : null;
+  }
+
+  /** The latest reading, even if it is old or forgotten. */
+  @Nullable Reading<V> last() {
+    return last;
+  }
+
+  /** A fresh reading; null if the wait ends first. */
+  @Nullable Reading<V> await(Wait wait) {
+    Reading<V> reading = fresh();
+    if (reading != null) {
+      return reading;
+    }
+    Attempt joined;
+    synchronized (this) {
+      reading = fresh();
+      if (reading != null) {
+        return reading;
+      }
+      joined = attempt == null ? begin() : attempt;
+    }
+    return wait.on(joined.result, joined.askedAt);
+  }
+
+  /** A reading that started no earlier than that; null if the wait ends first. */
+  @Nullable Reading<V> awaitSince(long time, Wait wait) {
+    Attempt joined;
+    synchronized (this) {
+      Reading<V> reading = fresh();
+      if (reading != null && reading.startedAt() - time >= 0) {
+        return reading;
+      }
+      joined =
+          attempt == null || (attempt.started && attempt.startedAt - time < 0) ? begin() : attempt;
+    }
+    return wait.on(joined.result, joined.askedAt);
+  }
+
+  /** Voids the value, and any read that has started and so may have missed the change. */
+  void forget() {
+    synchronized (this) {
+      current = null;
+      if (attempt != null && attempt.started) {
+        attempt = null;
+      }
+    }
+    changed.run();
+  }
+
+  /** Lets go of a read whose worker has been stopped. */
+  synchronized void abandonRead() {
+    attempt = null;
+  }
+
+  /** Starts a read if none has started for that long. The old value is served meanwhile. */
+  synchronized void refreshEvery(Duration interval) {
+    if (attempt == null && System.nanoTime() - lastStartedAt >= interval.toNanos()) {
+      begin();
+    }
+  }
+
+  /** Whether no statement has asked for so long that the server should be left in peace. */
+  boolean isDisused() {
+    return System.nanoTime() - usedAt > TimeUnit.MINUTES.toNanos(30);
+  }
+
+  private Attempt begin() {
+    Attempt begun = new Attempt();
+    attempt = begun;
+    try {
+      executor.execute(() -> run(begun));
+    } catch (RejectedExecutionException e) {
+      attempt = null;
+      begun.result.completeExceptionally(e);
+    }
+    return begun;
+  }
+
+  private void run(Attempt running) {
+    synchronized (this) {
+      running.started = true;
+      running.startedAt = System.nanoTime();
+      lastStartedAt = running.startedAt;
+    }
+    try {
+      V value = read.call();
+      Reading<V> reading =
+          new Reading<>(value, running.startedAt, System.nanoTime() - running.startedAt);
+      finish(running, reading);
+      running.result.complete(reading);
+    } catch (Exception | Error e) {
+      finish(running, null);
+      running.result.completeExceptionally(e);
+    }
+  }
+
+  private void finish(Attempt finished, @Nullable Reading<V> reading) {
+    synchronized (this) {
+      if (reading != null) {
+        last = reading;
+      }
+      if (attempt == finished) {
+        attempt = null;
+        current = reading == null ? current : reading;
+      }
+    }
+    changed.run();
+  }
+}

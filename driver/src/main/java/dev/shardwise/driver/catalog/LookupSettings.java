@@ -1,0 +1,117 @@
+package dev.shardwise.driver.catalog;
+
+import dev.shardwise.rewriter.syntax.Quoting;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Keeps the user's own settings from making a look-up read less than everything. */
+final class LookupSettings {
+  /** Each setting that can hide rows without an error, and the value that does not. */
+  private static final Map<String, String> COMPLETE =
+      Map.ofEntries(
+          Map.entry("read_overflow_mode", "throw"),
+          Map.entry("read_overflow_mode_leaf", "throw"),
+          Map.entry("timeout_overflow_mode", "throw"),
+          Map.entry("timeout_overflow_mode_leaf", "throw"),
+          Map.entry("group_by_overflow_mode", "throw"),
+          Map.entry("skip_unavailable_shards", "0"),
+          Map.entry("use_query_cache", "0"),
+          Map.entry("parallel_replicas_count", "0"),
+          Map.entry("final", "0"),
+          Map.entry("offset", "0"));
+
+  /** These cut the rows of a subquery, of which a check has one for each shard. */
+  private static final Map<String, String> UNCUT =
+      Map.of("limit", "0", "max_result_rows", "0", "prefer_global_in_and_join", "0");
+
+  private static final Map<String, String> LOW_PRIORITY =
+      Map.of("priority", "1000", "os_thread_priority", "10", "max_threads", "2");
+
+  private static final String TIME_LIMIT = "max_execution_time";
+  static final String TABLE_FILTERS = "additional_table_filters";
+
+  /** The settings whose current values this class must be given. */
+  static final Set<String> NAMES =
+      Stream.of(
+              COMPLETE.keySet(),
+              UNCUT.keySet(),
+              LOW_PRIORITY.keySet(),
+              Set.of(TIME_LIMIT, TABLE_FILTERS, "readonly", "load_balancing_first_offset"))
+          .flatMap(Set::stream)
+          .collect(Collectors.toUnmodifiableSet());
+
+  private final Map<String, String> current;
+  private final boolean changeable;
+
+  LookupSettings(Map<String, String> current) {
+    this(current, !"1".equals(current.get("readonly")));
+  }
+
+  private LookupSettings(Map<String, String> current, boolean changeable) {
+    this.current = current;
+    this.changeable = changeable;
+  }
+
+  boolean changeable() {
+    return changeable;
+  }
+
+  boolean serverHas(String setting) {
+    return current.containsKey(setting);
+  }
+
+  /** For a user whose constraints refuse a change. */
+  LookupSettings unchangeable() {
+    return new LookupSettings(current, false);
+  }
+
+  /** A setting that may hide rows from a check, and that the user may not change. */
+  Optional<String> obstacle() {
+    return changeable ? Optional.empty() : differing(COMPLETE).keySet().stream().findFirst();
+  }
+
+  /** A SETTINGS clause for reading system tables; mostly empty. */
+  String forLoad() {
+    return clause(differing(COMPLETE));
+  }
+
+  /** A SETTINGS clause for a check. It is explicit, to override the shards' own profiles too. */
+  String forCheck(Duration limit, Map<String, String> more) {
+    Map<String, String> settings = new TreeMap<>(COMPLETE);
+    settings.putAll(differing(UNCUT));
+    settings.putAll(LOW_PRIORITY);
+    long seconds = Math.max(1, limit.toSeconds());
+    double own = Double.parseDouble(current.getOrDefault(TIME_LIMIT, "0"));
+    if (own == 0 || own > seconds) {
+      settings.put(TIME_LIMIT, Long.toString(seconds));
+    }
+    settings.keySet().retainAll(current.keySet());
+    settings.putAll(more);
+    return clause(settings);
+  }
+
+  private Map<String, String> differing(Map<String, String> wanted) {
+    Map<String, String> differing = new TreeMap<>(wanted);
+    differing.keySet().removeIf(name -> !serverHas(name));
+    differing.entrySet().removeAll(current.entrySet());
+    return differing;
+  }
+
+  private String clause(Map<String, String> settings) {
+    if (!changeable || settings.isEmpty()) {
+      return "";
+    }
+    return settings.entrySet().stream()
+        .map(setting -> setting.getKey() + " = " + literal(setting.getValue()))
+        .collect(Collectors.joining(", ", " SETTINGS ", ""));
+  }
+
+  private static String literal(String value) {
+    return value.matches("\\d+") ? value : Quoting.string(value);
+  }
+}

@@ -1,0 +1,74 @@
+package dev.shardwise.driver.catalog;
+
+import dev.shardwise.rewriter.catalog.Cluster;
+import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.syntax.Quoting;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Runs queries that reach the shards: whole or not at all, at low priority, within a budget. */
+final class ShardQueries {
+  private final Lookups lookups;
+  private final Duration limit;
+  private LookupSettings settings;
+
+  ShardQueries(Lookups lookups, ServerInfo server, Duration limit) {
+    this.lookups = lookups;
+    this.limit = limit;
+    this.settings = server.settings();
+  }
+
+  LookupSettings settings() {
+    return settings;
+  }
+
+  /** The named columns of a SELECT. */
+  List<Row> rows(String select, String... columns) throws SQLException {
+    return rows(select, Map.of(), columns);
+  }
+
+  /** The same with further settings, which are left out for a user who may not change any. */
+  List<Row> rows(String select, Map<String, String> more, String... columns) throws SQLException {
+    Optional<String> obstacle = settings.obstacle();
+    if (obstacle.isPresent()) {
+      throw new SQLException(
+          "the setting %s could hide rows from it, and this user may not change settings"
+              .formatted(obstacle.get()));
+    }
+    try {
+      return lookups.check(limit, "(" + select + ")" + settings.forCheck(limit, more), columns);
+    } catch (SQLException e) {
+      boolean constrained =
+          e.getErrorCode() == ErrorCodes.SETTING_CONSTRAINT_VIOLATION
+              || e.getErrorCode() == ErrorCodes.READONLY;
+      if (!constrained || !settings.changeable()) {
+        throw e;
+      }
+      settings = settings.unchangeable();
+      return rows(select, more, columns);
+    }
+  }
+
+  /** Cheap for the MergeTree family, which keeps the count. */
+  long totalRows(TableName distributed) throws SQLException {
+    return rows("SELECT count() AS _rows FROM " + distributed.sql(), "_rows").stream()
+        .mapToLong(row -> row.number(0))
+        .sum();
+  }
+
+  /** A table function that reads a table on every replica of every shard. */
+  static String allReplicas(String cluster, TableName table) {
+    return "clusterAllReplicas(%s, %s, %s)"
+        .formatted(
+            Quoting.string(cluster),
+            Quoting.string(table.database()),
+            Quoting.string(table.table()));
+  }
+
+  static boolean hasReplicas(Cluster cluster) {
+    return cluster.shards().stream().anyMatch(shard -> shard.replicas().size() > 1);
+  }
+}

@@ -1,0 +1,184 @@
+package dev.shardwise.driver.catalog;
+
+import dev.shardwise.driver.config.CatalogLimits;
+import dev.shardwise.rewriter.catalog.Placement;
+import dev.shardwise.rewriter.catalog.Presence;
+import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.catalog.TableSize;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What one user knows about one server. Thread-safe. It keeps its answers while it is suspended,
+ * but no thread and no connection.
+ */
+public final class SharedCatalog {
+  private static final Logger LOG = LoggerFactory.getLogger(SharedCatalog.class);
+  private static final long CLOSE_MILLIS = 2_000;
+
+  private record Placed(TableName table, TableName local) {}
+
+  private record Sought(TableName table, String cluster, boolean hasThrough) {}
+
+  private final CatalogLimits limits;
+  private final AtomicLong epoch = new AtomicLong();
+  private final LongAdder placementChecks = new LongAdder();
+  private final Lookups lookups = new Lookups();
+  private final Workers workers = new Workers();
+  private final Schema schema;
+  private final Verdicts<Placed, Placement> placements;
+  private final Verdicts<Sought, Presence> presences;
+  private final Verdicts<TableName, Optional<TableSize>> sizes;
+
+  public SharedCatalog(CatalogLimits limits) {
+    this.limits = limits;
+    Runnable changed = epoch::incrementAndGet;
+    Duration interval = limits.verifyInterval();
+    schema = new Schema(lookups, workers, limits.refresh(), changed);
+    placements = new Verdicts<>(workers, interval, SharedCatalog::isConclusive, changed);
+    presences = new Verdicts<>(workers, interval, p -> p != Presence.UNKNOWN, changed);
+    sizes = new Verdicts<>(workers, interval, Optional::isPresent, changed);
+  }
+
+  /** Starts work. Nothing was watched while it was suspended, so the tables are read again. */
+  public void resume(ConnectionSource source) {
+    schema.abandonReads();
+    verdicts().forEach(Verdicts::abandonReads);
+    schema.forgetTables();
+    lookups.open(source);
+    Duration shortest = Collections.min(List.of(limits.refresh(), limits.verifyInterval()));
+    workers.start(this::refresh, shortest.dividedBy(8));
+  }
+
+  /** Stops work. The task that is returned waits briefly for the connections to close. */
+  public Runnable suspend() {
+    Thread closing = workers.stop(lookups.close());
+    return () -> {
+      try {
+        closing.join(CLOSE_MILLIS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+    };
+  }
+
+  /** The catalog for one statement, which may wait that long in all for tables and for verdicts. */
+  public CatalogView view(Duration forTables, Duration forVerdicts) {
+    return new CatalogView(this, schema, new Wait(forTables), new Wait(forVerdicts));
+  }
+
+  /** Grows whenever an answer may have changed, other than by growing old. */
+  public long epoch() {
+    return epoch.get();
+  }
+
+  /** After DDL, or an error that a stale catalog would explain. */
+  public void tablesChanged() {
+    schema.forgetTables();
+  }
+
+  /** After a statement that may have changed clusters, macros or grants. */
+  public void serverChanged() {
+    schema.forgetServer();
+  }
+
+  /** After DDL that holds these names, which may have moved rows without changing a definition. */
+  public void touched(Set<String> names) {
+    placements.forget(p -> names.contains(p.table().table()) || names.contains(p.local().table()));
+    presences.forget(sought -> names.contains(sought.table().table()));
+  }
+
+  /** After an INSERT. Rows that are written straight to a local table may lie anywhere. */
+  public void insertedInto(TableName table) {
+    placements.forget(placed -> placed.local().equals(table));
+    placements.retry(placed -> placed.table().equals(table));
+    presences.forget(sought -> sought.table().equals(table));
+  }
+
+  public long lookupCount() {
+    return lookups.count();
+  }
+
+  public long placementCheckCount() {
+    return placementChecks.sum();
+  }
+
+  Placement placement(PlacementCheck check, Wait wait) {
+    Placement placement =
+        placements.get(
+            new Placed(check.table().name(), check.engine().local()),
+            check,
+            () -> verify(check),
+            wait);
+    return placement == null ? new Placement(Placement.Verdict.PENDING, "") : placement;
+  }
+
+  Presence presence(PresenceCheck check, String stamp, Wait wait) {
+    Presence presence =
+        presences.get(
+            new Sought(check.table(), check.cluster(), check.through() != null),
+            Arrays.asList(stamp, check.layout()),
+            () -> check.verdict(shardQueries(), schema.lastServer()),
+            wait);
+    return presence == null ? Presence.UNKNOWN : presence;
+  }
+
+  /** For a Distributed table whose size the initiator alone cannot tell. */
+  Optional<TableSize> countedSize(TableName table, String stamp, Wait wait) {
+    Optional<TableSize> size = sizes.get(table, stamp, () -> count(table), wait);
+    return Objects.requireNonNullElse(size, Optional.empty());
+  }
+
+  ShardQueries shardQueries() {
+    return new ShardQueries(lookups, schema.lastServer(), limits.verifyTimeout());
+  }
+
+  Lookups lookups() {
+    return lookups;
+  }
+
+  private Placement verify(PlacementCheck check) {
+    placementChecks.increment();
+    Placement placement =
+        check.verdict(shardQueries(), schema.lastServer().version(), limits.verifyMaxRows());
+    if (Thread.currentThread().isInterrupted()) {
+      throw new RejectedExecutionException("every connection has been closed");
+    }
+    LOG.debug("Placement of {}: {}", check.table().name(), placement);
+    return placement;
+  }
+
+  private Optional<TableSize> count(TableName table) {
+    try {
+      return Optional.of(new TableSize(shardQueries().totalRows(table)));
+    } catch (SQLException e) {
+      LOG.debug("Could not count the rows of {}", table, e);
+      return Optional.empty();
+    }
+  }
+
+  private void refresh() {
+    schema.refresh();
+    verdicts().forEach(Verdicts::refresh);
+  }
+
+  private List<Verdicts<?, ?>> verdicts() {
+    return List.of(placements, presences, sizes);
+  }
+
+  private static boolean isConclusive(Placement placement) {
+    return placement.verdict() == Placement.Verdict.VERIFIED
+        || placement.verdict() == Placement.Verdict.MISPLACED;
+  }
+}

@@ -1,0 +1,107 @@
+package dev.shardwise.driver.catalog;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The results of one kind of check on the shards. A check starts when a plan first needs it, and is
+ * repeated for as long as plans do.
+ *
+ * @param <K> what is checked
+ * @param <V> the verdict
+ */
+final class Verdicts<K, V> {
+  private static final int MOST = 20_000;
+  private static final Duration RETRY = Duration.ofSeconds(5);
+  private static final long SLOW_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  /** A verdict, and what it rests on. */
+  private record Entry<V>(Object basis, Fact<V> fact) {}
+
+  private final Workers workers;
+  private final Duration interval;
+  private final Predicate<V> conclusive;
+  private final Runnable changed;
+  private final Cache<K, Entry<V>> entries =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MOST).build();
+
+  /** A verdict that is not {@code conclusive} is tried again soon. */
+  Verdicts(Workers workers, Duration interval, Predicate<V> conclusive, Runnable changed) {
+    this.workers = workers;
+    this.interval = interval;
+    this.conclusive = conclusive;
+    this.changed = changed;
+  }
+
+  /** The verdict, or null while it is not in. One with another basis is void. */
+  @Nullable V get(K key, Object basis, Callable<V> check, Wait wait) {
+    Entry<V> entry = entries.getIfPresent(key);
+    if (entry == null || !entry.basis().equals(basis)) {
+      Entry<V> made =
+          new Entry<>(basis, new Fact<>(check, workers::check, this::lifespan, changed));
+      entry = entries.asMap().merge(key, made, (a, b) -> a.basis().equals(basis) ? a : b);
+    }
+    Fact<V> fact = Objects.requireNonNull(entry).fact();
+    Fact.Reading<V> reading = fact.fresh();
+    if (reading != null) {
+      return reading.value();
+    }
+    Fact.Reading<V> last = fact.last();
+    if (last == null || last.took() < Math.max(SLOW_NANOS, wait.limitNanos() / 2)) {
+      reading = fact.await(wait);
+      return reading == null ? null : reading.value();
+    }
+    // A slow check that keeps failing or being voided must neither hold up statements nor run
+    // back to back.
+    fact.refreshEvery(min(interval, Duration.ofNanos(10 * last.took())));
+    return conclusive.test(last.value()) ? null : last.value();
+  }
+
+  /** Voids the verdicts that the test picks. */
+  void forget(Predicate<K> test) {
+    entries
+        .asMap()
+        .forEach(
+            (key, entry) -> {
+              if (test.test(key)) {
+                entry.fact().forget();
+              }
+            });
+  }
+
+  /** The same, but only for verdicts that were not conclusive. */
+  void retry(Predicate<K> test) {
+    entries
+        .asMap()
+        .forEach(
+            (key, entry) -> {
+              Fact.Reading<V> last = entry.fact().last();
+              if (last != null && !conclusive.test(last.value()) && test.test(key)) {
+                entry.fact().forget();
+              }
+            });
+  }
+
+  void refresh() {
+    entries.asMap().values().removeIf(entry -> entry.fact().isDisused());
+    entries.asMap().values().forEach(entry -> entry.fact().refreshEvery(interval));
+  }
+
+  void abandonReads() {
+    entries.asMap().values().forEach(entry -> entry.fact().abandonRead());
+  }
+
+  private Duration lifespan(V verdict) {
+    return conclusive.test(verdict) ? interval.multipliedBy(2) : min(interval, RETRY);
+  }
+
+  private static Duration min(Duration a, Duration b) {
+    return a.compareTo(b) < 0 ? a : b;
+  }
+}

@@ -1,0 +1,58 @@
+package dev.shardwise.driver.catalog;
+
+import dev.shardwise.driver.config.Option;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** The time that one statement may still spend waiting. Used by one thread. */
+final class Wait {
+  private final long limit;
+  private long left;
+
+  Wait(Duration limit) {
+    this.limit = limit.toNanos();
+    this.left = this.limit;
+  }
+
+  long limitNanos() {
+    return limit;
+  }
+
+  /**
+   * The result, or null if it does not come in time. A read that has already run for the whole
+   * limit is not waited for, so that a slow server delays the first statements and not every one.
+   *
+   * @throws CatalogException if the read failed
+   */
+  <T> @Nullable T on(Future<T> result, long askedAt) {
+    long now = System.nanoTime();
+    try {
+      return result.get(Math.min(left, limit - (now - askedAt)), TimeUnit.NANOSECONDS);
+    } catch (TimeoutException e) {
+      return null;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return null;
+    } catch (ExecutionException e) {
+      throw CatalogException.causedBy(Objects.requireNonNullElse(e.getCause(), e));
+    } finally {
+      left -= System.nanoTime() - now;
+    }
+  }
+
+  /** For an answer without which nothing can be planned. */
+  <T> T required(@Nullable T answer) {
+    if (answer == null) {
+      throw new CatalogException(
+          "The catalog was not read within %d ms (%s)."
+              .formatted(TimeUnit.NANOSECONDS.toMillis(limit), Option.CATALOG_TIMEOUT.key()),
+          null);
+    }
+    return answer;
+  }
+}

@@ -1,0 +1,129 @@
+package dev.shardwise.driver.config;
+
+import dev.shardwise.rewriter.Options;
+import dev.shardwise.rewriter.Rule;
+import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.syntax.Lexer;
+import dev.shardwise.rewriter.syntax.TokenKind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Reads the {@code shardwise.*} options that steer the planner. */
+public final class PlannerOptions {
+  private static final Set<Rule> OPTIMISATIONS =
+      Arrays.stream(Rule.values()).filter(Rule::optional).collect(Collectors.toUnmodifiableSet());
+
+  private PlannerOptions() {}
+
+  /**
+   * Options of the driver alone, such as {@code shardwise.mode}, are passed over.
+   *
+   * @param options values by key, each key with its {@code shardwise.} prefix
+   * @throws IllegalArgumentException naming the option at fault, and the nearest valid spelling
+   */
+  public static Options parse(Map<String, String> options) {
+    return from(new OptionValues(options));
+  }
+
+  /** The same choices, with every rule switched off that is about speed alone. */
+  public static Options withoutOptimisations(Options options) {
+    return options.withDisabled(OPTIMISATIONS);
+  }
+
+  static Options from(OptionValues values) {
+    return Options.DEFAULTS
+        .withColocate(values.choice(Option.COLOCATE, Options.Colocate.class))
+        .withTrusted(trusted(values))
+        .withPlacedAlike(placedAlike(values))
+        .withGlobalInForPrimaryKey(values.choice(Option.GLOBAL_IN, Options.Toggle.class))
+        .withDisabled(disabled(values))
+        .withSmallTableRows(values.count(Option.SMALL_TABLE_ROWS))
+        .withMaxBroadcastRows(values.count(Option.MAX_BROADCAST_ROWS));
+  }
+
+  private static Set<TableName> trusted(OptionValues values) {
+    return groups(values, Option.TRUST, "database.table").stream()
+        .flatMap(List::stream)
+        .map(name -> new TableName(name.get(0), name.get(1)))
+        .collect(Collectors.toSet());
+  }
+
+  private static List<Map<TableName, String>> placedAlike(OptionValues values) {
+    List<Map<TableName, String>> groups = new ArrayList<>();
+    for (List<List<String>> names : groups(values, Option.PLACED_ALIKE, "database.table.column")) {
+      Map<TableName, String> group = new HashMap<>();
+      for (List<String> name : names) {
+        if (group.put(new TableName(name.get(0), name.get(1)), name.get(2)) != null) {
+          throw values.invalid(Option.PLACED_ALIKE, "a group can name each table only once.");
+        }
+      }
+      groups.add(group);
+    }
+    return groups;
+  }
+
+  /** Dotted names, with commas between them and semicolons between their groups. */
+  private static List<List<List<String>>> groups(OptionValues values, Option option, String form) {
+    long parts = form.chars().filter(c -> c == '.').count() + 1;
+    List<List<List<String>>> groups = new ArrayList<>();
+    List<List<String>> group = new ArrayList<>();
+    Lexer lexer = new Lexer(values.text(option));
+    while (lexer.next() != TokenKind.END) {
+      List<String> name = new ArrayList<>();
+      while (lexer.kind().isName()) {
+        name.add(lexer.value());
+        lexer.next();
+        if (name.size() == parts || !lexer.is(".")) {
+          break;
+        }
+        lexer.next();
+      }
+      if (name.size() != parts
+          || !(lexer.is(",") || lexer.is(";") || lexer.kind() == TokenKind.END)) {
+        throw values.invalid(
+            option, "must list names as " + form + ", with backticks around an unusual name.");
+      }
+      if (group.isEmpty()) {
+        groups.add(group);
+      }
+      group.add(name);
+      if (lexer.is(";")) {
+        group = new ArrayList<>();
+      }
+    }
+    return groups;
+  }
+
+  private static Set<Rule> disabled(OptionValues values) {
+    Set<Rule> rules = EnumSet.noneOf(Rule.class);
+    for (String id : values.text(Option.DISABLE).split("[,\\s]+", -1)) {
+      if (id.equalsIgnoreCase("all")) {
+        rules.addAll(OPTIMISATIONS);
+      } else if (!id.isEmpty()) {
+        rules.add(optimisation(id, values));
+      }
+    }
+    return rules;
+  }
+
+  private static Rule optimisation(String id, OptionValues values) {
+    Optional<Rule> rule = Rule.withId(id);
+    if (rule.isEmpty()) {
+      String nearest = Spelling.nearest(id, OPTIMISATIONS.stream().map(Rule::id).sorted().toList());
+      throw values.invalid(
+          Option.DISABLE, "there is no rule %s. Did you mean %s?".formatted(id, nearest));
+    }
+    if (!rule.get().optional()) {
+      throw values.invalid(
+          Option.DISABLE, "rule " + id + " keeps results right, and cannot be switched off.");
+    }
+    return rule.get();
+  }
+}

@@ -1,0 +1,81 @@
+package dev.shardwise.driver.jdbc;
+
+import dev.shardwise.driver.planning.Planned;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** A plain statement. Its batch is planned when it runs, each text after those before it. */
+final class ShardwiseStatement extends PlannedStatement {
+  private interface BatchRun {
+    long[] execute() throws SQLException;
+  }
+
+  private final Statement vendor;
+  private final List<String> batch = new ArrayList<>(0);
+
+  ShardwiseStatement(ShardwiseConnection connection, Statement vendor) throws SQLException {
+    super(connection);
+    this.vendor = vendor;
+  }
+
+  @Override
+  Statement vendor() {
+    return vendor;
+  }
+
+  @Override
+  public void addBatch(String sql) throws SQLException {
+    // The vendor throws here if the statement is closed, or takes no batches.
+    vendor.addBatch(sql);
+    batch.add(ShardwiseConnection.required(sql));
+  }
+
+  @Override
+  public void clearBatch() throws SQLException {
+    vendor.clearBatch();
+    batch.clear();
+  }
+
+  @Override
+  public int[] executeBatch() throws SQLException {
+    long[] counts = runBatch(() -> Arrays.stream(vendor.executeBatch()).asLongStream().toArray());
+    return Arrays.stream(counts).mapToInt(Math::toIntExact).toArray();
+  }
+
+  @Override
+  public long[] executeLargeBatch() throws SQLException {
+    return runBatch(vendor::executeLargeBatch);
+  }
+
+  /** The batch is emptied also when it fails, so that running it again repeats no write. */
+  private long[] runBatch(BatchRun run) throws SQLException {
+    List<String> texts = List.copyOf(batch);
+    clearBatch();
+    begin(true);
+    List<Planned> sent = new ArrayList<>();
+    report(sent);
+    LongStream.Builder counts = LongStream.builder();
+    for (String sql : texts) {
+      String in = database().resolve(vendor, true);
+      Planned planned = planner().plan(sql, in, timeoutSeconds());
+      sent.add(planned);
+      planner().beforeSending(planned);
+      checkNotCancelled();
+      try {
+        vendor.addBatch(planned.sql());
+        Arrays.stream(run.execute()).forEach(counts);
+      } catch (SQLException error) {
+        planner().noteError(error);
+        discardVendorBatch(error);
+        throw planned.explain(error);
+      } finally {
+        afterSending(planned, in);
+      }
+    }
+    return counts.build().toArray();
+  }
+}

@@ -1,0 +1,85 @@
+package dev.shardwise.driver.jdbc;
+
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+
+/** Follows the current database, which the vendor driver keeps for each statement. */
+final class StatementDatabase {
+  private final ShardwiseConnection connection;
+  private String name;
+  private boolean pinned;
+  private boolean afterUse;
+
+  StatementDatabase(ShardwiseConnection connection) throws SQLException {
+    this.connection = connection;
+    this.name = connection.database();
+    this.pinned = connection.schemaWasSet();
+  }
+
+  /** The database as it was last known. */
+  String name() {
+    return name;
+  }
+
+  /**
+   * The database in which the vendor's statement would run a text now.
+   *
+   * @param update whether the vendor will treat the text as one that returns no rows
+   */
+  String resolve(Statement vendor, boolean update) throws SQLException {
+    if (afterUse) {
+      // Drivers differ in whether a USE lasts, and so do the methods of one driver.
+      try (ResultSet result = currentDatabase(vendor)) {
+        result.next();
+        String used = result.getString(1);
+        pinned |= !used.equals(name);
+        name = used;
+      }
+      afterUse = false;
+    }
+    return update && !pinned && connection.schemaWasSet() && followsLaterSchema(vendor)
+        ? connection.database()
+        : name;
+  }
+
+  void sawUse() {
+    afterUse = true;
+  }
+
+  /** Prepares a text in this database, also when the connection has since moved to another. */
+  PreparedStatement prepare(SqlCall<PreparedStatement> prepare, String sql, String database)
+      throws SQLException {
+    String current = connection.database();
+    if (current.equals(database)) {
+      pinned = connection.schemaWasSet();
+      name = database;
+      return prepare.with(sql);
+    }
+    connection.setSchema(database);
+    try {
+      pinned = true;
+      name = database;
+      return prepare.with(sql);
+    } finally {
+      connection.setSchema(current);
+    }
+  }
+
+  private static ResultSet currentDatabase(Statement vendor) throws SQLException {
+    if (vendor.isCloseOnCompletion()) {
+      throw new SQLException(
+          "Shardwise cannot follow USE on a statement that closes on completion.");
+    }
+    return vendor.executeQuery("SELECT currentDatabase()");
+  }
+
+  /**
+   * In clickhouse-jdbc, a statement that is older than the first setSchema runs its queries in the
+   * old database, but its updates in the new one.
+   */
+  private static boolean followsLaterSchema(Statement vendor) throws SQLException {
+    return vendor.unwrap(Statement.class).getClass().getPackageName().equals("com.clickhouse.jdbc");
+  }
+}

@@ -1,0 +1,138 @@
+package dev.shardwise.driver.planning;
+
+import dev.shardwise.rewriter.catalog.Catalog;
+import dev.shardwise.rewriter.catalog.Cluster;
+import dev.shardwise.rewriter.catalog.Placement;
+import dev.shardwise.rewriter.catalog.Presence;
+import dev.shardwise.rewriter.catalog.ServerVersion;
+import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.catalog.TableSize;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The questions that the planner asked the catalog, and what it was told. */
+final class Answers {
+  /** For this long, answers are taken to hold while the catalog reports no change. */
+  private static final long LEASE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+  private record Answer(Function<Catalog, ?> question, Object value) {}
+
+  private record Lease(long epoch, long from) {}
+
+  private final List<Answer> answers;
+  private final boolean missedATable;
+  private volatile Lease lease;
+
+  private Answers(List<Answer> answers, boolean missedATable, Lease lease) {
+    this.answers = answers;
+    this.missedATable = missedATable;
+    this.lease = lease;
+  }
+
+  /**
+   * Whether the catalog still says the same.
+   *
+   * @param epoch the catalog's, from before any question is asked again
+   */
+  boolean stillHold(Catalog catalog, long epoch) {
+    long now = System.nanoTime();
+    Lease held = lease;
+    if (!missedATable && held.epoch() == epoch && now - held.from() < LEASE_NANOS) {
+      return true;
+    }
+    // In the planner's order, so that nothing is asked that an earlier change makes pointless.
+    for (Answer answer : answers) {
+      if (!answer.question().apply(catalog).equals(answer.value())) {
+        return false;
+      }
+    }
+    lease = new Lease(epoch, now);
+    return true;
+  }
+
+  int bytes() {
+    return 100 + 100 * answers.size();
+  }
+
+  /** A catalog that notes each question on its way to another. */
+  static final class Recorder implements Catalog {
+    private final Catalog catalog;
+    private final Lease lease;
+    private final Map<List<?>, Answer> answers = new LinkedHashMap<>();
+    private boolean missedATable;
+
+    Recorder(Catalog catalog, long epoch) {
+      this.catalog = catalog;
+      this.lease = new Lease(epoch, System.nanoTime());
+    }
+
+    Answers answers() {
+      return new Answers(List.copyOf(answers.values()), missedATable, lease);
+    }
+
+    @Override
+    public ServerVersion version() {
+      return ask(Catalog::version, "version");
+    }
+
+    @Override
+    public Optional<Table> table(TableName name) {
+      Optional<Table> table = ask(c -> c.table(name), "table", name);
+      missedATable |= table.isEmpty();
+      return table;
+    }
+
+    @Override
+    public List<Table> tables(String database) {
+      return ask(c -> c.tables(database), "tables", database);
+    }
+
+    @Override
+    public List<Table> distributedOver(TableName local) {
+      return ask(c -> c.distributedOver(local), "distributedOver", local);
+    }
+
+    @Override
+    public Optional<Cluster> cluster(String name) {
+      return ask(c -> c.cluster(name), "cluster", name);
+    }
+
+    @Override
+    public String expandMacros(String clusterName) {
+      return ask(c -> c.expandMacros(clusterName), "expandMacros", clusterName);
+    }
+
+    @Override
+    public Placement placement(Table distributed) {
+      return ask(c -> c.placement(distributed), "placement", distributed.name());
+    }
+
+    @Override
+    public Presence presence(TableName table, String cluster, @Nullable Table through) {
+      return ask(
+          c -> c.presence(table, cluster, through), "presence", table, cluster, through == null);
+    }
+
+    @Override
+    public Optional<TableSize> size(Table table) {
+      return ask(c -> c.size(table), "size", table.name());
+    }
+
+    /** A question that is repeated gets its first answer, so that one plan sees one catalog. */
+    private <T> T ask(Function<Catalog, T> question, String method, Object... arguments) {
+      Answer answer =
+          answers.computeIfAbsent(
+              List.of(method, List.of(arguments)),
+              key -> new Answer(question, question.apply(catalog)));
+      @SuppressWarnings("unchecked") // The key holds the method, and so fixes the type.
+      T value = (T) answer.value();
+      return value;
+    }
+  }
+}

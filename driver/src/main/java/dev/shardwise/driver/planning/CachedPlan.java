@@ -1,0 +1,6 @@
+package dev.shardwise.driver.planning;
+
+import dev.shardwise.rewriter.Plan;
+
+/** A plan, with what it rests on. */
+record CachedPlan(Plan plan, Outcome outcome, Context context, Answers answers) {}

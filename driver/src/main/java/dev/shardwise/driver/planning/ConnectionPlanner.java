@@ -1,0 +1,259 @@
+package dev.shardwise.driver.planning;
+
+import dev.shardwise.driver.catalog.CatalogView;
+import dev.shardwise.driver.config.Config;
+import dev.shardwise.driver.config.Mode;
+import dev.shardwise.driver.config.PlannerOptions;
+import dev.shardwise.rewriter.Plan;
+import dev.shardwise.rewriter.Rewriter;
+import dev.shardwise.rewriter.catalog.TableName;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Plans the statements of one connection, and learns from those that it has sent. */
+public final class ConnectionPlanner {
+  /**
+   * Errors with which the server rejects a query's names, types or form: what a stale catalog or a
+   * wrong optimisation leads to. Limits, time-outs and cancellation are not among them.
+   */
+  private static final Set<Integer> REJECTIONS =
+      Set.of(
+          1, 8, 10, 16, 36, 43, 47, 48, 49, 53, 60, 62, 81, 115, 164, 179, 184, 207, 215, 288, 352,
+          386, 403, 452, 497);
+
+  private static final Planned.Basis QUERYLESS = new Planned.Queryless();
+
+  private final Connection vendor;
+  private final Backend backend;
+  private final Config config;
+  private final SessionTracker session;
+  private final @Nullable Deque<Connection> waiting;
+  private final PlanCache.Listener logger;
+
+  private ConnectionPlanner(
+      Connection vendor,
+      Backend backend,
+      Config config,
+      @Nullable String sessionId,
+      @Nullable Deque<Connection> waiting) {
+    this.vendor = vendor;
+    this.backend = backend;
+    this.config = config;
+    this.session = new SessionTracker(vendor, backend, config.planner(), sessionId);
+    this.waiting = waiting;
+    this.logger = (shape, plan) -> backend.log().planned(shape, plan, config.mode() != Mode.WARN);
+  }
+
+  /** For a connection that was opened from a URL. It takes over one use of the backend. */
+  public static ConnectionPlanner forUrl(
+      Connection vendor, Backend backend, Config config, @Nullable String sessionId) {
+    return new ConnectionPlanner(vendor, backend, config, sessionId, null);
+  }
+
+  /**
+   * For a connection of a DataSource. It takes over one use of the backend.
+   *
+   * @param waiting where the connection is put while it waits for a plan
+   */
+  public static ConnectionPlanner forDataSource(
+      Connection vendor, Backend backend, Config config, Deque<Connection> waiting) {
+    return new ConnectionPlanner(vendor, backend, config, SessionTracker.UNKNOWN_SESSION, waiting);
+  }
+
+  public boolean reportsWarnings() {
+    return config.sqlWarnings();
+  }
+
+  /**
+   * Never throws: a fault gives the text as it is, which {@link #admit} refuses in strict mode.
+   *
+   * @param timeoutSeconds the statement's own time-out, or 0
+   */
+  public Planned plan(String sql, String database, int timeoutSeconds) {
+    return plan(sql, database, timeoutSeconds, null);
+  }
+
+  /** The same plan if all that it rests on still holds, else a new one. */
+  public Planned renew(Planned planned, String database, int timeoutSeconds) {
+    return planned.isFixed()
+        ? planned
+        : plan(planned.original(), database, timeoutSeconds, planned);
+  }
+
+  /** Throws if strict mode refuses the statement. */
+  public void admit(Planned planned) throws SQLException {
+    if (config.mode() != Mode.STRICT) {
+      return;
+    }
+    if (planned.basis() instanceof Planned.Fault fault) {
+      throw Reports.refusal(fault.cause());
+    }
+    if (planned.basis() instanceof Planned.ByPlan byPlan && !byPlan.cached().outcome().safe()) {
+      throw Reports.refusal(planned.original(), byPlan.cached().plan());
+    }
+  }
+
+  /** Counts an execution, and throws if strict mode refuses it. */
+  public void beforeSending(Planned planned) throws SQLException {
+    backend.statistics().count(planned);
+    admit(planned);
+  }
+
+  /** Called also when the statement failed, since it may have taken effect in part. */
+  public void afterSending(Planned planned, String database) {
+    session.used();
+    String sql = planned.original();
+    switch (planned.kind()) {
+      case INSERT -> {
+        TableName target = Words.insertTarget(sql, database);
+        Backend.tellAll(catalog -> catalog.insertedInto(target));
+      }
+      case DDL -> {
+        Set<String> names = Words.names(sql);
+        session.afterDdl(names);
+        Backend.tellAll(
+            catalog -> {
+              catalog.tablesChanged();
+              catalog.touched(names);
+            });
+      }
+      case ADMINISTRATION ->
+          Backend.tellAll(
+              catalog -> {
+                catalog.serverChanged();
+                catalog.tablesChanged();
+              });
+      case SET -> session.afterSet(sql);
+      case NEUTRAL, USE, EXPLAIN -> {}
+    }
+  }
+
+  /** Learns from an error. Returns whether a stale catalog could have caused it. */
+  public boolean noteError(SQLException error) {
+    boolean rejected = REJECTIONS.contains(error.getErrorCode());
+    if (rejected) {
+      backend.catalog().tablesChanged();
+    }
+    return rejected;
+  }
+
+  /**
+   * Learns from an error. Returns another plan that is worth sending, or null: only ever for a
+   * read, and only one that can be shown to be right.
+   */
+  public @Nullable Planned afterError(Planned planned, SQLException error, int timeoutSeconds) {
+    if (!(planned.basis() instanceof Planned.ByPlan first) || !noteError(error)) {
+      return null;
+    }
+    String sql = planned.original();
+    if (!first.applied() || !Words.onlyReads(sql)) {
+      return null;
+    }
+    Context context = first.cached().context();
+    Context plain =
+        new Context(context.session(), PlannerOptions.withoutOptimisations(context.options()));
+    try {
+      CachedPlan second =
+          whileWaiting(
+              () ->
+                  backend
+                      .plans()
+                      .plan(sql, plain, view(timeoutSeconds), epoch(), (shape, plan) -> {}));
+      if (!second.outcome().safe() || second.plan().sql().equals(planned.sql())) {
+        return null;
+      }
+      backend.statistics().countRetry();
+      backend.log().retried(sql, error);
+      return new Planned(
+          sql, second.plan().sql(), planned.kind(), new Planned.ByPlan(second, true, error));
+    } catch (RuntimeException | StackOverflowError | AssertionError fault) {
+      backend.log().failed(sql, fault);
+      return null;
+    }
+  }
+
+  /** Call once. */
+  public void close() {
+    backend.release();
+  }
+
+  private Planned plan(String sql, String database, int timeout, @Nullable Planned previous) {
+    StatementKind kind = StatementKind.of(sql);
+    if (!Rewriter.mayNeedPlanning(sql)) {
+      return new Planned(sql, sql, kind, QUERYLESS);
+    }
+    try {
+      if (kind == StatementKind.EXPLAIN) {
+        String explained = Words.rest(sql, 2);
+        Plan plan = whileWaiting(() -> planToExplain(explained, database, timeout));
+        return new Planned(sql, Explanation.query(explained, plan), kind, new Planned.Explained());
+      }
+      CachedPlan cached = whileWaiting(() -> cachedPlan(sql, database, timeout, previous));
+      boolean applied = config.mode() != Mode.WARN;
+      return new Planned(
+          sql,
+          applied ? cached.plan().sql() : sql,
+          kind,
+          new Planned.ByPlan(cached, applied, null));
+    } catch (RuntimeException | StackOverflowError | AssertionError fault) {
+      backend.log().failed(sql, fault);
+      return new Planned(sql, sql, kind, new Planned.Fault(fault));
+    }
+  }
+
+  private CachedPlan cachedPlan(
+      String sql, String database, int timeout, @Nullable Planned previous) {
+    long epoch = epoch();
+    CatalogView catalog = view(timeout);
+    Context context = session.context(database, catalog.defaultSession());
+    if (previous != null
+        && previous.basis() instanceof Planned.ByPlan byPlan
+        && byPlan.cached().context().equals(context)
+        && byPlan.cached().answers().stillHold(catalog, epoch)) {
+      return byPlan.cached();
+    }
+    return backend.plans().plan(sql, context, catalog, epoch, logger);
+  }
+
+  private Plan planToExplain(String sql, String database, int timeout) {
+    CatalogView catalog = view(timeout);
+    Context context = session.context(database, catalog.defaultSession());
+    return new Rewriter(context.options()).plan(sql, catalog, context.session());
+  }
+
+  private <T> T whileWaiting(Supplier<T> planning) {
+    if (waiting == null) {
+      return planning.get();
+    }
+    waiting.addFirst(vendor);
+    try {
+      return planning.get();
+    } finally {
+      waiting.removeFirstOccurrence(vendor);
+    }
+  }
+
+  private long epoch() {
+    return backend.catalog().epoch();
+  }
+
+  /** A statement with a time-out of its own keeps most of it for the server. */
+  private CatalogView view(int timeoutSeconds) {
+    if (timeoutSeconds <= 0) {
+      return backend.catalog().view(config.catalogTimeout(), config.verifyWait());
+    }
+    Duration own = Duration.ofSeconds(timeoutSeconds);
+    return backend
+        .catalog()
+        .view(
+            Collections.min(List.of(config.catalogTimeout(), own)),
+            Collections.min(List.of(config.verifyWait(), own.dividedBy(4))));
+  }
+}

@@ -1,0 +1,41 @@
+package dev.shardwise.driver.planning;
+
+import dev.shardwise.rewriter.Options;
+import dev.shardwise.rewriter.Session;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** All that a plan depends on, other than its text and the catalog. A key of the plan cache. */
+final class Context {
+  private final Session session;
+  private final Options options;
+  private final int hash;
+
+  Context(Session session, Options options) {
+    this.session = session;
+    this.options = options;
+    this.hash = Objects.hash(session, options);
+  }
+
+  Session session() {
+    return session;
+  }
+
+  Options options() {
+    return options;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof Context that
+            && hash == that.hash
+            && session.equals(that.session)
+            && options.equals(that.options));
+  }
+
+  @Override
+  public int hashCode() {
+    return hash;
+  }
+}

@@ -1,0 +1,113 @@
+package dev.shardwise.driver.planning;
+
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A statement that is ready to be sent, with what there is to say about it. Immutable. */
+public final class Planned {
+  /** How the text that is sent came about. */
+  sealed interface Basis {}
+
+  /** Its first words show that it holds no query. */
+  record Queryless() implements Basis {}
+
+  /**
+   * It was planned.
+   *
+   * @param applied false in warn mode
+   * @param rejected the server's error for an earlier plan, if there was one
+   */
+  record ByPlan(CachedPlan cached, boolean applied, @Nullable SQLException rejected)
+      implements Basis {}
+
+  /** It is the query that answers {@code EXPLAIN SHARDWISE}. */
+  record Explained() implements Basis {}
+
+  /** Shardwise failed, and sends it as it is. */
+  record Fault(Throwable cause) implements Basis {}
+
+  private final String original;
+  private final String sql;
+  private final StatementKind kind;
+  private final Basis basis;
+
+  Planned(String original, String sql, StatementKind kind, Basis basis) {
+    this.original = original;
+    this.sql = sql;
+    this.kind = kind;
+    this.basis = basis;
+  }
+
+  /** The application's text. */
+  public String original() {
+    return original;
+  }
+
+  /** The text to send. */
+  public String sql() {
+    return sql;
+  }
+
+  /** Whether no catalog or session could change the text to send. */
+  public boolean isFixed() {
+    return basis instanceof Queryless;
+  }
+
+  /** Whether a text, by its first word, is a query and not a write. */
+  public static boolean returnsRows(String sql) {
+    StatementKind kind = StatementKind.of(sql);
+    return kind == StatementKind.NEUTRAL || kind == StatementKind.EXPLAIN;
+  }
+
+  /** Whether it may change the database of the Statement that runs it. */
+  public boolean isUse() {
+    return kind == StatementKind.USE;
+  }
+
+  /**
+   * For each parameter of the application's, the positions that it has in the text to send. Null
+   * when each stays where it is. All count from 1.
+   */
+  public @Nullable List<List<Integer>> parameterPositions() {
+    List<Integer> sources =
+        basis instanceof ByPlan byPlan && byPlan.applied()
+            ? byPlan.cached().plan().parameters()
+            : List.of();
+    if (sources.isEmpty() && !(basis instanceof Explained)) {
+      return null;
+    }
+    List<List<Integer>> positions = new ArrayList<>();
+    for (int left = Words.parameterCount(original); left > 0; left--) {
+      positions.add(new ArrayList<>());
+    }
+    for (int at = 0; at < sources.size(); at++) {
+      positions.get(sources.get(at) - 1).add(at + 1);
+    }
+    return positions;
+  }
+
+  /** A new chain of warnings, or null when there is nothing to say. */
+  public @Nullable SQLWarning warnings() {
+    return Reports.warnings(this);
+  }
+
+  /** The server's error, with what was changed in the statement, if anything was. */
+  public SQLException explain(SQLException error) {
+    return basis instanceof ByPlan byPlan
+            && byPlan.applied()
+            && byPlan.cached().outcome().rewritten()
+        ? Reports.withChanges(error, original, byPlan.cached().plan())
+        : error;
+  }
+
+  StatementKind kind() {
+    return kind;
+  }
+
+  Basis basis() {
+    return basis;
+  }
+}

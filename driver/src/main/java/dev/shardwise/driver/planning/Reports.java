@@ -1,0 +1,142 @@
+package dev.shardwise.driver.planning;
+
+import dev.shardwise.driver.catalog.CatalogException;
+import dev.shardwise.rewriter.Decision;
+import dev.shardwise.rewriter.Plan;
+import dev.shardwise.rewriter.Severity;
+import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.Strategy;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientException;
+import java.sql.SQLWarning;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Decisions in words. Nothing here shows a literal of the user's. */
+final class Reports {
+  static final String RETRIED = "01S09";
+  static final String REWRITTEN = "01S10";
+  static final String FINDING = "01S11";
+  static final String FAULT = "01S12";
+
+  /** Not 0A000, for which HikariCP would throw the connection away. */
+  static final String REFUSED = "42000";
+
+  private static final int LONGEST_SHAPE = 2_000;
+
+  private Reports() {}
+
+  static @Nullable SQLWarning warnings(Planned planned) {
+    List<SQLWarning> warnings = new ArrayList<>();
+    if (planned.basis() instanceof Planned.Fault fault) {
+      warnings.add(
+          new SQLWarning(
+              "Shardwise sends the statement unchanged. " + describe(fault.cause()),
+              FAULT,
+              fault.cause()));
+    } else if (planned.basis() instanceof Planned.ByPlan byPlan) {
+      SQLException rejected = byPlan.rejected();
+      if (rejected != null) {
+        warnings.add(new SQLWarning(retried(rejected), RETRIED, rejected.getErrorCode(), rejected));
+      }
+      Positions positions = new Positions(planned.original());
+      for (Decision decision : noteworthy(byPlan.cached().plan())) {
+        warnings.add(
+            new SQLWarning(
+                "Shardwise: " + describe(decision, positions.of(decision), byPlan.applied()),
+                decision.edits().isEmpty() ? FINDING : REWRITTEN));
+      }
+    }
+    for (int at = warnings.size() - 1; at > 0; at--) {
+      warnings.get(at - 1).setNextWarning(warnings.get(at));
+    }
+    return warnings.isEmpty() ? null : warnings.get(0);
+  }
+
+  /** The decisions that change the text, or that the user should look at. */
+  static List<Decision> noteworthy(Plan plan) {
+    return plan.decisions().stream().filter(d -> !d.edits().isEmpty() || isFinding(d)).toList();
+  }
+
+  static boolean isFinding(Decision decision) {
+    return !decision.safe() || decision.rule().severity().compareTo(Severity.WARNING) >= 0;
+  }
+
+  /** Such as {@code JOIN school.score at 1:30: colocate [double-distributed]. Both ...}. */
+  static String describe(Decision decision, String position, boolean applied) {
+    return "%s%s: %s%s [%s]. %s"
+        .formatted(
+            decision.subject(),
+            position.isEmpty() ? "" : " at " + position,
+            applied || decision.edits().isEmpty() ? "" : "would ",
+            name(decision.strategy()),
+            decision.rule().id(),
+            decision.reason());
+  }
+
+  static String name(Strategy strategy) {
+    return strategy.name().toLowerCase(Locale.ROOT);
+  }
+
+  static String describe(Throwable fault) {
+    return fault instanceof CatalogException
+        ? String.valueOf(fault.getMessage())
+        : "Planning failed with " + fault.getClass().getName() + ", which is a bug in Shardwise.";
+  }
+
+  static String retried(SQLException rejected) {
+    return "Shardwise: the server rejected the first plan with error %d, so the statement was planned again on a fresh catalog, without optimisations."
+        .formatted(rejected.getErrorCode());
+  }
+
+  static SQLException refusal(String sql, Plan plan) {
+    List<Decision> unsafe = plan.decisions().stream().filter(d -> !d.safe()).toList();
+    return new SQLNonTransientException(
+        "Shardwise refuses the statement in strict mode." + lines(sql, unsafe), REFUSED);
+  }
+
+  /** Where the server could not be reached, its own state and code tell pools and callers so. */
+  static SQLException refusal(Throwable fault) {
+    String message = "Shardwise cannot plan the statement in strict mode. " + describe(fault);
+    return fault.getCause() instanceof SQLException cause
+        ? new SQLException(message, cause.getSQLState(), cause.getErrorCode(), fault)
+        : new SQLException(message, "HY000", fault);
+  }
+
+  /** A subclass cannot be made anew with a longer message, so it carries the note instead. */
+  static SQLException withChanges(SQLException error, String sql, Plan plan) {
+    List<Decision> changes = plan.decisions().stream().filter(d -> !d.edits().isEmpty()).toList();
+    String note =
+        "Shardwise rewrote this statement:%s\nIt was sent as: %s"
+            .formatted(lines(sql, changes), shortened(SqlText.of(plan.sql()).shape()));
+    if (error.getClass() != SQLException.class) {
+      error.addSuppressed(new SQLWarning(note, REWRITTEN));
+      return error;
+    }
+    SQLException noted =
+        new SQLException(
+            String.valueOf(error.getMessage()).stripTrailing() + "\n" + note,
+            error.getSQLState(),
+            error.getErrorCode(),
+            error.getCause());
+    noted.setStackTrace(error.getStackTrace());
+    noted.setNextException(error.getNextException());
+    Arrays.stream(error.getSuppressed()).forEach(noted::addSuppressed);
+    return noted;
+  }
+
+  static String shortened(String shape) {
+    return shape.length() > LONGEST_SHAPE ? shape.substring(0, LONGEST_SHAPE) + " ..." : shape;
+  }
+
+  private static String lines(String sql, List<Decision> decisions) {
+    Positions positions = new Positions(sql);
+    return decisions.stream()
+        .map(decision -> "\n  " + describe(decision, positions.of(decision), true))
+        .collect(Collectors.joining());
+  }
+}
