@@ -14,6 +14,7 @@ public enum Rule {
   UNSAFE_GLOBAL_JOIN(Severity.ERROR, false, "A GLOBAL join returns wrong rows"),
   PER_SHARD_JOIN(Severity.ERROR, false, "A join that must run once runs on every shard"),
   INITIATOR_ONLY_TABLE(Severity.ERROR, false, "The shards are sent a table name that they lack"),
+  CORRELATED_SUBQUERY(Severity.ERROR, false, "A correlated subquery meets a Distributed table"),
   NO_SAFE_PLAN(Severity.ERROR, false, "No rewrite can be shown to be right"),
   LOCAL_JOIN_NOT_COLOCATED(
       Severity.WARNING, false, "A local table is read where its rows may be on other shards"),

@@ -27,7 +27,8 @@ public final class SqlText {
     return tokens.shape();
   }
 
-  Tokens tokens() {
+  /** For the planner; not part of the API. */
+  public Tokens tokens() {
     return tokens;
   }
 }

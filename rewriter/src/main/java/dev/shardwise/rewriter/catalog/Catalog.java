@@ -36,6 +36,13 @@ public interface Catalog {
   Placement placement(Table distributed);
 
   /**
+   * The same, for advice that changes no plan: a driver neither starts a check nor waits for one.
+   */
+  default Placement knownPlacement(Table distributed) {
+    return placement(distributed);
+  }
+
+  /**
    * Which nodes of a cluster have a table or view that is not Distributed.
    *
    * @param through a Distributed table over that cluster which the statement reads, if any: a way

@@ -19,7 +19,8 @@ public final class Clauses {
     SUBTOTALS,
     ORDER_BY,
     FILL,
-    QUALIFY
+    QUALIFY,
+    SETTINGS
   }
 
   /**
@@ -39,7 +40,7 @@ public final class Clauses {
   final List<Expr> limitBy = new ArrayList<>();
   final List<Expr> distinctOn = new ArrayList<>();
   final List<Expr> late = new ArrayList<>();
-  final List<Setting> settings = new ArrayList<>();
+
   final List<Clauses> inherited = new ArrayList<>(0);
   @Nullable Expr prewhere;
   Span prewhereSpan = new Span(0, 0);
@@ -79,10 +80,6 @@ public final class Clauses {
 
   List<Expr> late() {
     return late;
-  }
-
-  public List<Setting> settings() {
-    return settings;
   }
 
   public @Nullable Expr prewhere() {

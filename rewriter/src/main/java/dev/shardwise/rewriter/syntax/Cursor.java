@@ -1,5 +1,8 @@
 package dev.shardwise.rewriter.syntax;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /** A position in the tokens, shared by the readers of one statement. */
 final class Cursor {
   /** How deep brackets, subqueries and chained operators may nest. */
@@ -7,6 +10,8 @@ final class Cursor {
 
   final Tokens tokens;
   int at;
+  boolean sawTernary;
+  final List<Clauses.Setting> settings = new ArrayList<>();
   private int depth;
 
   Cursor(Tokens tokens) {

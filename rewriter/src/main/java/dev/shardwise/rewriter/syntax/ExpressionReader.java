@@ -53,6 +53,7 @@ final class ExpressionReader {
       Expr body = expression();
       expr = new Expr.Lambda(in.since(from), parameters, body);
     } else if (in.takes("?")) {
+      in.sawTernary = true;
       Expr then = expression();
       in.expect(":");
       List<Expr> parts = List.of(expr, then, expression());

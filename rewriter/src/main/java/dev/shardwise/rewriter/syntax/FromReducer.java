@@ -85,7 +85,7 @@ final class FromReducer {
     if (renamesColumns) {
       in.skip();
     }
-    in.takes("FINAL");
+    boolean isFinal = in.takes("FINAL");
     boolean sampled = in.takes("SAMPLE");
     if (sampled) {
       expressions.expression();
@@ -93,7 +93,8 @@ final class FromReducer {
         expressions.expression();
       }
     }
-    return skeleton.placeholder(new Source(in.since(from), target, alias, sampled, renamesColumns));
+    return skeleton.placeholder(
+        new Source(in.since(from), target, alias, isFinal, sampled, renamesColumns));
   }
 
   private Expr target() {

@@ -20,6 +20,12 @@ public final class Lexer {
   private @Nullable Map<String, Integer> lastHeredocTags;
 
   public Lexer(String sql) {
+    this(sql, 0);
+  }
+
+  /** Starts at that offset. */
+  public Lexer(String sql, int from) {
+    this.end = from;
     this.sql = sql;
     this.length = sql.length();
   }

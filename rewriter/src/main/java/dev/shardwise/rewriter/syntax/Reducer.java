@@ -50,7 +50,7 @@ final class Reducer {
       with(clauses);
     }
     if (in.sees("INSERT")) {
-      new StatementReader(in).insertTarget(clauses.settings);
+      new StatementReader(in).insertTarget();
     }
     FromReducer tables = new FromReducer(in, expressions, skeleton, clauses);
     String fromFirst = in.takes("FROM") ? tables.reduce() : "";
@@ -184,7 +184,8 @@ final class Reducer {
       limit(clauses);
     }
     if (in.takes("SETTINGS")) {
-      new StatementReader(in).settings(clauses.settings);
+      clauses.features.add(Feature.SETTINGS);
+      new StatementReader(in).settings();
     }
   }
 

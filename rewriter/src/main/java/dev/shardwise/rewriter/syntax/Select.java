@@ -3,6 +3,7 @@ package dev.shardwise.rewriter.syntax;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One SELECT. The parts that standard SQL lacks are in {@code clauses}. */
@@ -55,6 +56,13 @@ public record Select(
     clauses.limitBy().forEach(expr -> visitor.accept(Place.LATE, expr));
     clauses.distinctOn().forEach(expr -> visitor.accept(Place.LATE, expr));
     clauses.late().forEach(expr -> visitor.accept(Place.LATE, expr));
+  }
+
+  /** Whether any of its own expressions passes the test. */
+  public boolean has(Predicate<Expr> test) {
+    List<Expr> roots = new ArrayList<>();
+    forEachExpr((place, root) -> roots.add(root));
+    return roots.stream().anyMatch(root -> root.has(test));
   }
 
   private static void visit(BiConsumer<Place, Expr> visitor, Place place, @Nullable Expr expr) {

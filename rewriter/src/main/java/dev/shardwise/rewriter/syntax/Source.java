@@ -10,4 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param renamesColumns whether the alias has a list of column names
  */
 public record Source(
-    Span span, Expr target, @Nullable String alias, boolean sampled, boolean renamesColumns) {}
+    Span span,
+    Expr target,
+    @Nullable String alias,
+    boolean isFinal,
+    boolean sampled,
+    boolean renamesColumns) {}

@@ -6,9 +6,12 @@ import java.util.List;
  * A statement, as the queries in it.
  *
  * @param parts one subquery for a {@link Kind#QUERY}; otherwise whatever expressions may hold one
- * @param settings those outside any SELECT, as on an INSERT or after FORMAT
+ * @param settings those of every SETTINGS clause, wherever it stands
+ * @param hasTernary whether some {@code ?} is an operator, which a JDBC driver may take for a
+ *     parameter
  */
-public record Statement(Kind kind, List<Expr> parts, List<Clauses.Setting> settings) {
+public record Statement(
+    Kind kind, List<Expr> parts, List<Clauses.Setting> settings, boolean hasTernary) {
   /** Only a query is rewritten; the others outlive the plan. */
   public enum Kind {
     /** SELECT, or INSERT, CREATE TABLE, EXPLAIN or DESCRIBE around one. */
@@ -17,6 +20,16 @@ public record Statement(Kind kind, List<Expr> parts, List<Clauses.Setting> setti
     MATERIALIZED_VIEW,
     MUTATION,
     OTHER
+  }
+
+  /** Reads a lone expression, such as a sharding key. Throws {@link Unreadable}. */
+  public static Expr parseExpression(Tokens tokens) {
+    Cursor in = new Cursor(tokens);
+    Expr expr = new ExpressionReader(in).expression();
+    if (in.kind() != TokenKind.END) {
+      throw in.unexpected("the end of the expression");
+    }
+    return expr;
   }
 
   /** Throws {@link Unreadable} rather than guess. */

@@ -10,7 +10,6 @@ final class StatementReader {
   private final Tokens tokens;
   private final ExpressionReader expressions;
   private final List<Expr> parts = new ArrayList<>();
-  private final List<Clauses.Setting> settings = new ArrayList<>();
 
   StatementReader(Cursor in) {
     this.in = in;
@@ -35,7 +34,7 @@ final class StatementReader {
     if (in.kind() != TokenKind.END) {
       throw in.unexpected("the end of the statement");
     }
-    return new Statement(kind, parts, settings);
+    return new Statement(kind, parts, in.settings, in.sawTernary);
   }
 
   /** The query of {@code EXPLAIN ... query}. */
@@ -50,7 +49,7 @@ final class StatementReader {
     }
     switch (in.symbol()) {
       case "SELECT", "WITH", "FROM", "(" -> {}
-      case "INSERT" -> insertTarget(settings);
+      case "INSERT" -> insertTarget();
       case "DESC", "DESCRIBE" -> {
         in.at += in.symbol(1).equals("TABLE") ? 2 : 1;
         if (!seesQuery()) {
@@ -94,7 +93,7 @@ final class StatementReader {
   }
 
   /** Passes {@code INSERT INTO t (columns) SETTINGS ...}. */
-  void insertTarget(List<Clauses.Setting> into) {
+  void insertTarget() {
     in.at++;
     in.expect("INTO");
     in.at +=
@@ -105,7 +104,7 @@ final class StatementReader {
             : 1;
     while (in.kind() != TokenKind.END && !seesQuery() && !in.sees("VALUES") && !in.sees("FORMAT")) {
       if (in.takes("SETTINGS")) {
-        settings(into);
+        settings();
       } else {
         in.skip();
       }
@@ -175,7 +174,7 @@ final class StatementReader {
     parts.add(query());
     while (true) {
       if (in.takes("SETTINGS")) {
-        settings(settings);
+        settings();
       } else if (in.sees("FORMAT")
           && tokens.symbol(0).equals("INSERT")
           && !in.symbol(2).equals("SETTINGS")) {
@@ -202,7 +201,7 @@ final class StatementReader {
     return new Expr.Subquery(in.since(from), query);
   }
 
-  void settings(List<Clauses.Setting> into) {
+  void settings() {
     do {
       StringBuilder name = new StringBuilder(in.name());
       while (in.takes(".")) {
@@ -216,7 +215,7 @@ final class StatementReader {
         }
         in.skip();
       }
-      into.add(new Clauses.Setting(name.toString(), in.since(from)));
+      in.settings.add(new Clauses.Setting(name.toString(), in.since(from)));
     } while (in.takes(","));
   }
 

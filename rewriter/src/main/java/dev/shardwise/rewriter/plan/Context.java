@@ -1,0 +1,93 @@
+package dev.shardwise.rewriter.plan;
+
+import dev.shardwise.rewriter.Options;
+import dev.shardwise.rewriter.Rule;
+import dev.shardwise.rewriter.catalog.Catalog;
+import dev.shardwise.rewriter.scope.Block;
+import dev.shardwise.rewriter.scope.Reach;
+import dev.shardwise.rewriter.scope.Reaches;
+import dev.shardwise.rewriter.scope.Relation;
+import dev.shardwise.rewriter.syntax.Expr;
+import dev.shardwise.rewriter.syntax.Span;
+import dev.shardwise.rewriter.syntax.Statement;
+import dev.shardwise.rewriter.syntax.TokenKind;
+import dev.shardwise.rewriter.syntax.Tokens;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** What holds for the whole of the statement being planned. */
+final class Context {
+  final Tokens tokens;
+  final Statement statement;
+
+  /** The SELECTs of the statement's own text. */
+  final List<Block> blocks;
+
+  final Catalog catalog;
+  final Options options;
+  final Server server;
+  final Hint hint;
+  final Costs costs = new Costs();
+
+  /** Such a label is numbered, as in {@code _subquery_2}: one more subquery would change it. */
+  final boolean labelsCountSubqueries;
+
+  private final Set<Safeguard> without;
+  private final Reaches reaches;
+
+  Context(
+      Tokens tokens,
+      Statement statement,
+      List<Block> blocks,
+      Catalog catalog,
+      Options options,
+      Server server,
+      Hint hint,
+      Set<Safeguard> without) {
+    this.tokens = tokens;
+    this.statement = statement;
+    this.blocks = blocks;
+    this.catalog = catalog;
+    this.options = options;
+    this.server = server;
+    this.hint = hint;
+    this.without = without;
+    this.reaches = new Reaches(server.newAnalyzer());
+    this.labelsCountSubqueries = blocks.stream().anyMatch(Context::hasSubqueryInLabel);
+  }
+
+  private static boolean hasSubqueryInLabel(Block block) {
+    return block.select().items().stream()
+        .anyMatch(
+            item -> !(item instanceof Expr.Aliased) && item.has(Expr.Subquery.class::isInstance));
+  }
+
+  Reach reach(Relation relation) {
+    return reaches.of(relation);
+  }
+
+  boolean readsShards(Relation relation) {
+    return !reach(relation).sharded().isEmpty();
+  }
+
+  boolean guards(Safeguard safeguard) {
+    return !without.contains(safeguard);
+  }
+
+  boolean allows(Rule optional) {
+    return !options.disabled().contains(optional);
+  }
+
+  /** False inside a view's definition, which is planned only to be reported on. */
+  boolean isEditable(Block block) {
+    return block.tokens().equals(tokens);
+  }
+
+  /** Beside a ternary {@code ?}, the number that the vendor driver gives a parameter is unsure. */
+  boolean mayCopy(Span span) {
+    return !statement.hasTernary()
+        || IntStream.range(span.from(), span.to())
+            .noneMatch(token -> tokens.kind(token) == TokenKind.QUESTION_MARK);
+  }
+}

@@ -1,0 +1,39 @@
+package dev.shardwise.rewriter.plan;
+
+import dev.shardwise.rewriter.syntax.Tokens;
+
+/** What a {@code shardwise:} comment asks of the planner. */
+enum Hint {
+  NONE,
+  OFF,
+  /** Takes placement on trust. Every other condition still holds. */
+  COLOCATE,
+  BROADCAST,
+  GATHER,
+  MISTYPED;
+
+  static final String USAGE =
+      "A shardwise comment is ignored: it must say one of off, colocate, broadcast or gather.";
+
+  static Hint in(Tokens tokens) {
+    Hint found = NONE;
+    for (String text : tokens.hints()) {
+      Hint hint =
+          switch (text) {
+            case "off", "keep" -> OFF;
+            case "colocate" -> COLOCATE;
+            case "broadcast" -> BROADCAST;
+            case "gather" -> GATHER;
+            // "ignore RULE" speaks to the linter.
+            default -> text.startsWith("ignore") ? NONE : MISTYPED;
+          };
+      if (hint == OFF) {
+        return OFF;
+      }
+      if (hint != NONE) {
+        found = found == NONE || found == hint ? hint : MISTYPED;
+      }
+    }
+    return found;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.shardwise.rewriter.plan;
+
+import dev.shardwise.rewriter.edit.Change;
+import dev.shardwise.rewriter.edit.Change.Layer;
+import dev.shardwise.rewriter.edit.Sql;
+import dev.shardwise.rewriter.scope.Membership;
+import dev.shardwise.rewriter.syntax.Expr;
+import dev.shardwise.rewriter.syntax.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** How GLOBAL is written on each spelling of IN. */
+final class InSpelling {
+  private InSpelling() {}
+
+  static List<Change> withGlobal(Context context, Membership membership) {
+    List<Change> changes = new ArrayList<>();
+    Span operand = membership.operand().span();
+    if (!(membership.expr() instanceof Expr.In in)) {
+      // This is what the server itself makes of EXISTS, but for GLOBAL.
+      changes.add(
+          Change.replace(
+              Span.of(membership.expr().span().from()), Sql.of("(1 GLOBAL IN (SELECT 1 FROM")));
+      changes.add(Change.after(operand, Layer.SUBQUERY, Sql.of(" LIMIT 1))")));
+      return changes;
+    }
+    changes.add(
+        switch (in.form()) {
+          case OPERATOR -> Change.before(in.operator(), Layer.WORD, Sql.of("GLOBAL "));
+          case FUNCTION -> Change.replace(in.operator(), Sql.of(function(context, in, true)));
+          case QUANTIFIED, SINGLE_VALUE ->
+              Change.replace(in.operator(), Sql.of(in.negated() ? "GLOBAL NOT IN" : "GLOBAL IN"));
+        });
+    if (in.form() == Expr.In.Form.SINGLE_VALUE) {
+      select("singleValueOrNull(*)", operand, changes);
+    } else if (!(membership.operand() instanceof Expr.Subquery)) {
+      // GLOBAL IN with a bare table can fail with error 179.
+      select("*", operand, changes);
+    }
+    return changes;
+  }
+
+  static List<Change> withoutGlobal(Context context, Membership membership) {
+    Expr.In in = (Expr.In) membership.expr();
+    Sql sql = in.form() == Expr.In.Form.FUNCTION ? Sql.of(function(context, in, false)) : new Sql();
+    return List.of(Change.replace(Span.of(in.operator().from()), sql));
+  }
+
+  private static void select(String columns, Span operand, List<Change> changes) {
+    changes.add(Change.before(operand, Layer.SUBQUERY, Sql.of("(SELECT " + columns + " FROM ")));
+    changes.add(Change.after(operand, Layer.SUBQUERY, Sql.of(")")));
+  }
+
+  private static String function(Context context, Expr.In in, boolean global) {
+    boolean matchesNull =
+        context.tokens.value(in.operator().from()).toLowerCase(Locale.ROOT).contains("null");
+    String name =
+        (global ? "Global" : "") + (in.negated() ? "Not" : "") + (matchesNull ? "Null" : "") + "In";
+    return Character.toLowerCase(name.charAt(0)) + name.substring(1);
+  }
+}

@@ -1,0 +1,221 @@
+package dev.shardwise.rewriter.plan;
+
+import dev.shardwise.rewriter.Cost;
+import dev.shardwise.rewriter.Rule;
+import dev.shardwise.rewriter.Strategy;
+import dev.shardwise.rewriter.scope.Block;
+import dev.shardwise.rewriter.scope.Input;
+import dev.shardwise.rewriter.scope.Membership;
+import dev.shardwise.rewriter.scope.Relation;
+import dev.shardwise.rewriter.syntax.Clauses.Feature;
+import dev.shardwise.rewriter.syntax.Expr;
+import dev.shardwise.rewriter.syntax.Select.Place;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/**
+ * One SELECT as the initiator runs it. Its joins are right as they are. Its INs are not, since the
+ * server pushes a filter down to the shards of any Distributed table below.
+ */
+final class InitiatorRun {
+  private final QueryPlanner planner;
+  private final Context context;
+  private final Block block;
+  private final boolean labelsShow;
+  private final Shards below;
+
+  InitiatorRun(QueryPlanner planner, Block block, boolean labelsShow) {
+    this.planner = planner;
+    this.context = planner.context;
+    this.block = block;
+    this.labelsShow = labelsShow;
+    Set<Relation.Sharded> tables = new LinkedHashSet<>();
+    block.inputs().forEach(input -> tables.addAll(context.reach(input.relation()).sharded()));
+    this.below = new Shards(context, tables);
+  }
+
+  Shards below() {
+    return below;
+  }
+
+  Outcome asWritten(Chain chain) {
+    Outcome outcome = new Outcome().add(planner.once(chain.first()));
+    if (chain.first().relation() instanceof Relation.Unknown) {
+      return outcome;
+    }
+    for (int index = 0; index < chain.steps().size(); index++) {
+      outcome.add(join(chain, index, "its first table is not sharded"));
+      outcome.add(narrow(chain, index));
+    }
+    return outcome.add(memberships());
+  }
+
+  /** A join that stays as it is. */
+  Outcome join(Chain chain, int index, String because) {
+    Step step = chain.steps().get(index);
+    Outcome inside = planner.once(step.right());
+    Relation right = step.right().relation();
+    if (!context.reach(right).unknown().isEmpty()) {
+      return inside;
+    }
+    Relation partial =
+        context.readsShards(chain.first().relation()) ? below.sight(right).partial() : null;
+    Choice choice =
+        partial == null
+            ? Choice.keep(step.site(), "The initiator runs this join, because " + because + ".")
+            : onlyOwnRows(step.site(), partial);
+    Cost cost = context.costs.of(chain.first().relation()).plus(context.costs.of(right));
+    return new Outcome()
+        .add(choice.priced(new Choice.Price(cost, cost, below.count())))
+        .add(inside);
+  }
+
+  private Outcome narrow(Chain chain, int index) {
+    Input right = chain.input(index + 1);
+    if (!(right.relation() instanceof Relation.Sharded)) {
+      return new Outcome();
+    }
+    Narrowing narrowing = new Narrowing(planner, chain, index + 1, Strategy.KEEP);
+    if (!Prewhere.reads(block, right)) {
+      return narrowing.optional();
+    }
+    Site site = chain.steps().get(index).site();
+    String problem =
+        "The server drops a PREWHERE on a Distributed table to the right of a join on the initiator";
+    try {
+      Narrowing.Wrapped wrapped = narrowing.required(false);
+      return wrapped
+          .optimisations()
+          .add(
+              Choice.of(
+                  site,
+                  Strategy.KEEP,
+                  Rule.SERVER_HAZARD,
+                  problem + ", so it moves into a subquery.",
+                  wrapped.changes()));
+    } catch (Refusal refusal) {
+      return new Outcome()
+          .add(
+              Choice.doubt(site, Rule.SERVER_HAZARD, problem + ", and " + refusal.because() + "."));
+    }
+  }
+
+  Outcome memberships() {
+    Outcome outcome = new Outcome();
+    boolean keepsLabels = labelsShow && block.memberships().stream().anyMatch(Membership::inLabel);
+    // The same IN may stand in the select list and in GROUP BY, and must stay the same in both.
+    boolean all =
+        !keepsLabels
+            && block.memberships().stream()
+                .anyMatch(in -> mayBePushedDown(in) && in.place() == Place.ITEM);
+    for (Membership in : block.memberships()) {
+      Outcome inside = planner.once(in);
+      if (context.reach(in.right()).unknown().isEmpty()) {
+        boolean pushed = (all || mayBePushedDown(in)) && !(keepsLabels && in.inLabel());
+        Shards shards = in.place() == Place.WITH ? anyShards() : below;
+        boolean runsOnce = in.expr() instanceof Expr.Exists && context.server.runsExistsOnce();
+        if (pushed
+            && !runsOnce
+            && !shards.tables().isEmpty()
+            && !context.reach(in.right()).correlated()) {
+          pushedDown(in, shards, inside, outcome);
+        } else {
+          Cost cost = context.costs.of(in.right()).plus(fromCost());
+          outcome.add(
+              Choice.keep(Site.of(in), "The initiator applies it, and reads its right side once.")
+                  .priced(new Choice.Price(cost, cost, below.count())));
+        }
+      }
+      outcome.add(inside);
+    }
+    return outcome;
+  }
+
+  private Cost fromCost() {
+    return block.inputs().stream()
+        .map(input -> context.costs.of(input.relation()))
+        .reduce(Cost.ZERO, Cost::plus);
+  }
+
+  private void pushedDown(Membership in, Shards shards, Outcome inside, Outcome outcome) {
+    Site site = Site.of(in);
+    Shards.Sight sight = shards.sight(in.right());
+    Relation partial = sight.partial();
+    Choice choice;
+    if (context.reach(in.right()).recursion()) {
+      choice =
+          Choice.doubt(
+              site,
+              Rule.SERVER_HAZARD,
+              "The server pushes this IN down to shards that cannot see the recursive CTE. Put the Distributed table first in FROM, or use a JOIN.");
+    } else if (partial != null) {
+      choice = onlyOwnRows(site, partial);
+    } else if (in.global()) {
+      choice = Choice.keep(site, "It is GLOBAL as written, which is right here.");
+    } else if (!sight.needsInitiator()) {
+      choice =
+          Choice.keep(site, "Every shard can read all of " + in.right().label() + " for itself.");
+      outcome.addAll(Naming.forOldAnalyzer(context, site, in.right()));
+    } else if (InOnShards.isSet(in.right())) {
+      choice = InOnShards.unsendable(in);
+    } else {
+      String reason =
+          "The server pushes this IN down to the shards, "
+              + (sight.fansOut() ? "and each would ask all the others" : "but " + sight.absent())
+              + ". So the initiator reads "
+              + in.right().label()
+              + " once, and sends it.";
+      choice =
+          Choice.of(
+              site,
+              Strategy.BROADCAST,
+              sight.fansOut() ? Rule.HIDDEN_FAN_OUT : Rule.INITIATOR_ONLY_TABLE,
+              reason,
+              InSpelling.withGlobal(context, in));
+      outcome.addAll(DistinctIn.optimise(context, in));
+    }
+    outcome.add(
+        choice.priced(context.costs.onShards(in.right(), in.global(), inside, shards.count())));
+  }
+
+  private boolean mayBePushedDown(Membership in) {
+    return !in.inAggregate()
+        && switch (in.place()) {
+          case WITH, ON, PREWHERE, WHERE, HAVING -> true;
+          case LATE -> in.aliased() || block.clauses().has(Feature.QUALIFY);
+          case ITEM, ARRAY_JOIN, GROUP_BY -> in.aliased() && mayBeFilteredOn();
+        };
+  }
+
+  /** Whether a filter, here or in a SELECT around, could use an alias of this one. */
+  private boolean mayBeFilteredOn() {
+    boolean outermost =
+        context.statement.parts().get(0) instanceof Expr.Subquery root
+            && root.query().selects().stream()
+                .anyMatch(select -> select.clauses().equals(block.clauses()));
+    return !outermost
+        || block.names().references().stream()
+            .anyMatch(name -> name.simple() && block.names().isAlias(name.last()));
+  }
+
+  /** An expression of WITH runs wherever its alias is used. */
+  private Shards anyShards() {
+    Set<Relation.Sharded> tables = new LinkedHashSet<>(below.tables());
+    block.memberships().stream()
+        .filter(other -> other.place() != Place.WITH)
+        .forEach(other -> tables.addAll(context.reach(other.right()).sharded()));
+    block
+        .scalars()
+        .forEach(scalar -> tables.addAll(context.reach(Relation.Derived.of(scalar)).sharded()));
+    return new Shards(context, tables);
+  }
+
+  private static Choice onlyOwnRows(Site site, Relation partial) {
+    return Choice.doubt(
+        site,
+        Rule.LOCAL_JOIN_NOT_COLOCATED,
+        "The initiator runs this, and sees only its own rows of "
+            + partial.label()
+            + ". Use the Distributed table.");
+  }
+}

@@ -1,0 +1,137 @@
+package dev.shardwise.rewriter.plan;
+
+import dev.shardwise.rewriter.Rule;
+import dev.shardwise.rewriter.Strategy;
+import dev.shardwise.rewriter.edit.Change;
+import dev.shardwise.rewriter.scope.Relation;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What an IN and a JOIN on the shards have in common: the choices, their prices and their words.
+ */
+final class OnShards {
+  final Site site;
+  final Relation right;
+  final Shards.Sight sight;
+  private final ShardRun run;
+  private final Context context;
+  private final boolean global;
+
+  OnShards(ShardRun run, Site site, Relation right, boolean global) {
+    this.run = run;
+    this.context = run.context;
+    this.site = site;
+    this.right = right;
+    this.global = global;
+    this.sight = run.shards.sight(right);
+  }
+
+  /** Every shard reads all of the right side for itself. */
+  Outcome whole() {
+    return priced(
+        Choice.keep(site, "Every shard can read all of " + right.label() + " for itself."),
+        qualified(new Outcome()));
+  }
+
+  Outcome colocated(LocalReading.Local<?> local, String proof, Rule rule, List<Change> more) {
+    List<Change> changes = new ArrayList<>(local.changes());
+    changes.addAll(more);
+    Choice choice =
+        changes.isEmpty()
+            ? Choice.keep(site, "It is colocated as written: " + proof + ".")
+            : Choice.of(
+                site,
+                Strategy.COLOCATE,
+                rule,
+                "Each shard reads its own local table: " + proof + ".",
+                changes);
+    return priced(choice, qualified(new Outcome().add(local.inside())));
+  }
+
+  /**
+   * The author wrote a local table, and we cannot show that this is right. Any other plan would
+   * read other rows than they asked for.
+   */
+  Outcome notColocated(Relation partial, String because, Outcome inside, boolean canRun) {
+    String reason =
+        "Each shard reads only its own rows of "
+            + partial.label()
+            + ", and a match may be on another shard, because "
+            + because
+            + ".";
+    Rule rule = canRun ? Rule.LOCAL_JOIN_NOT_COLOCATED : Rule.NO_SAFE_PLAN;
+    return priced(
+        Choice.doubt(site, rule, reason + " Use the Distributed table."),
+        canRun ? qualified(new Outcome().add(inside)) : inside);
+  }
+
+  Outcome broadcast(String notColocated, List<Change> changes, Outcome inside) {
+    String reason =
+        sight.fansOut()
+            ? "The initiator reads "
+                + right.label()
+                + " once, and sends it to the shards. It is not colocated, because "
+                + notColocated
+                + "."
+            : "The initiator sends "
+                + right.label()
+                + " to the shards, because "
+                + sight.absent()
+                + ".";
+    return priced(Choice.of(site, Strategy.BROADCAST, sight.rule(), reason, changes), inside);
+  }
+
+  /** The author wrote GLOBAL, and it may stay. */
+  Outcome alreadyGlobal(Outcome inside) {
+    Relation partial = sight.partial();
+    return priced(
+        partial == null
+            ? Choice.keep(site, "It is GLOBAL as written, which is right here.")
+            : Choice.doubt(
+                site,
+                Rule.LOCAL_JOIN_NOT_COLOCATED,
+                "GLOBAL sends only the initiator's own rows of "
+                    + partial.label()
+                    + ". Use the Distributed table."),
+        inside);
+  }
+
+  /** Only for a right side so plain that a trial costs nothing, and starts no placement check. */
+  boolean mayAdviseColocation() {
+    var query = right.query();
+    boolean plain =
+        query == null
+            || query.blocks().stream()
+                .allMatch(
+                    block ->
+                        block.memberships().isEmpty()
+                            && block.inputs().size() == 1
+                            && block.inputs().get(0).relation().query() == null);
+    return plain && sight.fansOut() && context.allows(Rule.GLOBAL_COULD_COLOCATE);
+  }
+
+  Choice couldColocate(String proof) {
+    String reason =
+        "Without GLOBAL, Shardwise would have each shard read its own local table: " + proof + ".";
+    return Choice.note(site, Rule.GLOBAL_COULD_COLOCATE, reason)
+        .priced(new Choice.Price(Costs.times(2), Costs.times(1), run.shards.count()));
+  }
+
+  Outcome recursionWithoutGlobal(List<Change> changes) {
+    String reason =
+        "With GLOBAL the shards see the first step of the recursive CTE for ever; without it they see each step.";
+    return priced(
+        Choice.of(site, Strategy.KEEP, Rule.UNSAFE_GLOBAL_JOIN, reason, changes), new Outcome());
+  }
+
+  private Outcome qualified(Outcome inside) {
+    return inside.addAll(Naming.forOldAnalyzer(context, site, right));
+  }
+
+  private Outcome priced(Choice choice, Outcome inside) {
+    return new Outcome()
+        .add(choice.priced(context.costs.onShards(right, global, inside, run.shards.count())))
+        .add(inside);
+  }
+}

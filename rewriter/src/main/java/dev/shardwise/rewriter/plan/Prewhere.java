@@ -1,0 +1,52 @@
+package dev.shardwise.rewriter.plan;
+
+import dev.shardwise.rewriter.scope.Block;
+import dev.shardwise.rewriter.scope.ColumnRef;
+import dev.shardwise.rewriter.scope.Input;
+import dev.shardwise.rewriter.syntax.Expr;
+import org.jspecify.annotations.Nullable;
+
+/** PREWHERE filters one table as it is read, so it has to stay with that table. */
+final class Prewhere {
+  private Prewhere() {}
+
+  /** Whether the SELECT has a PREWHERE on this table. One that names no column is on the first. */
+  static boolean reads(Block block, Input input) {
+    Expr prewhere = block.clauses().prewhere();
+    if (prewhere == null) {
+      return false;
+    }
+    boolean onLaterTable = prewhere.has(expr -> isOn(block, expr, null));
+    return input.equals(block.inputs().get(0))
+        ? !onLaterTable
+        : prewhere.has(expr -> isOn(block, expr, input));
+  }
+
+  /** With a null table: whether it is a column of any but the first. */
+  private static boolean isOn(Block block, Expr expr, @Nullable Input input) {
+    ColumnRef column = expr instanceof Expr.Name ? block.names().column(expr) : null;
+    return column != null
+        && (input == null
+            ? !column.input().equals(block.inputs().get(0))
+            : column.input().equals(input));
+  }
+
+  /** It can move into a subquery over the table unless it needs something from outside. */
+  static void requireMovable(Context context, Block block, Input input, Expr prewhere)
+      throws Refusal {
+    boolean needsOuterNames =
+        prewhere.has(
+            expr ->
+                expr instanceof Expr.Aliased
+                    || (expr instanceof Expr.Name name && !isOwn(block, input, name)));
+    if (needsOuterNames || !context.mayCopy(prewhere.span())) {
+      throw new Refusal("its PREWHERE uses more than the columns of " + input.relation().label());
+    }
+  }
+
+  private static boolean isOwn(Block block, Input input, Expr.Name name) {
+    ColumnRef column = block.names().directColumn(name);
+    boolean isTable = block.memberships().stream().anyMatch(in -> in.operand().equals(name));
+    return isTable || (column != null && column.input().equals(input));
+  }
+}

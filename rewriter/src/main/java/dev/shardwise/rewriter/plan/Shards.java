@@ -1,0 +1,132 @@
+package dev.shardwise.rewriter.plan;
+
+import dev.shardwise.rewriter.Rule;
+import dev.shardwise.rewriter.catalog.Cluster;
+import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.catalog.Presence;
+import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.scope.Reach;
+import dev.shardwise.rewriter.scope.Relation;
+import java.util.Collection;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The nodes that a piece of a statement is sent to, and what they can see of a relation. */
+record Shards(Context context, Collection<Relation.Sharded> tables) {
+  /**
+   * What each shard gets when it reads a relation as it is written.
+   *
+   * @param unknown a table of which nothing is known
+   * @param partial a table of which each shard has only its own part
+   * @param absent why the shards cannot read it for themselves; empty if they can
+   * @param fansOut whether each would ask all the others
+   * @param behindView whether views hide that from the server, which then does not refuse it
+   */
+  record Sight(
+      Relation.@Nullable Unknown unknown,
+      @Nullable Relation partial,
+      String absent,
+      boolean fansOut,
+      boolean behindView) {
+    /** Whether the initiator has to supply it. */
+    boolean needsInitiator() {
+      return fansOut || !absent.isEmpty();
+    }
+
+    /** What is wrong with leaving it so. */
+    Rule rule() {
+      return !fansOut
+          ? Rule.INITIATOR_ONLY_TABLE
+          : behindView ? Rule.HIDDEN_FAN_OUT : Rule.DOUBLE_DISTRIBUTED;
+    }
+  }
+
+  /** How many there are, or 0 if that is not known. */
+  int count() {
+    return tables.isEmpty()
+        ? 0
+        : layout(tables.iterator().next().cluster())
+            .map(layout -> layout.shards().size())
+            .orElse(0);
+  }
+
+  Sight sight(Relation relation) {
+    Reach reach = context.reach(relation);
+    Relation partial = null;
+    String absent = reach.varies() ? "each shard could get other rows from it" : "";
+    for (Relation read : reach.onOwnNode()) {
+      if (read instanceof Relation.View && fansOut(reach)) {
+        // The initiator has to read it in any case.
+        continue;
+      }
+      Presence presence = isLocalTable(read) ? Presence.DIFFERENT_ROWS : presence(read);
+      if (presence == Presence.DIFFERENT_ROWS && !(read instanceof Relation.Lookup)) {
+        partial = read;
+      } else if (presence == Presence.SOME_NODES) {
+        absent = "not every shard has " + read.label();
+      } else if (presence == Presence.UNKNOWN
+          && read instanceof Relation.Plain
+          && isThroughTable()) {
+        absent = "it is not known whether every shard has " + read.label();
+      }
+    }
+    return new Sight(
+        reach.unknown().stream().findFirst().orElse(null),
+        partial,
+        absent,
+        fansOut(reach),
+        !reach.namesShardedTable());
+  }
+
+  /** With one shard on both sides, the query simply moves to that node. */
+  private boolean fansOut(Reach reach) {
+    if (reach.sharded().isEmpty()) {
+      return false;
+    }
+    Optional<Cluster> own =
+        tables.size() == 1 && count() == 1
+            ? layout(tables.iterator().next().cluster())
+            : Optional.empty();
+    return own.isEmpty()
+        || !context.server.newAnalyzer()
+        || !reach.sharded().stream().allMatch(table -> layout(table.cluster()).equals(own));
+  }
+
+  /** Whether it is one shard's part of a Distributed table. */
+  private boolean isLocalTable(Relation relation) {
+    return relation instanceof Relation.Plain plain
+        && plain.distributed().stream()
+            .anyMatch(
+                table ->
+                    table.engine() instanceof Engine.Distributed engine
+                        && layout(engine.cluster())
+                            .map(layout -> layout.shards().size() > 1)
+                            .orElse(true));
+  }
+
+  /** Beside cluster() or remote(), a plain table may well be a local one that nothing declares. */
+  private boolean isThroughTable() {
+    return tables.stream().allMatch(table -> table.distributed() != null);
+  }
+
+  private Presence presence(Relation relation) {
+    Table table = relation.table();
+    if (table == null) {
+      return Presence.SOME_NODES;
+    }
+    Presence worst = Presence.EVERY_NODE;
+    for (Relation.Sharded sharded : tables) {
+      String cluster = sharded.cluster();
+      Presence presence =
+          cluster == null
+              ? Presence.UNKNOWN
+              : context.catalog.presence(table.name(), cluster, sharded.distributed());
+      worst = worst == Presence.SOME_NODES || presence == Presence.EVERY_NODE ? worst : presence;
+    }
+    return worst;
+  }
+
+  private Optional<Cluster> layout(@Nullable String cluster) {
+    return cluster == null ? Optional.empty() : context.catalog.cluster(cluster);
+  }
+}

@@ -1,0 +1,142 @@
+package dev.shardwise.rewriter.plan;
+
+import dev.shardwise.rewriter.catalog.Column;
+import dev.shardwise.rewriter.edit.Change;
+import dev.shardwise.rewriter.edit.Change.Layer;
+import dev.shardwise.rewriter.edit.Sql;
+import dev.shardwise.rewriter.scope.Block;
+import dev.shardwise.rewriter.scope.Input;
+import dev.shardwise.rewriter.syntax.Expr;
+import dev.shardwise.rewriter.syntax.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Turns {@code t AS a} into {@code (SELECT columns FROM t AS a WHERE conditions) AS a}. */
+final class Subselect {
+  private final Context context;
+  private final Block block;
+  private final Input input;
+  private final List<Sql> conditions = new ArrayList<>();
+  private List<String> columns = List.of();
+
+  Subselect(Context context, Block block, Input input) {
+    this.context = context;
+    this.block = block;
+    this.input = input;
+  }
+
+  void keepOnly(List<String> names) {
+    columns = names;
+  }
+
+  /** The condition may name the table as the SELECT around does. */
+  void where(Sql condition) {
+    conditions.add(condition);
+  }
+
+  /** {@code asView} asks for {@code view(SELECT ...)}, which the server treats as a table. */
+  List<Change> changes(boolean asView) throws Refusal {
+    List<Change> changes = Naming.keepOnlyQualifier(block, input);
+    boolean view = (asView || context.labelsCountSubqueries) && context.server.hasViewFunction();
+    Sql open = Sql.of(view ? "view(SELECT " : "(SELECT ");
+    List<String> listed = new ArrayList<>(columns.isEmpty() ? hiddenColumns() : columns);
+    listed.addAll(virtualColumns());
+    if (columns.isEmpty()) {
+      open.add(listed.isEmpty() ? "*" : "*, ");
+      keepStars(listed, changes);
+    }
+    open.names(listed).add(" FROM ");
+    Sql close = new Sql();
+    Expr prewhere = block.clauses().prewhere();
+    if (prewhere != null && Prewhere.reads(block, input)) {
+      Prewhere.requireMovable(context, block, input, prewhere);
+      close.add(" ").copy(block.clauses().prewhereSpan());
+      changes.add(
+          new Change(block.clauses().prewhereSpan(), Change.Side.INSTEAD, Layer.CLAUSE, new Sql()));
+    }
+    String qualifier = input.qualifier();
+    close
+        .conditions("WHERE", conditions)
+        .add(") AS ")
+        .name(qualifier != null ? qualifier : "shardwise_" + block.inputs().indexOf(input));
+    changes.add(Change.before(input.source().span(), Layer.SUBQUERY, open));
+    changes.add(Change.after(input.source().span(), Layer.CONDITION, close));
+    return changes;
+  }
+
+  /** A star leaves out MATERIALIZED and ALIAS columns. One that is not read still shapes labels. */
+  private List<String> hiddenColumns() {
+    Set<String> mentioned = block.names().mentioned();
+    return hidden().stream()
+        .filter(name -> mentioned.contains(name) && context.guards(Safeguard.HIDDEN_COLUMNS_KEPT))
+        .toList();
+  }
+
+  private List<String> hidden() {
+    List<Column> all = input.columns();
+    return all == null
+        ? List.of()
+        : all.stream()
+            .filter(
+                column ->
+                    column.kind() != Column.Kind.EPHEMERAL && !context.server.starIncludes(column))
+            .map(Column::name)
+            .toList();
+  }
+
+  private List<String> virtualColumns() {
+    boolean first = input.equals(block.inputs().get(0));
+    return block.names().references().stream()
+        .filter(
+            name ->
+                name.last().startsWith("_")
+                    && input.relation().query() == null
+                    && input.columns() != null)
+        .filter(
+            name ->
+                name.simple()
+                    ? first
+                        && !block.names().isAlias(name.last())
+                        && block.names().owners(name.last()).isEmpty()
+                    : input.qualifierLength(name.parts()) == name.parts().size() - 1
+                        && input.column(name.last()) == null)
+        .map(Expr.Name::last)
+        .distinct()
+        .toList();
+  }
+
+  /** In a subquery the added columns are ordinary ones, which a star outside must leave out. */
+  private void keepStars(List<String> added, List<Change> changes) throws Refusal {
+    for (Expr.Star star : block.names().stars()) {
+      for (String name : hidden()) {
+        if (block.names().owners(name).stream()
+            .anyMatch(other -> !other.equals(input) && isInStar(other, name))) {
+          throw new Refusal("a star would label column " + name + " differently");
+        }
+      }
+      if (!added.isEmpty() && covers(star, input)) {
+        int token =
+            IntStream.range(star.span().from(), star.span().to())
+                .filter(at -> block.tokens().is(at, "*") || block.tokens().is(at, "COLUMNS"))
+                .findFirst()
+                .orElseThrow();
+        if (!block.tokens().is(token, "*")) {
+          throw new Refusal("COLUMNS would match a column that it does not now");
+        }
+        changes.add(
+            Change.after(Span.of(token), Layer.WORD, Sql.of(" EXCEPT (").names(added).add(")")));
+      }
+    }
+  }
+
+  private boolean isInStar(Input table, String name) {
+    Column column = table.column(name);
+    return column != null && context.server.starIncludes(column);
+  }
+
+  static boolean covers(Expr.Star star, Input input) {
+    return star.qualifier().isEmpty() || input.qualifierLength(star.qualifier()) > 0;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.shardwise.rewriter.scope;
+
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** Everything that reading a relation touches, through all its subqueries and views. */
+public final class Reach {
+  final Set<Relation.Sharded> sharded = new LinkedHashSet<>();
+  final Set<Relation> onOwnNode = new LinkedHashSet<>();
+  final Set<Relation.Unknown> unknown = new LinkedHashSet<>();
+  final Set<Names> correlations = new LinkedHashSet<>();
+  boolean recursion;
+  boolean varies;
+  boolean namesShardedTable;
+
+  Reach() {}
+
+  public Set<Relation.Sharded> sharded() {
+    return sharded;
+  }
+
+  /** The tables and views that are read on whichever node runs the relation. */
+  public Set<Relation> onOwnNode() {
+    return onOwnNode;
+  }
+
+  public Set<Relation.Unknown> unknown() {
+    return unknown;
+  }
+
+  /** Whether it reads a column of a SELECT around it. */
+  public boolean correlated() {
+    return !correlations.isEmpty();
+  }
+
+  /** Whether it reads the recursive CTE that it is part of. */
+  public boolean recursion() {
+    return recursion;
+  }
+
+  /** Whether two nodes with the same tables could get different rows from it. */
+  public boolean varies() {
+    return varies;
+  }
+
+  /** Whether a sharded table stands in its own text, and not only in views. */
+  public boolean namesShardedTable() {
+    return namesShardedTable;
+  }
+
+  void add(Reach part, boolean sameNode) {
+    sharded.addAll(part.sharded);
+    unknown.addAll(part.unknown);
+    correlations.addAll(part.correlations);
+    recursion |= part.recursion;
+    varies |= part.varies;
+    namesShardedTable |= part.namesShardedTable;
+    if (sameNode) {
+      onOwnNode.addAll(part.onOwnNode);
+    }
+  }
+}

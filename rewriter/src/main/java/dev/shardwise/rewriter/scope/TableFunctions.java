@@ -1,0 +1,147 @@
+package dev.shardwise.rewriter.scope;
+
+import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.syntax.Expr;
+import dev.shardwise.rewriter.syntax.Span;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a table function reads. */
+final class TableFunctions {
+  private static final Set<String> SHARDED =
+      Set.of("cluster", "clusterallreplicas", "remote", "remotesecure");
+  private static final Set<String> ON_INITIATOR =
+      Set.of("file", "input", "generaterandom", "executable", "sqlite", "viewexplain", "loop");
+  private static final Set<String> GENERATORS =
+      Set.of(
+          "numbers",
+          "numbers_mt",
+          "zeros",
+          "zeros_mt",
+          "values",
+          "generate_series",
+          "generateseries",
+          "null",
+          "format",
+          "dictionary");
+
+  private final Tables tables;
+  private final Binder binder;
+  private final Environment environment;
+
+  TableFunctions(Tables tables, Binder binder, Environment environment) {
+    this.tables = tables;
+    this.binder = binder;
+    this.environment = environment;
+  }
+
+  static boolean reachesShards(Expr.Call call) {
+    return SHARDED.contains(name(call)) || name(call).equals("view") || name(call).equals("merge");
+  }
+
+  /** The arguments that name a cluster or table. Those of remote() after them are credentials. */
+  static List<Span> namingArguments(Expr.Call call) {
+    return !reachesShards(call) || name(call).equals("view")
+        ? List.of()
+        : call.children().stream().limit(3).map(Expr::span).toList();
+  }
+
+  Relation relation(Expr.Call call) {
+    String name = name(call);
+    String label = call.name() + "()";
+    List<Expr> arguments = call.children();
+    if (SHARDED.contains(name)) {
+      return sharded(label, name, arguments);
+    }
+    if (name.equals("view")
+        && arguments.size() == 1
+        && arguments.get(0) instanceof Expr.Subquery view) {
+      return new Relation.Derived(label, binder.query(view.query(), environment), true, false);
+    }
+    if (name.equals("merge")) {
+      return merge(label, arguments);
+    }
+    if (ON_INITIATOR.contains(name)) {
+      return new Relation.OnInitiator(label);
+    }
+    if (name.endsWith("cluster")) {
+      return new Relation.Sharded(label, null, null, null);
+    }
+    return GENERATORS.contains(name)
+        ? new Relation.Anywhere(label)
+        : parameterizedView(call, label);
+  }
+
+  private Relation sharded(String label, String function, List<Expr> arguments) {
+    String written = function.startsWith("cluster") ? constant(arguments, 0) : null;
+    String cluster = written == null ? null : tables.catalog().expandMacros(written);
+    TableName local = localTable(arguments);
+    if (local == null) {
+      return new Relation.Sharded(label, null, cluster, null);
+    }
+    Table distributed =
+        !function.equals("cluster")
+            ? null
+            : tables.catalog().distributedOver(local).stream()
+                .filter(
+                    table ->
+                        table.engine() instanceof Engine.Distributed engine
+                            && engine.cluster().equals(cluster))
+                .findFirst()
+                .orElse(null);
+    return new Relation.Sharded(
+        label, tables.catalog().table(local).orElse(null), cluster, distributed);
+  }
+
+  private @Nullable TableName localTable(List<Expr> arguments) {
+    if (arguments.size() > 1
+        && arguments.get(1) instanceof Expr.Name name
+        && name.parts().size() == 2) {
+      return new TableName(name.parts().get(0), name.last());
+    }
+    String database = constant(arguments, 1);
+    int dot = database == null ? -1 : database.indexOf('.');
+    if (database != null && dot > 0) {
+      return new TableName(database.substring(0, dot), database.substring(dot + 1));
+    }
+    String table = constant(arguments, 2);
+    return database == null || table == null ? null : new TableName(database, table);
+  }
+
+  private Relation merge(String label, List<Expr> arguments) {
+    String database = arguments.size() == 1 ? environment.database() : constant(arguments, 0);
+    String pattern = constant(arguments, arguments.size() - 1);
+    if (database == null || pattern == null) {
+      return new Relation.Unknown(label, "has members that cannot be listed");
+    }
+    Engine.Merge engine =
+        new Engine.Merge(database.isEmpty() ? environment.database() : database, false, pattern);
+    return tables.merge(
+        new Table(new TableName(engine.database(), label), engine, List.of()), engine);
+  }
+
+  /** A view with parameters, or else a source outside the cluster, such as s3() or mysql(). */
+  private Relation parameterizedView(Expr.Call call, String label) {
+    int first = call.span().from();
+    boolean qualified = environment.tokens().is(first + 1, ".");
+    String database = qualified ? environment.tokens().value(first) : environment.database();
+    boolean named = call.children().stream().allMatch(Expr.Equality.class::isInstance);
+    return named && tables.find(new TableName(database, call.name())) instanceof Relation.View view
+        ? view
+        : new Relation.Anywhere(label);
+  }
+
+  private @Nullable String constant(List<Expr> arguments, int index) {
+    return index >= 0 && index < arguments.size()
+        ? environment.tokens().constant(arguments.get(index).span(), environment.database())
+        : null;
+  }
+
+  private static String name(Expr.Call call) {
+    return call.name().toLowerCase(Locale.ROOT);
+  }
+}
