@@ -65,10 +65,7 @@ final class EmbeddedServer implements Server {
       Files.writeString(directory.resolve("config.xml"), element("clickhouse", ownConfig(), config));
       Files.writeString(
           directory.resolve("start.sql"), "SYSTEM START LISTEN TCP; SYSTEM START LISTEN HTTP;");
-      // The engine does not make system.query_log again where it finds an earlier one.
-      Directories.delete(directory.resolve("data/metadata/system"));
-      Directories.delete(directory.resolve("data/data/system"));
-      Files.deleteIfExists(directory.resolve("data/metadata/system.sql"));
+      forgetSystemTables(directory.resolve("data"));
       process =
           new ProcessBuilder(command())
               .directory(directory.toFile())
@@ -77,6 +74,13 @@ final class EmbeddedServer implements Server {
               .start();
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot start a node in " + directory, e);
+    }
+  }
+
+  /** The engine does not make system.query_log again where it finds an earlier one. */
+  static void forgetSystemTables(Path data) throws IOException {
+    for (String trace : List.of("metadata/system", "metadata/system.sql", "data/system")) {
+      Directories.delete(data.resolve(trace));
     }
   }
 

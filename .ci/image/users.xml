@@ -1,0 +1,12 @@
+<clickhouse>
+  <profiles><default/></profiles>
+  <users>
+    <default>
+      <password/>
+      <networks><ip>::/0</ip></networks>
+      <profile>default</profile>
+      <quota>default</quota>
+    </default>
+  </users>
+  <quotas><default/></quotas>
+</clickhouse>
