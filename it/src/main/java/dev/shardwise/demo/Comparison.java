@@ -61,7 +61,11 @@ final class Comparison implements AutoCloseable {
       out.printf(ROW, way, partials, text(result) + (right ? "" : "  WRONG"));
       return right;
     } catch (SQLException e) {
-      out.printf(ROW, way, "-", e.getErrorCode() > 0 ? "refused with error " + e.getErrorCode() : e.getMessage());
+      out.printf(
+          ROW,
+          way,
+          "-",
+          e.getErrorCode() > 0 ? "refused with error " + e.getErrorCode() : e.getMessage());
       return false;
     }
   }

@@ -34,7 +34,8 @@ record DemoOptions(int shards, boolean keep, boolean help) {
     int shards = text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : 0;
     if (shards < MIN_SHARDS || shards > MAX_SHARDS) {
       throw new IllegalArgumentException(
-          "--shards takes a number from %d to %d, not '%s'".formatted(MIN_SHARDS, MAX_SHARDS, text));
+          "--shards takes a number from %d to %d, not '%s'"
+              .formatted(MIN_SHARDS, MAX_SHARDS, text));
     }
     return shards;
   }

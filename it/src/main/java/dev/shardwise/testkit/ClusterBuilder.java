@@ -192,7 +192,9 @@ public final class ClusterBuilder {
     return IntStream.range(0, shards)
         .mapToObj(
             shard ->
-                Shard.on(IntStream.rangeClosed(shard * replicas + 1, (shard + 1) * replicas).toArray())
+                Shard.on(
+                        IntStream.rangeClosed(shard * replicas + 1, (shard + 1) * replicas)
+                            .toArray())
                     .withWeight(weights.isEmpty() ? 1 : weights.get(shard)))
         .toList();
   }

@@ -29,16 +29,19 @@ final class ClusterSchema {
         homes.putIfAbsent(table.qualifiedName(), node);
       }
     }
-    for (List<String> row : nodes.get(0).query("SELECT macro, hex(substitution) FROM system.macros")) {
+    for (List<String> row :
+        nodes.get(0).query("SELECT macro, hex(substitution) FROM system.macros")) {
       macros.put("{" + row.get(0) + "}", unhex(row.get(1)));
     }
     // Of two clusters over one local table, the wider has more of its rows.
     Comparator<TableDefinition> byShards =
-        Comparator.comparing(table -> spec.clusters().getOrDefault(clusterOf(table), List.of()).size());
+        Comparator.comparing(
+            table -> spec.clusters().getOrDefault(clusterOf(table), List.of()).size());
     tables.values().stream()
         .filter(table -> table.is("Distributed"))
         .sorted(byShards.reversed())
-        .forEach(table -> clusterOfLocalTable.putIfAbsent(table.target().table(), clusterOf(table)));
+        .forEach(
+            table -> clusterOfLocalTable.putIfAbsent(table.target().table(), clusterOf(table)));
   }
 
   /** The tables that are mentioned, and those that they mention in turn. */

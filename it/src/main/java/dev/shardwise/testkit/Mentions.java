@@ -42,7 +42,9 @@ final class Mentions {
     return words.contains(table) || includeByPattern(table);
   }
 
-  /** Whether a Merge table or {@code merge()} takes it in, and would not miss it if it were gone. */
+  /**
+   * Whether a Merge table or {@code merge()} takes it in, and would not miss it if it were gone.
+   */
   boolean includeByPattern(String table) {
     return patterns.stream().anyMatch(pattern -> pattern.matcher(table).find());
   }

@@ -26,13 +26,15 @@ final class OneNodeCopy implements AutoCloseable {
     if (spare == null) {
       spare = ShardedCluster.start(spec.onOneNode(backend));
     }
-    try (TableCopier copier = new TableCopier(nodes.get(0), new ClusterSchema(nodes, spec), spare.node(1))) {
+    try (TableCopier copier =
+        new TableCopier(nodes.get(0), new ClusterSchema(nodes, spec), spare.node(1))) {
       copier.copyWhatIsReadBy(query.sql());
       try {
         return query.run(spare.plainUrl()).result();
       } catch (SQLException e) {
         throw new ClusterException(
-            "The query failed on the one-node copy: " + e.getMessage() + copier.whatWasLeftOut(), e);
+            "The query failed on the one-node copy: " + e.getMessage() + copier.whatWasLeftOut(),
+            e);
       }
     }
   }

@@ -113,7 +113,9 @@ public final class QueryAssert {
                     .formatted(
                         nodes.size(),
                         nodes,
-                        sql.length() > PARTIAL_WIDTH ? sql.substring(0, PARTIAL_WIDTH) + "..." : sql)));
+                        sql.length() > PARTIAL_WIDTH
+                            ? sql.substring(0, PARTIAL_WIDTH) + "..."
+                            : sql)));
     return lines.toString().stripTrailing();
   }
 }

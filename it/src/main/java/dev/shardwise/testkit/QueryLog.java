@@ -99,7 +99,8 @@ final class QueryLog {
   private QueryCost cost(String id) {
     List<Entry> ends =
         entries.getOrDefault(id, List.of()).stream().filter(entry -> !entry.isStart()).toList();
-    Entry initial = ends.stream().filter(Entry::initial).reduce((first, last) -> last).orElseThrow();
+    Entry initial =
+        ends.stream().filter(Entry::initial).reduce((first, last) -> last).orElseThrow();
     return new QueryCost(
         id,
         initial.sql(),

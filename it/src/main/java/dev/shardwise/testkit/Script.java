@@ -41,7 +41,8 @@ public final class Script {
   /** The statements in a resource, named from the root of the class path. */
   public static Script resource(String name) {
     String path = name.startsWith("/") ? name.substring(1) : name;
-    try (InputStream in = Thread.currentThread().getContextClassLoader().getResourceAsStream(path)) {
+    try (InputStream in =
+        Thread.currentThread().getContextClassLoader().getResourceAsStream(path)) {
       if (in == null) {
         throw new ClusterException("The script " + name + " is not on the class path");
       }

@@ -9,8 +9,18 @@ import org.jspecify.annotations.Nullable;
 final class ScriptLimits {
   private static final List<String> DDL =
       List.of(
-          "CREATE", "ALTER", "DROP", "RENAME", "TRUNCATE", "ATTACH", "DETACH", "OPTIMIZE",
-          "EXCHANGE", "SYSTEM", "DELETE", "REPLACE");
+          "CREATE",
+          "ALTER",
+          "DROP",
+          "RENAME",
+          "TRUNCATE",
+          "ATTACH",
+          "DETACH",
+          "OPTIMIZE",
+          "EXCHANGE",
+          "SYSTEM",
+          "DELETE",
+          "REPLACE");
   private static final String USE_DOCKER = ", or use the Testcontainers back end.";
 
   private ScriptLimits() {}
@@ -47,15 +57,19 @@ final class ScriptLimits {
     if (DDL.stream().noneMatch(word -> tokens.is(0, word))) {
       return null;
     }
-    // ON CLUSTER and ENGINE stand before any SELECT or WHERE, where "ON cluster = 1" is a join's condition.
-    for (int at = 0; at < tokens.size() && !isAny(tokens, at, "SELECT", "WHERE"); at = tokens.closer(at) + 1) {
+    // ON CLUSTER and ENGINE stand before any SELECT or WHERE, where "ON cluster = 1" is a join's
+    // condition.
+    for (int at = 0;
+        at < tokens.size() && !isAny(tokens, at, "SELECT", "WHERE");
+        at = tokens.closer(at) + 1) {
       if (tokens.is(at, "ON") && tokens.is(at + 1, "CLUSTER")) {
         return "The embedded back end has no Keeper, so it cannot run ON CLUSTER."
             + " Leave the clause out and run the script on every node"
             + USE_DOCKER;
       }
       String engine = tokens.value(tokens.is(at + 1, "=") ? at + 2 : at + 1);
-      if (tokens.is(at, "ENGINE") && (engine.startsWith("Replicated") || engine.equals("KeeperMap"))) {
+      if (tokens.is(at, "ENGINE")
+          && (engine.startsWith("Replicated") || engine.equals("KeeperMap"))) {
         return "The embedded back end has no Keeper, so it has no "
             + engine
             + " engine. Use one that is not replicated"

@@ -53,14 +53,17 @@ public final class ShardedCluster implements AutoCloseable {
   static ShardedCluster start(ClusterSpec spec) {
     Backend backend = BackendChoice.of(spec);
     spec.steps().forEach(step -> ScriptLimits.check(step.script(), backend));
-    ShardedCluster cluster = new ShardedCluster(spec, backend, BackendChoice.servers(spec, backend));
+    ShardedCluster cluster =
+        new ShardedCluster(spec, backend, BackendChoice.servers(spec, backend));
     Runtime.getRuntime().addShutdownHook(cluster.atExit);
     try {
       cluster.boot();
       return cluster;
     } catch (RuntimeException e) {
       try (cluster) {
-        throw e instanceof ClusterException ? e : new ClusterException("Cannot start the cluster: " + e.getMessage(), e);
+        throw e instanceof ClusterException
+            ? e
+            : new ClusterException("Cannot start the cluster: " + e.getMessage(), e);
       }
     }
   }

@@ -96,6 +96,8 @@ public final class ShardedClusterExtension implements BeforeAllCallback, Paramet
     if (type == DataSource.class) {
       return cluster().dataSource();
     }
-    return context.findAnnotation(ClusterUrl.class).orElseThrow().plain() ? cluster().plainUrl() : url();
+    return context.findAnnotation(ClusterUrl.class).orElseThrow().plain()
+        ? cluster().plainUrl()
+        : url();
   }
 }

@@ -86,7 +86,9 @@ final class TableCopier implements AutoCloseable {
     leftOut.remove(table.qualifiedName());
     undo.push(
         "DROP %s %s SYNC SETTINGS check_table_dependencies = 0"
-            .formatted(table.ddl().startsWith("CREATE DICTIONARY") ? "DICTIONARY" : "TABLE", table.qualifiedName()));
+            .formatted(
+                table.ddl().startsWith("CREATE DICTIONARY") ? "DICTIONARY" : "TABLE",
+                table.qualifiedName()));
     if (flattened || table.storesRows()) {
       copyRows(table);
     }
@@ -103,7 +105,9 @@ final class TableCopier implements AutoCloseable {
             .collect(joining(", "));
     // One thread reads the parts in order, so a ReplacingMergeTree keeps the same last row.
     String read = "SELECT %s FROM %s SETTINGS max_threads = 1 FORMAT Native";
-    byte[] rows = Http.bytes(source.node().httpUri(), table.database(), read.formatted(columns, source.from()));
+    byte[] rows =
+        Http.bytes(
+            source.node().httpUri(), table.database(), read.formatted(columns, source.from()));
     // Rows that the shards have not merged stay unmerged, as a query without FINAL shows them.
     run("SYSTEM STOP MERGES");
     String write =

@@ -30,7 +30,10 @@ record TableDefinition(String database, String name, String engine, String ddl) 
 
   static List<TableDefinition> allOn(Node node) {
     return node.query(ALL).stream()
-        .map(row -> new TableDefinition(unhex(row.get(0)), unhex(row.get(1)), row.get(2), unhex(row.get(3))))
+        .map(
+            row ->
+                new TableDefinition(
+                    unhex(row.get(0)), unhex(row.get(1)), row.get(2), unhex(row.get(3))))
         .toList();
   }
 

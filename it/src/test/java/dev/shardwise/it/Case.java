@@ -39,7 +39,10 @@ public record Case(
         throw new IllegalArgumentException(resource + " is not on the class path");
       }
       String text = new String(in.readAllBytes(), StandardCharsets.UTF_8);
-      return Arrays.stream(text.split("(?m)^== ")).filter(block -> !block.isBlank()).map(Case::parse).toList();
+      return Arrays.stream(text.split("(?m)^== "))
+          .filter(block -> !block.isBlank())
+          .map(Case::parse)
+          .toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -72,7 +72,8 @@ class QueryAssertIT {
   @Test
   void rowsThatDifferAreShown() {
     QueryAssert query =
-        assertThatQuery(cluster, "SELECT count() AS n FROM school.student JOIN school.imported USING id")
+        assertThatQuery(
+                cluster, "SELECT count() AS n FROM school.student JOIN school.imported USING id")
             .throughPlainDriver()
             .withSetting("distributed_product_mode", "local");
 
@@ -83,7 +84,8 @@ class QueryAssertIT {
 
   @Test
   void aQueryThatTheClusterRefusesFailsTheAssertion() {
-    assertThatThrownBy(assertThatQuery(cluster, JOIN, 3).throughPlainDriver()::returnsWhatOneNodeWould)
+    assertThatThrownBy(
+            assertThatQuery(cluster, JOIN, 3).throughPlainDriver()::returnsWhatOneNodeWould)
         .isInstanceOf(AssertionError.class)
         .hasMessageContaining("Code: 288");
   }
@@ -124,13 +126,15 @@ class QueryAssertIT {
 
     cluster.node(1).execute("INSERT INTO kit.log VALUES (7)");
 
-    assertThat(cluster.resultOnOneNode("SELECT id FROM kit.log").rows()).containsExactly(List.of("7"));
+    assertThat(cluster.resultOnOneNode("SELECT id FROM kit.log").rows())
+        .containsExactly(List.of("7"));
   }
 
   @Test
   void whatCannotBeCopiedIsNamed() {
     assertThatThrownBy(() -> cluster.resultOnOneNode("SELECT 7 IN school.blocked"))
-        .hasMessageContaining("`school`.`blocked` was not copied: the kit cannot copy this Set table");
+        .hasMessageContaining(
+            "`school`.`blocked` was not copied: the kit cannot copy this Set table");
     assertThatThrownBy(() -> cluster.resultOnOneNode("SELECT id FROM merge(school, '^b')"))
         .hasMessageContainingAll("would lack rows", "`blocked` was not copied");
     assertThatThrownBy(() -> cluster.resultOnOneNode("SELECT 1 FROM cluster(main, school.bus_l)"))

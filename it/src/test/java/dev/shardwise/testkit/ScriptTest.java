@@ -17,7 +17,8 @@ class ScriptTest {
 
     assertThat(script.statements())
         .containsExactly(
-            new Statement(1, "SELECT ';', `a;b` /* ; */ + 1"), new Statement(3, "SELECT 'it\\'s;'"));
+            new Statement(1, "SELECT ';', `a;b` /* ; */ + 1"),
+            new Statement(3, "SELECT 'it\\'s;'"));
   }
 
   @Test

@@ -61,16 +61,28 @@ class ShardedClusterIT {
 
   @Test
   void eachNodeKnowsItselfAndItsMacros() {
-    assertThat(cluster.node(3).query("SELECT cluster, shard_num FROM system.clusters WHERE is_local AND cluster IN ('back', 'shop-cluster') ORDER BY 1"))
+    assertThat(
+            cluster
+                .node(3)
+                .query(
+                    "SELECT cluster, shard_num FROM system.clusters WHERE is_local AND cluster IN ('back', 'shop-cluster') ORDER BY 1"))
         .containsExactly(List.of("back", "1"), List.of("shop-cluster", "2"));
-    assertThat(cluster.node(3).query("SELECT getMacro('shard'), getMacro('replica'), getMacro('zone')"))
+    assertThat(
+            cluster
+                .node(3)
+                .query("SELECT getMacro('shard'), getMacro('replica'), getMacro('zone')"))
         .containsExactly(List.of("2", "node3", "a<b"));
   }
 
   @Test
   void aUserHasTheirProfileAndGrantsAndNoMore() throws SQLException {
-    try (Connection connection = cluster.dataSource().getConnection(READER.name(), READER.password())) {
-      assertThat(QueryResult.of(connection, "SELECT count(), getSetting('prefer_localhost_replica') FROM item").rows())
+    try (Connection connection =
+        cluster.dataSource().getConnection(READER.name(), READER.password())) {
+      assertThat(
+              QueryResult.of(
+                      connection,
+                      "SELECT count(), getSetting('prefer_localhost_replica') FROM item")
+                  .rows())
           .containsExactly(List.of("100", "false"));
       assertThatThrownBy(() -> QueryResult.of(connection, "SELECT 1 SETTINGS max_threads = 7"))
           .hasMessageContaining("READONLY");
@@ -93,7 +105,9 @@ class ShardedClusterIT {
 
     node.kill();
     assertThat(node.isRunning()).isFalse();
-    assertThatQuery(cluster, "SELECT count() FROM item").throughPlainDriver().costsAtMostPartialQueries(2);
+    assertThatQuery(cluster, "SELECT count() FROM item")
+        .throughPlainDriver()
+        .costsAtMostPartialQueries(2);
     node.restart();
     node.stop();
     assertThatThrownBy(() -> node.value("SELECT 1")).hasMessageContaining("No answer");

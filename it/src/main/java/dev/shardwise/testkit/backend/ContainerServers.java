@@ -44,7 +44,8 @@ public final class ContainerServers implements Servers {
   }
 
   private static String keeperClient() {
-    return element("zookeeper", element("node", text("host", KEEPER_HOST), text("port", KEEPER_PORT)))
+    return element(
+            "zookeeper", element("node", text("host", KEEPER_HOST), text("port", KEEPER_PORT)))
         + element("distributed_ddl", text("path", "/clickhouse/task_queue/ddl"));
   }
 
@@ -58,7 +59,8 @@ public final class ContainerServers implements Servers {
         element("coordination_settings", text("force_sync", false)),
         element(
             "raft_configuration",
-            element("server", text("id", 1), text("hostname", "localhost"), text("port", RAFT_PORT))));
+            element(
+                "server", text("id", 1), text("hostname", "localhost"), text("port", RAFT_PORT))));
   }
 
   @Override

@@ -42,10 +42,14 @@ final class EmbeddedServer implements Server {
     this.library = library;
     this.directory = Files.createDirectories(directory);
     ServerSocket listener = new ServerSocket();
-    listener.bind(new InetSocketAddress(RELAY_HOST, 0), 1024);
+    listener.bind(anyPortOf(RELAY_HOST), 1024);
     nativePort = listener.getLocalPort();
     relay = new Relay(listener, new InetSocketAddress(ENGINE_HOST, nativePort));
-    httpReservation.bind(new InetSocketAddress(RELAY_HOST, 0));
+    httpReservation.bind(anyPortOf(RELAY_HOST));
+  }
+
+  private static InetSocketAddress anyPortOf(String address) {
+    return new InetSocketAddress(address, 0);
   }
 
   @Override
@@ -62,7 +66,8 @@ final class EmbeddedServer implements Server {
   public void launch(String config, String users) {
     try {
       Files.writeString(directory.resolve("users.xml"), users);
-      Files.writeString(directory.resolve("config.xml"), element("clickhouse", ownConfig(), config));
+      Files.writeString(
+          directory.resolve("config.xml"), element("clickhouse", ownConfig(), config));
       Files.writeString(
           directory.resolve("start.sql"), "SYSTEM START LISTEN TCP; SYSTEM START LISTEN HTTP;");
       forgetSystemTables(directory.resolve("data"));
@@ -160,7 +165,8 @@ final class EmbeddedServer implements Server {
   @Override
   public String log() {
     try {
-      return new String(Files.readAllBytes(directory.resolve("output.log")), StandardCharsets.UTF_8);
+      return new String(
+          Files.readAllBytes(directory.resolve("output.log")), StandardCharsets.UTF_8);
     } catch (IOException e) {
       return "(no log: " + e + ")";
     }

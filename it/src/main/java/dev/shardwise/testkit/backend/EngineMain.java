@@ -9,10 +9,7 @@ final class EngineMain {
 
   /** Takes the path of the engine's library, and then the engine's command line. */
   public static void main(String[] arguments) {
-    // The engine ends when its input closes, but would first wait for the queries that run.
-    ProcessHandle.current()
-        .parent()
-        .ifPresent(parent -> parent.onExit().thenRun(() -> Runtime.getRuntime().halt(0)));
+    ProcessHandle.current().parent().ifPresent(EngineMain::haltAfter);
 
     NativeLibrary engine = NativeLibrary.getInstance(arguments[0]);
     // The engine's signal handlers would replace those that the JVM needs.
@@ -22,10 +19,23 @@ final class EngineMain {
         engine
             .getFunction("chdb_query_cmdline")
             .invokePointer(new Object[] {commandLine.length, commandLine});
-    String error = engine.getFunction("chdb_result_error").invokeString(new Object[] {result}, false);
+    String error =
+        engine.getFunction("chdb_result_error").invokeString(new Object[] {result}, false);
     if (error != null) {
       System.err.println(error);
     }
     Runtime.getRuntime().halt(error == null ? 0 : 1);
+  }
+
+  /** The engine ends when its input closes, but would first wait for the queries that run. */
+  private static void haltAfter(ProcessHandle parent) {
+    Thread watcher =
+        new Thread(
+            () -> {
+              parent.onExit().join();
+              Runtime.getRuntime().halt(0);
+            });
+    watcher.setDaemon(true);
+    watcher.start();
   }
 }

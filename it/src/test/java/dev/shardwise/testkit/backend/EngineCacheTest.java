@@ -24,7 +24,8 @@ class EngineCacheTest {
 
   @BeforeEach
   void makeAPackage() throws Exception {
-    Files.writeString(Files.createDirectory(directory.resolve("package")).resolve("libchdb.so"), "engine");
+    Files.writeString(
+        Files.createDirectory(directory.resolve("package")).resolve("libchdb.so"), "engine");
     new ProcessBuilder("tar", "-czf", "chdb-lib-1.tgz", "package")
         .directory(directory.toFile())
         .start()
@@ -52,7 +53,9 @@ class EngineCacheTest {
   void fetchesOnceForManyCallersAndShowsProgress() {
     List<CompletableFuture<Path>> callers =
         Stream.generate(
-                () -> CompletableFuture.supplyAsync(() -> library(checksum), work -> new Thread(work).start()))
+                () ->
+                    CompletableFuture.supplyAsync(
+                        () -> library(checksum), work -> new Thread(work).start()))
             .limit(4)
             .toList();
 
