@@ -3,6 +3,7 @@ package dev.shardwise.driver.jdbc;
 import dev.shardwise.driver.planning.ConnectionPlanner;
 import dev.shardwise.driver.planning.Planned;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
@@ -85,8 +86,9 @@ abstract class PlannedStatement extends ForwardingStatement {
   }
 
   final void afterSending(Planned planned, String in) {
-    if (planned.isUse()) {
-      database.sawUse();
+    String used = planned.usedDatabase();
+    if (used != null && !(this instanceof PreparedStatement)) {
+      database.sawUse(used);
     }
     planner.afterSending(planned, in);
   }

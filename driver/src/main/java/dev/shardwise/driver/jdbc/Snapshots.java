@@ -47,15 +47,13 @@ final class Snapshots {
   }
 
   /** A deep copy of the kinds of value that applications change and use again. */
-  @SuppressWarnings("unchecked") // Only setObject takes a collection, and it takes any.
+  @SuppressWarnings({"unchecked", "JavaUtilDate"}) // Only setObject takes a collection.
   static <T> @Nullable T of(@Nullable T value) {
     Object copy = value;
     if (value instanceof java.util.Date date) {
       copy = date.clone();
     } else if (value instanceof Calendar calendar) {
       copy = calendar.clone();
-    } else if (value instanceof StringBuilder text) {
-      copy = new StringBuilder(text);
     } else if (value instanceof Collection<?> items) {
       List<@Nullable Object> list = new ArrayList<>(items.size());
       items.forEach(item -> list.add(of(item)));

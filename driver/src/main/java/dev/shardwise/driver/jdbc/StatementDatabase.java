@@ -4,13 +4,14 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
 
 /** Follows the current database, which the vendor driver keeps for each statement. */
 final class StatementDatabase {
   private final ShardwiseConnection connection;
   private String name;
   private boolean pinned;
-  private boolean afterUse;
+  private @Nullable String used;
 
   StatementDatabase(ShardwiseConnection connection) throws SQLException {
     this.connection = connection;
@@ -29,23 +30,21 @@ final class StatementDatabase {
    * @param update whether the vendor will treat the text as one that returns no rows
    */
   String resolve(Statement vendor, boolean update) throws SQLException {
-    if (afterUse) {
-      // Drivers differ in whether a USE lasts, and so do the methods of one driver.
-      try (ResultSet result = currentDatabase(vendor)) {
-        result.next();
-        String used = result.getString(1);
-        pinned |= !used.equals(name);
-        name = used;
-      }
-      afterUse = false;
+    if (used != null) {
+      // Drivers differ in whether a USE lasts, and so do the methods of one driver. But a query
+      // would be the end of a statement that closes on completion.
+      String now = vendor.isCloseOnCompletion() ? used : currentDatabase(vendor);
+      pinned |= now.equals(used);
+      name = now;
+      used = null;
     }
     return update && !pinned && connection.schemaWasSet() && followsLaterSchema(vendor)
         ? connection.database()
         : name;
   }
 
-  void sawUse() {
-    afterUse = true;
+  void sawUse(String database) {
+    used = database;
   }
 
   /** Prepares a text in this database, also when the connection has since moved to another. */
@@ -67,12 +66,11 @@ final class StatementDatabase {
     }
   }
 
-  private static ResultSet currentDatabase(Statement vendor) throws SQLException {
-    if (vendor.isCloseOnCompletion()) {
-      throw new SQLException(
-          "Shardwise cannot follow USE on a statement that closes on completion.");
+  private static String currentDatabase(Statement vendor) throws SQLException {
+    try (ResultSet result = vendor.executeQuery("SELECT currentDatabase()")) {
+      result.next();
+      return result.getString(1);
     }
-    return vendor.executeQuery("SELECT currentDatabase()");
   }
 
   /**

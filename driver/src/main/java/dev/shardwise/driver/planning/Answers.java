@@ -56,6 +56,10 @@ final class Answers {
     return true;
   }
 
+  boolean isEmpty() {
+    return answers.isEmpty();
+  }
+
   int bytes() {
     return 100 + 100 * answers.size();
   }

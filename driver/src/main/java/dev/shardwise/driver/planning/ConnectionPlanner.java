@@ -1,11 +1,13 @@
 package dev.shardwise.driver.planning;
 
+import dev.shardwise.driver.catalog.CatalogException;
 import dev.shardwise.driver.catalog.CatalogView;
 import dev.shardwise.driver.config.Config;
 import dev.shardwise.driver.config.Mode;
 import dev.shardwise.driver.config.PlannerOptions;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rewriter;
+import dev.shardwise.rewriter.Session;
 import dev.shardwise.rewriter.catalog.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -13,6 +15,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -212,7 +215,12 @@ public final class ConnectionPlanner {
       String sql, String database, int timeout, @Nullable Planned previous) {
     long epoch = epoch();
     CatalogView catalog = view(timeout);
-    Context context = session.context(database, catalog.defaultSession());
+    Context context;
+    try {
+      context = session.context(database, catalog.defaultSession());
+    } catch (CatalogException unavailable) {
+      return planWithoutCatalog(sql, database).orElseThrow(() -> unavailable);
+    }
     if (previous != null
         && previous.basis() instanceof Planned.ByPlan byPlan
         && byPlan.cached().context().equals(context)
@@ -220,6 +228,18 @@ public final class ConnectionPlanner {
       return byPlan.cached();
     }
     return backend.plans().plan(sql, context, catalog, epoch, logger);
+  }
+
+  /** {@code SELECT 1} and a statement with {@code shardwise: off} must work whatever is broken. */
+  private Optional<CachedPlan> planWithoutCatalog(String sql, String database) {
+    Context context = new Context(Session.in(database), config.planner());
+    CatalogView impatient = backend.catalog().view(Duration.ZERO, Duration.ZERO);
+    try {
+      return Optional.of(backend.plans().plan(sql, context, impatient, epoch(), logger))
+          .filter(cached -> cached.answers().isEmpty());
+    } catch (CatalogException needed) {
+      return Optional.empty();
+    }
   }
 
   private Plan planToExplain(String sql, String database, int timeout) {

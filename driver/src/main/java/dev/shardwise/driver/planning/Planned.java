@@ -62,9 +62,9 @@ public final class Planned {
     return kind == StatementKind.NEUTRAL || kind == StatementKind.EXPLAIN;
   }
 
-  /** Whether it may change the database of the Statement that runs it. */
-  public boolean isUse() {
-    return kind == StatementKind.USE;
+  /** The database that a USE names; null for any other statement. */
+  public @Nullable String usedDatabase() {
+    return kind == StatementKind.USE ? Words.secondWord(original) : null;
   }
 
   /**

@@ -67,7 +67,7 @@ final class SessionTracker {
   }
 
   void afterSet(String sql) {
-    if (Words.secondWordIs(sql, "ROLE")) {
+    if (Words.secondWord(sql).equalsIgnoreCase("ROLE")) {
       hasRole = !Words.rest(sql, 2).matches("(?i)DEFAULT\\s*;?");
     }
     changed();

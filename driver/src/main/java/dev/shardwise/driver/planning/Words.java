@@ -25,8 +25,8 @@ final class Words {
     return names;
   }
 
-  static boolean secondWordIs(String sql, String word) {
-    return after(sql, 2).is(word);
+  static String secondWord(String sql) {
+    return after(sql, 2).value();
   }
 
   /** The text after that many tokens. */
