@@ -1,0 +1,29 @@
+-- Kinds of table that the acceptance fixture lacks. Run on each node, after that fixture.
+CREATE DATABASE annex;
+
+CREATE TABLE annex.loan_l (id UInt32, book UInt32, due UInt64 ALIAS id * 2) ENGINE = MergeTree ORDER BY id;
+CREATE TABLE annex.loan AS annex.loan_l ENGINE = Distributed(main, annex, loan_l, id);
+CREATE TABLE annex.desk_l (id UInt32, aisle UInt32) ENGINE = MergeTree ORDER BY id;
+CREATE TABLE annex.desk AS annex.desk_l ENGINE = Distributed('{cluster}', annex, desk_l, id);
+CREATE TABLE annex.team_l (id UInt32, sport UInt32) ENGINE = MergeTree ORDER BY id;
+CREATE TABLE annex.team AS annex.team_l ENGINE = Distributed(pair, annex, team_l, id);
+CREATE TABLE annex.vault_l (id UInt32, box UInt32) ENGINE = MergeTree ORDER BY id;
+CREATE TABLE annex.vault AS annex.vault_l ENGINE = Distributed(single, annex, vault_l, rand());
+CREATE TABLE annex.tree_l (id UInt32, parent UInt32) ENGINE = MergeTree ORDER BY id;
+CREATE TABLE annex.tree AS annex.tree_l ENGINE = Distributed(main, annex, tree_l, id);
+CREATE TABLE annex.poll_l (id UInt32, vote UInt32) ENGINE = MergeTree ORDER BY intHash32(id) SAMPLE BY intHash32(id);
+CREATE TABLE annex.poll AS annex.poll_l ENGINE = Distributed(main, annex, poll_l, id);
+CREATE TABLE annex.`odd name_l` (`the id` UInt32, `select` UInt32) ENGINE = MergeTree ORDER BY `the id`;
+CREATE TABLE annex.`odd name` AS annex.`odd name_l` ENGINE = Distributed(main, annex, `odd name_l`, `the id`);
+CREATE TABLE annex.login_l (name String, times UInt32) ENGINE = MergeTree ORDER BY name;
+CREATE TABLE annex.login AS annex.login_l ENGINE = Distributed(main, annex, login_l, sipHash64(name));
+CREATE TABLE annex.mail_l (owner String, unread UInt32) ENGINE = MergeTree ORDER BY owner;
+CREATE TABLE annex.mail AS annex.mail_l ENGINE = Distributed(main, annex, mail_l, sipHash64(owner));
+
+CREATE VIEW annex.top_passed AS SELECT id, score, course FROM school.passed WHERE score > 60;
+CREATE VIEW annex.best AS SELECT id, max(score) AS best FROM school.score GROUP BY id;
+CREATE VIEW annex.above AS SELECT id, score FROM school.score WHERE score > {least:UInt32};
+CREATE VIEW annex.present AS SELECT id, cls FROM school.student WHERE id IN (SELECT id FROM school.passed);
+CREATE TABLE annex.scores (id UInt32, score UInt32) ENGINE = Merge(school, '^score$');
+CREATE TABLE annex.ids (id UInt32) ENGINE = Merge(school, '^(attendance|bus)$');
+CREATE DICTIONARY annex.holidays (day UInt64, label String) PRIMARY KEY day SOURCE(CLICKHOUSE(DB 'school' TABLE 'holiday')) LAYOUT(FLAT()) LIFETIME(0);

@@ -1,0 +1,38 @@
+-- Run on the first node. Database `annex_truth` holds the same rows as `annex`, on one node.
+CREATE DATABASE annex_truth;
+
+CREATE TABLE annex_truth.loan AS annex.loan_l;
+INSERT INTO annex_truth.loan SELECT number % 60, number % 13 FROM numbers(90);
+INSERT INTO annex.loan SELECT * FROM annex_truth.loan;
+CREATE TABLE annex_truth.desk AS annex.desk_l;
+INSERT INTO annex_truth.desk SELECT number * 2, number % 4 FROM numbers(60);
+INSERT INTO annex.desk SELECT * FROM annex_truth.desk;
+CREATE TABLE annex_truth.team AS annex.team_l;
+INSERT INTO annex_truth.team SELECT number * 3, number % 4 FROM numbers(30);
+INSERT INTO annex.team SELECT * FROM annex_truth.team;
+CREATE TABLE annex_truth.vault AS annex.vault_l;
+INSERT INTO annex_truth.vault SELECT number * 3, number % 5 FROM numbers(30);
+INSERT INTO annex.vault SELECT * FROM annex_truth.vault;
+CREATE TABLE annex_truth.tree AS annex.tree_l;
+INSERT INTO annex_truth.tree SELECT number + 1, intDiv(number + 1, 3) FROM numbers(26);
+INSERT INTO annex.tree SELECT * FROM annex_truth.tree;
+CREATE TABLE annex_truth.poll AS annex.poll_l;
+INSERT INTO annex_truth.poll SELECT number, number % 3 FROM numbers(120);
+INSERT INTO annex.poll SELECT * FROM annex_truth.poll;
+CREATE TABLE annex_truth.`odd name` AS annex.`odd name_l`;
+INSERT INTO annex_truth.`odd name` SELECT number * 2, number FROM numbers(40);
+INSERT INTO annex.`odd name` SELECT * FROM annex_truth.`odd name`;
+CREATE TABLE annex_truth.login AS annex.login_l;
+INSERT INTO annex_truth.login SELECT concat('s', toString(number)), number % 4 FROM numbers(40);
+INSERT INTO annex.login SELECT * FROM annex_truth.login;
+CREATE TABLE annex_truth.mail AS annex.mail_l;
+INSERT INTO annex_truth.mail SELECT concat('s', toString(number * 2)), number % 5 FROM numbers(40);
+INSERT INTO annex.mail SELECT * FROM annex_truth.mail;
+
+CREATE VIEW annex_truth.top_passed AS SELECT id, score, course FROM truth.passed WHERE score > 60;
+CREATE VIEW annex_truth.best AS SELECT id, max(score) AS best FROM truth.score GROUP BY id;
+CREATE VIEW annex_truth.above AS SELECT id, score FROM truth.score WHERE score > {least:UInt32};
+CREATE VIEW annex_truth.present AS SELECT id, cls FROM truth.student WHERE id IN (SELECT id FROM truth.passed);
+CREATE TABLE annex_truth.scores (id UInt32, score UInt32) ENGINE = Merge(truth, '^score$');
+CREATE TABLE annex_truth.ids (id UInt32) ENGINE = Merge(truth, '^(attendance|bus)$');
+CREATE DICTIONARY annex_truth.holidays (day UInt64, label String) PRIMARY KEY day SOURCE(CLICKHOUSE(DB 'truth' TABLE 'holiday')) LAYOUT(FLAT()) LIFETIME(0);
