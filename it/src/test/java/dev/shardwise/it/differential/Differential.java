@@ -1,0 +1,113 @@
+package dev.shardwise.it.differential;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.shardwise.it.differential.Verdict.Kind;
+import dev.shardwise.rewriter.Decision;
+import dev.shardwise.rewriter.Plan;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
+
+/** One run: the queries of consecutive seeds, through the driver and on the one-node copy. */
+final class Differential {
+  private static final int THREADS = Math.min(8, Runtime.getRuntime().availableProcessors() + 1);
+
+  private final String server;
+  private final boolean forced;
+  private final Map<Long, Verdict> verdicts = new ConcurrentSkipListMap<>();
+
+  /**
+   * @param forced whether every optimisation is applied wherever it is right
+   */
+  Differential(String server, boolean forced) {
+    this.server = server;
+    this.forced = forced;
+  }
+
+  void run(long firstSeed, int count, IntConsumer progress)
+      throws InterruptedException, ExecutionException {
+    AtomicInteger next = new AtomicInteger();
+    Callable<Void> worker =
+        () -> {
+          try (Examiner examiner = new Examiner(server)) {
+            for (int i = next.getAndIncrement(); i < count; i = next.getAndIncrement()) {
+              long seed = firstSeed + i;
+              verdicts.put(seed, examiner.throughDriver(Generated.of(seed), forced));
+              progress.accept(i + 1);
+            }
+          }
+          return null;
+        };
+    ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+    try {
+      for (Future<Void> done : threads.invokeAll(Collections.nCopies(THREADS, worker))) {
+        done.get();
+      }
+    } finally {
+      threads.shutdownNow();
+    }
+  }
+
+  long count(Kind kind) {
+    return verdicts.values().stream().filter(verdict -> verdict.kind() == kind).count();
+  }
+
+  List<Long> failingSeeds() {
+    return verdicts.keySet().stream().filter(seed -> verdicts.get(seed).fails()).toList();
+  }
+
+  String summary() {
+    return Arrays.stream(Kind.values())
+        .map(kind -> "%7d  %s%n".formatted(count(kind), kind.meaning()))
+        .collect(joining());
+  }
+
+  /** The first failures, each shrunk, with its seed and what the planner made of it. */
+  List<String> failures(int most) throws SQLException {
+    List<String> reports = new ArrayList<>();
+    try (Examiner examiner = new Examiner(server);
+        Plans plans = new Plans(server)) {
+      for (long seed : failingSeeds().stream().limit(most).toList()) {
+        Verdict first = verdicts.get(seed);
+        Generated small =
+            Shrinker.shrink(
+                Generated.of(seed),
+                query -> examiner.throughDriver(query, forced).sameFault(first));
+        Verdict again = examiner.throughDriver(small, forced);
+        Plan plan = plans.of(small, forced, Set.of());
+        reports.add(report(small, again.fails() ? again : first, plan));
+      }
+    }
+    return reports;
+  }
+
+  private static String report(Generated query, Verdict verdict, Plan plan) {
+    String warnings =
+        plan.decisions().stream()
+            .filter(decision -> !decision.safe())
+            .map(Decision::reason)
+            .map(reason -> "Not shown to be right: " + reason + "\n")
+            .collect(joining());
+    return "Seed %d: %s%n%s%nSent: %s%n%s%s%n"
+        .formatted(
+            query.seed(),
+            verdict.kind().meaning(),
+            query,
+            plan.rewritten() ? plan.sql() : "unchanged",
+            warnings,
+            verdict.detail());
+  }
+}

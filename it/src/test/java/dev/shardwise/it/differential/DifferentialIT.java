@@ -1,0 +1,29 @@
+package dev.shardwise.it.differential;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.shardwise.it.differential.Verdict.Kind;
+import dev.shardwise.it.planner.Annex;
+import org.junit.jupiter.api.Test;
+
+class DifferentialIT {
+  private static final int COUNT = 250;
+
+  @Test
+  void generatedQueriesGetTheAnswersOfOneNode() throws Exception {
+    assertAllAgree(1, false);
+  }
+
+  @Test
+  void theyDoWithEveryOptimisationForcedOn() throws Exception {
+    assertAllAgree(1 + COUNT, true);
+  }
+
+  private static void assertAllAgree(long firstSeed, boolean forced) throws Exception {
+    Differential run = new Differential(Annex.server(), forced);
+    run.run(firstSeed, COUNT, done -> {});
+
+    assertThat(run.failures(3)).as("failing seeds: %s", run.failingSeeds()).isEmpty();
+    assertThat(run.count(Kind.AGREES)).as(run.summary()).isGreaterThan(COUNT * 85 / 100);
+  }
+}

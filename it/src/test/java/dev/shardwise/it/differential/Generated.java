@@ -1,0 +1,85 @@
+package dev.shardwise.it.differential;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+
+/**
+ * One generated query, whose rows are the same however one node runs it.
+ *
+ * @param held the choices that were held plain to shrink it
+ * @param settings the server settings of its connection
+ * @param choices those that could still be held
+ */
+record Generated(
+    long seed,
+    Set<String> held,
+    Template template,
+    Map<String, String> settings,
+    List<String> choices) {
+  private static final Pattern KEYWORD = Pattern.compile("\\b[A-Z]{2,}\\b");
+
+  static Generated of(long seed) {
+    return of(seed, Set.of());
+  }
+
+  static Generated of(long seed, Set<String> held) {
+    Dice dice = Dice.of(seed, held);
+    Map<String, String> settings = new TreeMap<>();
+    boolean oldAnalyzer = dice.chance("old analyzer", 30);
+    if (oldAnalyzer) {
+      settings.put("enable_analyzer", "0");
+    }
+    if (dice.chance("join_use_nulls", 20)) {
+      settings.put("join_use_nulls", "1");
+    }
+    // The initiator's own shard is planned in another way when it is not reached over the network.
+    if (dice.chance("every shard remote", 25)) {
+      settings.put("prefer_localhost_replica", "0");
+    }
+    boolean prepared = dice.chance("prepared", 20);
+    Context context = new Context(0, List.of(), "", oldAnalyzer, prepared, new AtomicInteger());
+    String sql = respell(dice, Queries.statement(dice.at("query"), context).sql());
+    boolean oneSelect = !sql.toUpperCase(Locale.ROOT).matches("(?s).*(UNION|INTERSECT|EXCEPT).*");
+    if (!settings.isEmpty() && oneSelect && dice.chance("settings clause", 20)) {
+      sql += " SETTINGS " + assignments(settings);
+      settings.clear();
+    }
+    return new Generated(seed, held, new Template(sql), settings, dice.thrown());
+  }
+
+  private static String respell(Dice dice, String sql) {
+    return switch (dice.weighted("spelling", 85, 8, 7)) {
+      case 0 -> sql;
+      case 1 -> KEYWORD.matcher(sql).replaceAll(word -> word.group().toLowerCase(Locale.ROOT));
+      default ->
+          sql.replace(" JOIN ", " /* IN (SELECT */ JOIN\t")
+              .replace(" FROM ", " -- JOIN fee\nFROM ")
+              .replace(" WHERE ", " -- ON\r\n\r\n\r\nWHERE ");
+    };
+  }
+
+  private static String assignments(Map<String, String> settings) {
+    return settings.entrySet().stream()
+        .map(setting -> setting.getKey() + " = " + setting.getValue())
+        .collect(joining(", "));
+  }
+
+  String sql() {
+    return template.onCluster();
+  }
+
+  @Override
+  public String toString() {
+    List<Integer> parameters = template.parameters();
+    return sql()
+        + (parameters.isEmpty() ? "" : "\n  with parameters " + parameters)
+        + (settings.isEmpty() ? "" : "\n  on a connection with " + assignments(settings));
+  }
+}

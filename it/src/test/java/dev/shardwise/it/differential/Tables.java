@@ -1,0 +1,96 @@
+package dev.shardwise.it.differential;
+
+import static dev.shardwise.it.differential.Column.key;
+import static dev.shardwise.it.differential.Column.number;
+import static dev.shardwise.it.differential.Column.text;
+
+import java.util.List;
+import java.util.Set;
+
+/** The tables and views that queries are built over: the fixture's, and those of the annex. */
+final class Tables {
+  private static final Set<String> ID = Set.of("id");
+  private static final Set<String> REPEATS = Set.of();
+
+  private static final List<Column> STUDENT =
+      List.of(key("id", 100), number("cls", 7), text("name", 100), text("initial", 10).hide());
+  private static final List<Column> SCORE =
+      List.of(key("id", 120), number("score", 97), number("course", 11));
+
+  /** Verified, and placed by the plain id on the four shards: any two can be colocated. */
+  static final List<Relation> ALIKE =
+      List.of(
+          new Relation("student", STUDENT, 100, ID, "id"),
+          new Relation("score", SCORE, 300, REPEATS, "id"),
+          table(
+              "fee", 50, Set.of("student_id"), "id", key("student_id", 150), number("amount", 50)),
+          table("locker", 60, ID, "id", key("id", 120), number("floor", 3)),
+          table(
+              "profile", 110, REPEATS, "id", key("id", 80), text("city", 2), number("version", 3)),
+          table(
+              "annex.loan",
+              90,
+              REPEATS,
+              "id",
+              key("id", 60),
+              number("book", 13),
+              number("due", 120).hide()));
+
+  static final List<Relation> OTHERS =
+      List.of(
+          table("attendance", 70, ID, "hash", key("id", 140), number("days", 5)),
+          table("badge", 60, ID, "hash", key("id", 180), number("kind", 4)),
+          table(
+              "course",
+              12,
+              Set.of("course"),
+              "none",
+              key("course", 14),
+              text("title", 12),
+              number("teacher", 100)),
+          table(
+              "enrolment",
+              200,
+              Set.of("id", "course"),
+              "pair",
+              key("id", 40),
+              key("course", 9),
+              number("term", 3)),
+          table(
+              "grade",
+              150,
+              Set.of("id", "course"),
+              "pair",
+              key("id", 30),
+              key("course", 7),
+              number("mark", 6)),
+          table("debit", 60, Set.of("account"), "signed", key("account", 40), number("amount", 60)),
+          table(
+              "credit", 60, Set.of("account"), "signed", key("account", 40), number("amount", 60)),
+          table("mentor", 40, Set.of("room"), "none", key("id", 80), number("room", 40)),
+          table("bus", 60, ID, "id", key("id", 60), number("line", 5)),
+          table("meal", 60, ID, "id", key("id", 60), number("menu", 3)),
+          table("club", 60, ID, "id", key("id", 60), number("topic", 6)),
+          table("archive", 40, ID, "id", key("id", 80), number("year", 9)),
+          table("imported", 50, ID, "id", key("id", 50), number("origin", 3)),
+          table("holiday", 4, Set.of("day"), "none", key("day", 4), text("label", 4)),
+          table("shortlist", 30, ID, "none", key("id", 150)));
+
+  static final List<Relation> VIEWS =
+      List.of(
+          new Relation("passed", SCORE, 170, REPEATS, "id"),
+          new Relation("everyone", STUDENT.subList(0, 3), 100, ID, "id"),
+          new Relation("annex.top_passed", SCORE, 90, REPEATS, "id"),
+          table("annex.best", 100, ID, "id", key("id", 120), number("best", 97)),
+          table("annex.scores", 300, REPEATS, "id", key("id", 120), number("score", 97)));
+
+  /** The one table that takes FINAL, which leaves one row for each id. */
+  static final String REPLACING = "profile";
+
+  private Tables() {}
+
+  private static Relation table(
+      String name, int rows, Set<String> unique, String family, Column... columns) {
+    return new Relation(name, List.of(columns), rows, unique, family);
+  }
+}

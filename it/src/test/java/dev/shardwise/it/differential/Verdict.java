@@ -1,0 +1,57 @@
+package dev.shardwise.it.differential;
+
+import java.sql.SQLException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * How the cluster's answer to a query compares with that of one node.
+ *
+ * @param code the server's error code, or empty
+ */
+record Verdict(Kind kind, String code, String detail) {
+  private static final Pattern CODE = Pattern.compile("Code: (\\d+)");
+  private static final int DETAIL_LENGTH = 600;
+
+  enum Kind {
+    AGREES(false, "the same rows, labels and types"),
+    INVALID(false, "refused by one node too"),
+    ONE_NODE_FAULT(false, "as on one node with its optimiser off, which there changes the answer"),
+    WRONG_ROWS(true, "wrong rows"),
+    WRONG_COLUMNS(true, "wrong labels or types"),
+    ERROR(true, "an error that one node does not give");
+
+    private final boolean fails;
+    private final String meaning;
+
+    Kind(boolean fails, String meaning) {
+      this.fails = fails;
+      this.meaning = meaning;
+    }
+
+    String meaning() {
+      return meaning;
+    }
+  }
+
+  static Verdict of(Kind kind, String detail) {
+    return new Verdict(kind, "", detail);
+  }
+
+  static Verdict of(Kind kind, SQLException error) {
+    String message = String.valueOf(error.getMessage());
+    Matcher code = CODE.matcher(message);
+    return new Verdict(
+        kind,
+        code.find() ? code.group(1) : "",
+        message.substring(0, Math.min(DETAIL_LENGTH, message.length())));
+  }
+
+  boolean fails() {
+    return kind.fails;
+  }
+
+  boolean sameFault(Verdict other) {
+    return kind == other.kind && code.equals(other.code);
+  }
+}
