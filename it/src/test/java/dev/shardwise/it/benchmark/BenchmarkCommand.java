@@ -1,0 +1,130 @@
+package dev.shardwise.it.benchmark;
+
+import dev.shardwise.testkit.ShardedCluster;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** What {@code bin/benchmark} runs. */
+@Command(
+    name = "benchmark",
+    description = "Times Shardwise against hand-tuned SQL and the server's own switches.",
+    footer = "Exits with 1 if Shardwise gets a query wrong or cannot run it.")
+public final class BenchmarkCommand implements Callable<Integer> {
+  enum Part {
+    WORKLOAD,
+    VARIANTS,
+    TPCH,
+    GROWTH
+  }
+
+  private static final List<Integer> GROWTH_SHARDS = List.of(2, 4, 8, 16);
+
+  @Spec CommandSpec spec;
+
+  @Parameters(
+      paramLabel = "PART",
+      description = "workload, variants, tpch or growth. Default: all.")
+  Set<Part> parts = EnumSet.allOf(Part.class);
+
+  @Option(names = "--scale", description = "Multiplies the rows of every table. Default: 1.")
+  double scale = 1;
+
+  @Option(
+      names = "--chart",
+      paramLabel = "FILE",
+      description = "Where the workload's chart goes. Default: ${DEFAULT-VALUE}.")
+  Path chart = Path.of("target", "benchmark.svg");
+
+  @Option(names = "--plans", description = "Also print the text that Shardwise sent.")
+  boolean plans;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  private final List<String> faults = new ArrayList<>();
+
+  public static void main(String[] args) {
+    System.exit(
+        new CommandLine(new BenchmarkCommand())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .execute(args));
+  }
+
+  @Override
+  public Integer call() throws IOException, SQLException {
+    if (!(scale >= 0.001 && scale <= 100)) {
+      throw new ParameterException(spec.commandLine(), "--scale must be from 0.001 to 100");
+    }
+    if (!parts.equals(Set.of(Part.GROWTH))) {
+      try (ShardedCluster cluster = ShardedCluster.builder().shards(4).start()) {
+        onFourShards(cluster);
+      }
+    }
+    if (parts.contains(Part.GROWTH)) {
+      Scores scores = Growth.run(GROWTH_SHARDS, scale, Duration.ofMillis(400));
+      report("Growth", scores, Growth.projection(scores, GROWTH_SHARDS));
+    }
+    faults.forEach(fault -> System.err.println("Shardwise failed on " + fault));
+    return faults.isEmpty() ? 0 : 1;
+  }
+
+  private void onFourShards(ShardedCluster cluster) throws IOException, SQLException {
+    System.out.printf(
+        "ClickHouse %s, 4 shards on %d cores, scale %s.%n%n",
+        cluster.node(1).value("SELECT version()"),
+        Runtime.getRuntime().availableProcessors(),
+        scale);
+    if (parts.contains(Part.WORKLOAD) || parts.contains(Part.VARIANTS)) {
+      DataSet.load(cluster, Workload.DATABASE, scale);
+    }
+    if (parts.contains(Part.WORKLOAD)) {
+      Scores scores = Workload.run(cluster, "cases.txt", Duration.ofMillis(2000));
+      report("Workload", scores, scores.summary());
+      Files.createDirectories(chart.toAbsolutePath().getParent());
+      Files.writeString(chart, Chart.of(scores));
+      System.out.printf("The chart is in %s.%n%n", chart);
+    }
+    if (parts.contains(Part.VARIANTS)) {
+      Scores scores = Workload.run(cluster, "variants.txt", Duration.ofMillis(800));
+      report("Variants", scores, scores.summary());
+    }
+    if (parts.contains(Part.TPCH)) {
+      DataSet.load(cluster, TpcH.DATABASE, scale);
+      Scores scores = TpcH.run(cluster, Duration.ofMillis(400));
+      report("TPC-H", scores, scores.summary());
+    }
+  }
+
+  private void report(String title, Scores scores, String conclusion) {
+    System.out.printf("## %s%n%n%s%n%s%n", title, scores.details(), conclusion);
+    faults.addAll(scores.faults());
+    if (plans) {
+      scores
+          .byQuery()
+          .forEach(
+              (query, outcomes) -> {
+                if (outcomes.get(Contender.SHARDWISE) instanceof Outcome.Right right) {
+                  System.out.printf("-- %s%n%s%n%n", query, right.cost().sql());
+                }
+              });
+    }
+  }
+}

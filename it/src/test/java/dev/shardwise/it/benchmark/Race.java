@@ -1,0 +1,114 @@
+package dev.shardwise.it.benchmark;
+
+import dev.shardwise.it.Fixture;
+import dev.shardwise.testkit.QueryResult;
+import dev.shardwise.testkit.ShardedCluster;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * Runs a query through the contenders in turn, round after round, and checks every answer.
+ *
+ * <p>The first round warms up, and is the one whose cost is read: in it, the initiator's own shard
+ * counts as a partial query. The timed rounds leave {@code prefer_localhost_replica} alone.
+ */
+final class Race implements AutoCloseable {
+  private static final int LEAST_ROUNDS = 3;
+  private static final int MOST_ROUNDS = 31;
+
+  private final ShardedCluster cluster;
+  private final Duration enough;
+  private final Map<Contender, Connection> counting = new EnumMap<>(Contender.class);
+  private final Map<Contender, Connection> timing = new EnumMap<>(Contender.class);
+
+  /**
+   * @param enough a contender whose timed runs of a query have taken this long may stop
+   */
+  Race(ShardedCluster cluster, String database, List<Contender> contenders, Duration enough)
+      throws SQLException {
+    this.cluster = cluster;
+    this.enough = enough;
+    for (Contender contender : contenders) {
+      String url = contender.url(cluster.node(1), database);
+      timing.put(contender, DriverManager.getConnection(url));
+      counting.put(contender, DriverManager.getConnection(url + "&" + Fixture.COUNT_EVERY_SHARD));
+    }
+  }
+
+  Map<Contender, Outcome> run(Function<Contender, String> text, QueryResult expected) {
+    List<Lane> lanes = new ArrayList<>();
+    timing.keySet().forEach(c -> lanes.add(new Lane(c, text.apply(c), expected)));
+    lanes.forEach(lane -> lane.run(false));
+    while (lanes.stream().anyMatch(Lane::needsMore)) {
+      // Nobody always runs in the wake of the same other query.
+      Collections.reverse(lanes);
+      lanes.stream().filter(Lane::needsMore).toList().forEach(lane -> lane.run(true));
+    }
+    Map<Contender, Outcome> outcomes = new EnumMap<>(Contender.class);
+    lanes.forEach(lane -> outcomes.put(lane.contender, lane.outcome()));
+    return outcomes;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    for (Contender contender : timing.keySet()) {
+      timing.get(contender).close();
+      counting.get(contender).close();
+    }
+  }
+
+  private final class Lane {
+    private final Contender contender;
+    private final String sql;
+    private final QueryResult expected;
+    private final List<Long> nanos = new ArrayList<>();
+    private String countedId;
+    private Outcome fault;
+
+    Lane(Contender contender, String sql, QueryResult expected) {
+      this.contender = contender;
+      this.sql = sql;
+      this.expected = expected;
+    }
+
+    boolean needsMore() {
+      long spent = nanos.stream().mapToLong(Long::longValue).sum();
+      return fault == null
+          && nanos.size() < MOST_ROUNDS
+          && (nanos.size() < LEAST_ROUNDS || spent < enough.toNanos());
+    }
+
+    void run(boolean timed) {
+      try (Statement statement = (timed ? timing : counting).get(contender).createStatement()) {
+        long start = System.nanoTime();
+        QueryResult result = QueryResult.of(statement.executeQuery(sql));
+        if (timed) {
+          nanos.add(System.nanoTime() - start);
+        } else {
+          countedId = ShardedCluster.queryId(statement);
+        }
+        fault = result.differenceFrom(expected).map(Outcome.Wrong::new).orElse(null);
+      } catch (SQLException e) {
+        fault = new Outcome.Failed(e.getMessage());
+      }
+    }
+
+    Outcome outcome() {
+      if (fault != null) {
+        return fault;
+      }
+      Collections.sort(nanos);
+      double median = (nanos.get((nanos.size() - 1) / 2) + nanos.get(nanos.size() / 2)) / 2e6;
+      return new Outcome.Right(median, cluster.cost(countedId));
+    }
+  }
+}

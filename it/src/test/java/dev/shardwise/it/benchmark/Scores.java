@@ -1,0 +1,125 @@
+package dev.shardwise.it.benchmark;
+
+import dev.shardwise.it.benchmark.Outcome.Right;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The outcomes of a set of queries, and their Markdown tables. */
+final class Scores {
+  private static final Pattern ERROR_CODE = Pattern.compile("Code: (\\d+)");
+
+  private final List<Contender> contenders;
+  private final Map<String, Map<Contender, Outcome>> byQuery = new LinkedHashMap<>();
+
+  Scores(List<Contender> contenders) {
+    this.contenders = contenders;
+  }
+
+  void add(String query, Map<Contender, Outcome> outcomes) {
+    byQuery.put(query, outcomes);
+  }
+
+  List<Contender> contenders() {
+    return contenders;
+  }
+
+  Map<String, Map<Contender, Outcome>> byQuery() {
+    return byQuery;
+  }
+
+  /** What Shardwise got wrong or could not run, a line or more each. */
+  List<String> faults() {
+    List<String> faults = new ArrayList<>();
+    byQuery.forEach(
+        (query, outcomes) -> {
+          if (!(outcomes.get(Contender.SHARDWISE) instanceof Right)) {
+            faults.add(query + ": " + outcomes.get(Contender.SHARDWISE));
+          }
+        });
+    return faults;
+  }
+
+  /** The geometric mean of this one's time over Shardwise's, where both were right. */
+  OptionalDouble timeRatio(Contender other) {
+    OptionalDouble mean = ratios(other).stream().mapToDouble(Math::log).average();
+    return mean.isPresent() ? OptionalDouble.of(Math.exp(mean.getAsDouble())) : mean;
+  }
+
+  private List<Double> ratios(Contender other) {
+    List<Double> ratios = new ArrayList<>();
+    for (Map<Contender, Outcome> outcomes : byQuery.values()) {
+      if (outcomes.get(Contender.SHARDWISE) instanceof Right ours
+          && outcomes.get(other) instanceof Right theirs) {
+        ratios.add(theirs.millis() / ours.millis());
+      }
+    }
+    return ratios;
+  }
+
+  String details() {
+    List<String> header = new ArrayList<>(List.of("Query"));
+    contenders.forEach(contender -> header.add(contender.label()));
+    MarkdownTable table = new MarkdownTable(header);
+    byQuery.forEach(
+        (query, outcomes) -> {
+          List<String> cells = new ArrayList<>(List.of(query));
+          contenders.forEach(contender -> cells.add(cell(outcomes.get(contender))));
+          table.add(cells);
+        });
+    return "Each cell: median time / partial queries / bytes sent / peak memory.\n\n" + table;
+  }
+
+  String summary() {
+    MarkdownTable table =
+        new MarkdownTable(
+            List.of("Through", "Ran", "Right", "Time over Shardwise's", "Lowest", "Highest"));
+    for (Contender contender : contenders) {
+      List<Outcome> outcomes = byQuery.values().stream().map(all -> all.get(contender)).toList();
+      long ran = outcomes.stream().filter(outcome -> !(outcome instanceof Outcome.Failed)).count();
+      long right = outcomes.stream().filter(Right.class::isInstance).count();
+      List<Double> ratios = ratios(contender);
+      table.add(
+          List.of(
+              contender.label(),
+              ran + " of " + outcomes.size(),
+              right + " of " + outcomes.size(),
+              times(timeRatio(contender)),
+              times(ratios.stream().mapToDouble(Double::doubleValue).min()),
+              times(ratios.stream().mapToDouble(Double::doubleValue).max())));
+    }
+    return "Geometric mean, over the queries that both got right.\n\n" + table;
+  }
+
+  static String cell(Outcome outcome) {
+    if (outcome instanceof Right right) {
+      return String.format(
+          Locale.ROOT,
+          "%.0f ms / %d / %s / %s",
+          right.millis(),
+          right.cost().partialQueries(),
+          bytes(right.cost().bytesSent()),
+          bytes(right.cost().peakMemory()));
+    }
+    if (outcome instanceof Outcome.Failed failed) {
+      Matcher code = ERROR_CODE.matcher(failed.message());
+      return code.find() ? "error " + code.group(1) : "error";
+    }
+    return "wrong answer";
+  }
+
+  private static String times(OptionalDouble ratio) {
+    return ratio.isPresent() ? String.format(Locale.ROOT, "%.2fx", ratio.getAsDouble()) : "-";
+  }
+
+  private static String bytes(long count) {
+    return count < 1_000_000
+        ? String.format(Locale.ROOT, "%.0f KB", count / 1e3)
+        : String.format(Locale.ROOT, count < 10_000_000 ? "%.1f MB" : "%.0f MB", count / 1e6);
+  }
+}

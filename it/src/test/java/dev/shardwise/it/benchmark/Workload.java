@@ -1,0 +1,35 @@
+package dev.shardwise.it.benchmark;
+
+import dev.shardwise.it.Case;
+import dev.shardwise.testkit.QueryResult;
+import dev.shardwise.testkit.ShardedCluster;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+
+/** Queries over the shop, each against its hand-tuned text and the server's two switches. */
+final class Workload {
+  static final String DATABASE = "shop";
+
+  private static final List<Contender> CONTENDERS =
+      List.of(Contender.SHARDWISE, Contender.HAND_TUNED, Contender.ALLOW, Contender.GLOBAL);
+
+  private Workload() {}
+
+  static Scores run(ShardedCluster cluster, String file, Duration enough) throws SQLException {
+    Scores scores = new Scores(CONTENDERS);
+    try (Race race = new Race(cluster, DATABASE, CONTENDERS, enough);
+        Connection plain = DriverManager.getConnection(cluster.node(1).plainUrl(DATABASE))) {
+      for (Case query : Case.read("benchmark/" + file)) {
+        scores.add(
+            query.name(),
+            race.run(
+                contender -> contender == Contender.HAND_TUNED ? query.example() : query.query(),
+                QueryResult.of(plain, query.example())));
+      }
+    }
+    return scores;
+  }
+}
