@@ -11,7 +11,7 @@ public enum Rule {
 
   DOUBLE_DISTRIBUTED(Severity.ERROR, false, "An IN or JOIN has a Distributed table on both sides"),
   HIDDEN_FAN_OUT(Severity.WARNING, false, "A view or subquery hides a fan-out from every shard"),
-  UNSAFE_GLOBAL_JOIN(Severity.ERROR, false, "A GLOBAL join returns wrong rows"),
+  UNSAFE_GLOBAL_JOIN(Severity.ERROR, false, "A GLOBAL join or IN returns wrong rows"),
   PER_SHARD_JOIN(Severity.ERROR, false, "A join that must run once runs on every shard"),
   INITIATOR_ONLY_TABLE(Severity.ERROR, false, "The shards are sent a table name that they lack"),
   CORRELATED_SUBQUERY(Severity.ERROR, false, "A correlated subquery meets a Distributed table"),

@@ -87,8 +87,7 @@ final class InOnShards {
 
   private void broadcast(String notColocated, Outcome outcome) throws Obstacle {
     if (isSet(in.right())) {
-      outcome.add(unsendable(in));
-      return;
+      throw new Obstacle(choices.site, sight.rule(), sight.absent() + ", and a Set table cannot be sent");
     }
     run.requireBroadcast(choices.site, sight.rule(), in.right());
     if (in.inLabel() && run.labelsShow) {
@@ -107,15 +106,6 @@ final class InOnShards {
     return relation instanceof Relation.Lookup lookup
         && lookup.table().engine() instanceof Engine.Lookup engine
         && engine.name().equalsIgnoreCase("Set");
-  }
-
-  static Choice unsendable(Membership in) {
-    return Choice.doubt(
-        Site.of(in),
-        Rule.NO_SAFE_PLAN,
-        "Not every shard has "
-            + in.right().label()
-            + ", and a Set table cannot be read, so it cannot be sent. Create it on every node.");
   }
 
   private void keepGlobal(Keys<ColumnRef> keys, Outcome outcome) {

@@ -22,7 +22,7 @@ final class InSpelling {
       changes.add(
           Change.replace(
               Span.of(membership.expr().span().from()), Sql.of("(1 GLOBAL IN (SELECT 1 FROM")));
-      changes.add(Change.after(operand, Layer.SUBQUERY, Sql.of(" LIMIT 1))")));
+      changes.add(Change.after(operand, Layer.OPERAND, Sql.of(" LIMIT 1))")));
       return changes;
     }
     changes.add(
@@ -47,9 +47,17 @@ final class InSpelling {
     return List.of(Change.replace(Span.of(in.operator().from()), sql));
   }
 
+  /** The server moves no condition that calls {@code rand()}, and {@code ignore} makes it 0. */
+  static List<Change> pinned(Context context, Membership membership) {
+    List<Change> changes = new ArrayList<>(membership.global() ? withoutGlobal(context, membership) : List.of());
+    changes.add(Change.before(membership.expr().span(), Layer.EXPRESSION, Sql.of("(")));
+    changes.add(Change.after(membership.expr().span(), Layer.EXPRESSION, Sql.of(" OR ignore(rand()))")));
+    return changes;
+  }
+
   private static void select(String columns, Span operand, List<Change> changes) {
-    changes.add(Change.before(operand, Layer.SUBQUERY, Sql.of("(SELECT " + columns + " FROM ")));
-    changes.add(Change.after(operand, Layer.SUBQUERY, Sql.of(")")));
+    changes.add(Change.before(operand, Layer.OPERAND, Sql.of("(SELECT " + columns + " FROM ")));
+    changes.add(Change.after(operand, Layer.OPERAND, Sql.of(")")));
   }
 
   private static String function(Context context, Expr.In in, boolean global) {

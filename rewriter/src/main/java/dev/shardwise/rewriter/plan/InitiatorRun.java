@@ -1,5 +1,6 @@
 package dev.shardwise.rewriter.plan;
 
+import org.jspecify.annotations.Nullable;
 import dev.shardwise.rewriter.Cost;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Strategy;
@@ -111,7 +112,7 @@ final class InitiatorRun {
     for (Membership in : block.memberships()) {
       Outcome inside = planner.once(in);
       if (context.reach(in.right()).unknown().isEmpty()) {
-        boolean pushed = (all || mayBePushedDown(in)) && !(keepsLabels && in.inLabel());
+        boolean pushed = !in.pinned() && (all || mayBePushedDown(in)) && !(keepsLabels && in.inLabel());
         Shards shards = in.place() == Place.WITH ? anyShards() : below;
         boolean runsOnce = in.expr() instanceof Expr.Exists && context.server.runsExistsOnce();
         if (pushed
@@ -142,22 +143,18 @@ final class InitiatorRun {
     Shards.Sight sight = shards.sight(in.right());
     Relation partial = sight.partial();
     Choice choice;
-    if (context.reach(in.right()).recursion()) {
-      choice =
-          Choice.doubt(
-              site,
-              Rule.SERVER_HAZARD,
-              "The server pushes this IN down to shards that cannot see the recursive CTE. Put the Distributed table first in FROM, or use a JOIN.");
-    } else if (partial != null) {
+    String mustStay = whyItMustStay(in, sight);
+    if (partial != null) {
       choice = onlyOwnRows(site, partial);
+    } else if (mustStay != null) {
+      Rule rule = in.global() ? Rule.UNSAFE_GLOBAL_JOIN : sight.fansOut() ? Rule.HIDDEN_FAN_OUT : Rule.INITIATOR_ONLY_TABLE;
+      choice = Choice.of(site, Strategy.GATHER, rule, "The server would push this IN down to the shards, and " + mustStay + ". So it is kept on the initiator.", InSpelling.pinned(context, in));
     } else if (in.global()) {
       choice = Choice.keep(site, "It is GLOBAL as written, which is right here.");
     } else if (!sight.needsInitiator()) {
       choice =
           Choice.keep(site, "Every shard can read all of " + in.right().label() + " for itself.");
       outcome.addAll(Naming.forOldAnalyzer(context, site, in.right()));
-    } else if (InOnShards.isSet(in.right())) {
-      choice = InOnShards.unsendable(in);
     } else {
       String reason =
           "The server pushes this IN down to the shards, "
@@ -176,6 +173,19 @@ final class InitiatorRun {
     }
     outcome.add(
         choice.priced(context.costs.onShards(in.right(), in.global(), inside, shards.count())));
+  }
+
+  private @Nullable String whyItMustStay(Membership in, Shards.Sight sight) {
+    if (context.reach(in.right()).recursion()) {
+      return "they cannot see the recursive CTE";
+    }
+    if (sight.needsInitiator() && InOnShards.isSet(in.right())) {
+      return "not every shard has the Set table, which cannot be sent";
+    }
+    boolean sent = in.global() || sight.needsInitiator();
+    return sent && context.server.sendsPushedSetOnce() && context.guards(Safeguard.ONE_PUSHED_READ) && context.pushdown.mayReachTwoReads(block, in)
+        ? "with GLOBAL only one of the Distributed reads below would get its keys"
+        : null;
   }
 
   private boolean mayBePushedDown(Membership in) {

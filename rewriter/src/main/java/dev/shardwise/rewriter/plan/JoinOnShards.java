@@ -74,7 +74,7 @@ final class JoinOnShards {
       Rule rule = global && !mayRepeatRightSide() ? Rule.UNSAFE_GLOBAL_JOIN : sight.rule();
       outcome.add(choices.colocated(local, proof, rule, JoinSpelling.withoutGlobal(step)));
       if (!local.changes().isEmpty()) {
-        outcome.add(new Narrowing(run.planner, chain, index + 1, Strategy.COLOCATE).optional());
+        outcome.add(new Narrowing(run, index + 1, Strategy.COLOCATE).optional());
       }
       return afterColocation(left, local.keys());
     } catch (Refusal refusal) {
@@ -102,7 +102,7 @@ final class JoinOnShards {
     }
     run.requireBroadcast(choices.site, rule, right.relation());
     try {
-      Narrowing narrowing = new Narrowing(run.planner, chain, index + 1, Strategy.BROADCAST);
+      Narrowing narrowing = new Narrowing(run, index + 1, Strategy.BROADCAST);
       boolean mustWrap =
           Prewhere.reads(chain.block(), right)
               || (!context.server.newAnalyzer() && right.source().target() instanceof Expr.Call);

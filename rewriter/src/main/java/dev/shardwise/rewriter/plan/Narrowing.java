@@ -34,10 +34,21 @@ final class Narrowing {
   final int position;
   final Input input;
   final Strategy strategy;
+ /** Whether the first table is read as a local table, inside a colocated subquery. */
+ final boolean nested;
   final Outcome outcome = new Outcome();
   private double estimate;
 
   Narrowing(QueryPlanner planner, Chain chain, int position, Strategy strategy) {
+    this(planner, chain, position, strategy, false);
+  }
+
+  Narrowing(ShardRun run, int position, Strategy strategy) {
+    this(run.planner, run.chain, position, strategy, run.nested);
+  }
+
+  private Narrowing(QueryPlanner planner, Chain chain, int position, Strategy strategy, boolean nested) {
+    this.nested = nested;
     this.planner = planner;
     this.context = planner.context;
     this.sizes = new Sizes(context);

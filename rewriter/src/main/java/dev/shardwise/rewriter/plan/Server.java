@@ -45,6 +45,11 @@ final class Server {
         && !anywhere("execute_exists_as_scalar_subquery", OFF);
   }
 
+  /** Measured: of several reads that one GLOBAL IN is pushed into, all but one get an empty set. */
+  boolean sendsPushedSetOnce() {
+    return newAnalyzer;
+  }
+
   boolean hasCorrelatedSubqueries() {
     return newAnalyzer && version.atLeast(25, 4);
   }
@@ -63,7 +68,7 @@ final class Server {
     return version.atLeast(19, 0) && !version.atLeast(22, 0);
   }
 
-  /** Reported: a query over a trivial view goes to the shards, as if the view were its table. */
+  /** Reported: a query over a trivial view goes to the shards, unless it has a subquery. */
   boolean seesThroughTrivialViews() {
     return newAnalyzer && version.atLeast(26, 8);
   }

@@ -61,8 +61,8 @@ final class Subselect {
         .conditions("WHERE", conditions)
         .add(") AS ")
         .name(qualifier != null ? qualifier : "shardwise_" + block.inputs().indexOf(input));
-    changes.add(Change.before(input.source().span(), Layer.SUBQUERY, open));
-    changes.add(Change.after(input.source().span(), Layer.CONDITION, close));
+    changes.add(Change.before(input.source().span(), Layer.TABLE, open));
+    changes.add(Change.after(input.source().span(), Layer.TABLE, close));
     return changes;
   }
 

@@ -1,5 +1,8 @@
 package dev.shardwise.rewriter.scope;
 
+import java.util.Set;
+import java.util.HashSet;
+import dev.shardwise.rewriter.syntax.Span;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Select.Place;
 import java.util.ArrayList;
@@ -35,6 +38,7 @@ final class MembershipFinder {
   private final Binder binder;
   private final Block block;
   private final Environment environment;
+ private final Set<Span> pinned = new HashSet<>();
 
   MembershipFinder(Binder binder, Block block, Environment environment) {
     this.binder = binder;
@@ -64,9 +68,17 @@ final class MembershipFinder {
         visit(in.right(), around);
       }
     } else if (!expr.children().isEmpty()) {
+      List<Expr> parts = expr.children();
+      if (expr instanceof Expr.Other && parts.size() == 2 && isCall(parts.get(1), "ignore") && parts.get(1).has(part -> isCall(part, "rand"))) {
+        pinned.add(parts.get(0).span());
+      }
       Around inner = around.enter(expr);
       expr.children().forEach(child -> visit(child, inner));
     }
+  }
+
+  private static boolean isCall(Expr expr, String function) {
+    return expr instanceof Expr.Call call && call.name().equals(function);
   }
 
   private boolean add(Expr expr, Expr operand, List<Expr> members, Around around) {
@@ -87,8 +99,7 @@ final class MembershipFinder {
             left,
             around.place(),
             around.inAggregate(),
-            around.aliased(),
-            around.inLabel()));
+            around.aliased(), around.inLabel(), pinned.contains(expr.span())));
     return true;
   }
 }
