@@ -13,7 +13,12 @@ public record Change(Span span, Side side, Layer layer, Sql sql) {
 
   /** Where changes meet at one token, those of an earlier layer lie inside those of a later one. */
   public enum Layer {
-    QUALIFIER, WORD, OPERAND, EXPRESSION, TABLE, CONDITION,
+    QUALIFIER,
+    WORD,
+    OPERAND,
+    EXPRESSION,
+    TABLE,
+    CONDITION,
     CLAUSE,
     STATEMENT
   }

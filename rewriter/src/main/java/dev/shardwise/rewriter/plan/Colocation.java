@@ -129,7 +129,9 @@ final class Colocation {
       Optional<Cluster> otherLayout = context.catalog.cluster(other.cluster());
       if (layout.isEmpty() || otherLayout.isEmpty()) {
         throw new Refusal(
-            "the clusters of " + both + " cannot be compared without GRANT SELECT ON system.clusters");
+            "the clusters of "
+                + both
+                + " cannot be compared without GRANT SELECT ON system.clusters");
       }
       if (!layout.equals(otherLayout)) {
         throw new Refusal("the clusters of " + both + " differ in their shards, order or weights");

@@ -29,7 +29,7 @@ final class Context {
   final Server server;
   final Hint hint;
   final Costs costs = new Costs();
- final Pushdown pushdown = new Pushdown();
+  final Pushdown pushdown = new Pushdown();
 
   /** Such a label is numbered, as in {@code _subquery_2}: one more subquery would change it. */
   final boolean labelsCountSubqueries;

@@ -29,7 +29,10 @@ final class CutToLeftKeys implements Narrowing.Way {
   public Optional<String> apply(Narrowing side, Subselect subquery) {
     Chain chain = side.chain;
     Input left = chain.first();
-    if (side.position == 0 || !dropsUnmatchedRightRows(side) || !canBeReadAgain(side, left) || side.context.pushdown.hasTwoReads(side.input.relation())) {
+    if (side.position == 0
+        || !dropsUnmatchedRightRows(side)
+        || !canBeReadAgain(side, left)
+        || side.context.pushdown.hasTwoReads(side.input.relation())) {
       return Optional.empty();
     }
     List<Chain.Pair> pairs =
@@ -91,7 +94,9 @@ final class CutToLeftKeys implements Narrowing.Way {
     boolean stored =
         left.relation() instanceof Relation.Sharded
             || (left.relation() instanceof Relation.Plain && side.strategy == Strategy.KEEP);
-    return !side.nested && table != null && stored
+    return !side.nested
+        && table != null
+        && stored
         && left.source().target() instanceof Expr.Name
         && side.chain.block().clauses().prewhere() == null;
   }

@@ -1,6 +1,5 @@
 package dev.shardwise.rewriter.plan;
 
-import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.scope.Block;
 import dev.shardwise.rewriter.scope.ColumnRef;
@@ -87,7 +86,8 @@ final class InOnShards {
 
   private void broadcast(String notColocated, Outcome outcome) throws Obstacle {
     if (isSet(in.right())) {
-      throw new Obstacle(choices.site, sight.rule(), sight.absent() + ", and a Set table cannot be sent");
+      throw new Obstacle(
+          choices.site, sight.rule(), sight.absent() + ", and a Set table cannot be sent");
     }
     run.requireBroadcast(choices.site, sight.rule(), in.right());
     if (in.inLabel() && run.labelsShow) {

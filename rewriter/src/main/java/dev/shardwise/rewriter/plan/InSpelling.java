@@ -49,9 +49,11 @@ final class InSpelling {
 
   /** The server moves no condition that calls {@code rand()}, and {@code ignore} makes it 0. */
   static List<Change> pinned(Context context, Membership membership) {
-    List<Change> changes = new ArrayList<>(membership.global() ? withoutGlobal(context, membership) : List.of());
+    List<Change> changes =
+        new ArrayList<>(membership.global() ? withoutGlobal(context, membership) : List.of());
     changes.add(Change.before(membership.expr().span(), Layer.EXPRESSION, Sql.of("(")));
-    changes.add(Change.after(membership.expr().span(), Layer.EXPRESSION, Sql.of(" OR ignore(rand()))")));
+    changes.add(
+        Change.after(membership.expr().span(), Layer.EXPRESSION, Sql.of(" OR ignore(rand()))")));
     return changes;
   }
 

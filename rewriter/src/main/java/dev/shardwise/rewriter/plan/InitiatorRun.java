@@ -1,6 +1,5 @@
 package dev.shardwise.rewriter.plan;
 
-import org.jspecify.annotations.Nullable;
 import dev.shardwise.rewriter.Cost;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Strategy;
@@ -13,6 +12,7 @@ import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Select.Place;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One SELECT as the initiator runs it. Its joins are right as they are. Its INs are not, since the
@@ -112,7 +112,8 @@ final class InitiatorRun {
     for (Membership in : block.memberships()) {
       Outcome inside = planner.once(in);
       if (context.reach(in.right()).unknown().isEmpty()) {
-        boolean pushed = !in.pinned() && (all || mayBePushedDown(in)) && !(keepsLabels && in.inLabel());
+        boolean pushed =
+            !in.pinned() && (all || mayBePushedDown(in)) && !(keepsLabels && in.inLabel());
         Shards shards = in.place() == Place.WITH ? anyShards() : below;
         boolean runsOnce = in.expr() instanceof Expr.Exists && context.server.runsExistsOnce();
         if (pushed
@@ -147,8 +148,19 @@ final class InitiatorRun {
     if (partial != null) {
       choice = onlyOwnRows(site, partial);
     } else if (mustStay != null) {
-      Rule rule = in.global() ? Rule.UNSAFE_GLOBAL_JOIN : sight.fansOut() ? Rule.HIDDEN_FAN_OUT : Rule.INITIATOR_ONLY_TABLE;
-      choice = Choice.of(site, Strategy.GATHER, rule, "The server would push this IN down to the shards, and " + mustStay + ". So it is kept on the initiator.", InSpelling.pinned(context, in));
+      Rule rule =
+          in.global()
+              ? Rule.UNSAFE_GLOBAL_JOIN
+              : sight.fansOut() ? Rule.HIDDEN_FAN_OUT : Rule.INITIATOR_ONLY_TABLE;
+      choice =
+          Choice.of(
+              site,
+              Strategy.GATHER,
+              rule,
+              "The server would push this IN down to the shards, and "
+                  + mustStay
+                  + ". So it is kept on the initiator.",
+              InSpelling.pinned(context, in));
     } else if (in.global()) {
       choice = Choice.keep(site, "It is GLOBAL as written, which is right here.");
     } else if (!sight.needsInitiator()) {
@@ -183,7 +195,10 @@ final class InitiatorRun {
       return "not every shard has the Set table, which cannot be sent";
     }
     boolean sent = in.global() || sight.needsInitiator();
-    return sent && context.server.sendsPushedSetOnce() && context.guards(Safeguard.ONE_PUSHED_READ) && context.pushdown.mayReachTwoReads(block, in)
+    return sent
+            && context.server.sendsPushedSetOnce()
+            && context.guards(Safeguard.ONE_PUSHED_READ)
+            && context.pushdown.mayReachTwoReads(block, in)
         ? "with GLOBAL only one of the Distributed reads below would get its keys"
         : null;
   }

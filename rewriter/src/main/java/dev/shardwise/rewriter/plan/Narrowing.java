@@ -34,8 +34,10 @@ final class Narrowing {
   final int position;
   final Input input;
   final Strategy strategy;
- /** Whether the first table is read as a local table, inside a colocated subquery. */
- final boolean nested;
+
+  /** Whether the first table is read as a local table, inside a colocated subquery. */
+  final boolean nested;
+
   final Outcome outcome = new Outcome();
   private double estimate;
 
@@ -47,7 +49,8 @@ final class Narrowing {
     this(run.planner, run.chain, position, strategy, run.nested);
   }
 
-  private Narrowing(QueryPlanner planner, Chain chain, int position, Strategy strategy, boolean nested) {
+  private Narrowing(
+      QueryPlanner planner, Chain chain, int position, Strategy strategy, boolean nested) {
     this.nested = nested;
     this.planner = planner;
     this.context = planner.context;

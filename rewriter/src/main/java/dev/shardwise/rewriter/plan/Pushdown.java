@@ -17,7 +17,9 @@ final class Pushdown {
 
   private final Map<BoundQuery, Integer> known = new HashMap<>();
 
-  /** Through a UNION, or through a join key, since an equality copies a filter to the other side. */
+  /**
+   * Through a UNION, or through a join key, since an equality copies a filter to the other side.
+   */
   boolean mayReachTwoReads(Block block, Membership in) {
     if (in.place() == Select.Place.PREWHERE || reads(block.inputs()) < MANY) {
       return false;
@@ -38,8 +40,17 @@ final class Pushdown {
     String name = column.column().name();
     return block.names().isMergedByUsing(name)
         || block.select().joins().stream().anyMatch(join -> join.head().natural())
-        || block.select().has(expr -> expr instanceof Expr.Equality equality && equality.left().has(Expr.Name.class::isInstance) && equality.right().has(Expr.Name.class::isInstance) && equality.has(part -> mayBe(block, part, column)))
-        || block.select().joins().stream().anyMatch(join -> join.on() != null && join.on().has(part -> mayBe(block, part, column)));
+        || block
+            .select()
+            .has(
+                expr ->
+                    expr instanceof Expr.Equality equality
+                        && equality.left().has(Expr.Name.class::isInstance)
+                        && equality.right().has(Expr.Name.class::isInstance)
+                        && equality.has(part -> mayBe(block, part, column)))
+        || block.select().joins().stream()
+            .anyMatch(
+                join -> join.on() != null && join.on().has(part -> mayBe(block, part, column)));
   }
 
   private static boolean mayBe(Block block, Expr expr, ColumnRef column) {
@@ -59,7 +70,9 @@ final class Pushdown {
     BoundQuery query = relation.query();
     if (query == null) {
       // A Merge table may stand for several Distributed ones.
-      return relation instanceof Relation.Sharded sharded ? (sharded.distributed() == null ? MANY : 1) : 0;
+      return relation instanceof Relation.Sharded sharded
+          ? (sharded.distributed() == null ? MANY : 1)
+          : 0;
     }
     Integer count = known.get(query);
     if (count == null) {

@@ -36,8 +36,8 @@ public enum Safeguard {
   /** RIGHT, FULL and ANY INNER joins are not broadcast. */
   JOIN_KIND_BROADCASTS,
   /** A GLOBAL IN is not pushed down into two Distributed reads. */
- ONE_PUSHED_READ,
- /** A gathered table keeps the MATERIALIZED and ALIAS columns that are read. */
+  ONE_PUSHED_READ,
+  /** A gathered table keeps the MATERIALIZED and ALIAS columns that are read. */
   HIDDEN_COLUMNS_KEPT,
   /** An IN that names a result column keeps its label. */
   LABELS_KEPT,

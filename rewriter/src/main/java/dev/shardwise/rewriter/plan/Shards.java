@@ -67,7 +67,10 @@ record Shards(Context context, Collection<Relation.Sharded> tables) {
       } else if (presence == Presence.UNKNOWN
           && read instanceof Relation.Plain
           && isThroughTable()) {
-        absent = "it is not known whether every shard has " + read.label() + " (GRANT REMOTE ON *.* would show that)";
+        absent =
+            "it is not known whether every shard has "
+                + read.label()
+                + " (GRANT REMOTE ON *.* would show that)";
       }
     }
     return new Sight(

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param inAggregate whether it is an argument of an aggregate function, and is used nowhere else
  * @param aliased whether it is under an alias, through which other clauses can use it
  * @param inLabel whether it is part of a result column's label
- * @param pinned whether it stands beside {@code ignore(rand())}, which keeps it from being pushed down
+ * @param pinned whether it stands beside {@code ignore(rand())}, which keeps it from being pushed
+ *     down
  */
 public record Membership(
     Expr expr,
@@ -24,7 +25,8 @@ public record Membership(
     Place place,
     boolean inAggregate,
     boolean aliased,
-    boolean inLabel, boolean pinned) {
+    boolean inLabel,
+    boolean pinned) {
 
   public boolean global() {
     return expr instanceof Expr.In in && in.global();

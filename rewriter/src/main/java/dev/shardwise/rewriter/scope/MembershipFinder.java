@@ -1,12 +1,12 @@
 package dev.shardwise.rewriter.scope;
 
-import java.util.Set;
-import java.util.HashSet;
-import dev.shardwise.rewriter.syntax.Span;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Select.Place;
+import dev.shardwise.rewriter.syntax.Span;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the INs and subqueries in the expressions of one SELECT. */
@@ -38,7 +38,7 @@ final class MembershipFinder {
   private final Binder binder;
   private final Block block;
   private final Environment environment;
- private final Set<Span> pinned = new HashSet<>();
+  private final Set<Span> pinned = new HashSet<>();
 
   MembershipFinder(Binder binder, Block block, Environment environment) {
     this.binder = binder;
@@ -69,7 +69,10 @@ final class MembershipFinder {
       }
     } else if (!expr.children().isEmpty()) {
       List<Expr> parts = expr.children();
-      if (expr instanceof Expr.Other && parts.size() == 2 && isCall(parts.get(1), "ignore") && parts.get(1).has(part -> isCall(part, "rand"))) {
+      if (expr instanceof Expr.Other
+          && parts.size() == 2
+          && isCall(parts.get(1), "ignore")
+          && parts.get(1).has(part -> isCall(part, "rand"))) {
         pinned.add(parts.get(0).span());
       }
       Around inner = around.enter(expr);
@@ -99,7 +102,9 @@ final class MembershipFinder {
             left,
             around.place(),
             around.inAggregate(),
-            around.aliased(), around.inLabel(), pinned.contains(expr.span())));
+            around.aliased(),
+            around.inLabel(),
+            pinned.contains(expr.span())));
     return true;
   }
 }
