@@ -33,7 +33,8 @@ final class Conditions {
     boolean signed = scope.all().stream().anyMatch(any -> any.family().equals("signed"));
     int in = context.nesting(30);
     int rare = context.nesting(3);
-    return switch (dice.weighted("form", 60, in, 5, 3, rare, rare, rare)) {
+    int correlated = context.oldAnalyzer() ? 0 : context.nesting(4);
+    return switch (dice.weighted("form", 60, in, 5, 3, rare, rare, correlated, rare)) {
       case 0 -> comparison(dice, context, field, scope.spell(dice, field));
       case 1 -> in(dice.at("in"), context, scope);
       case 2 -> number + " >= " + scope.spell(dice.at("other"), scope.number(dice.at("other"), 0));
@@ -53,6 +54,7 @@ final class Conditions {
           dice.oneOf("exists", "EXISTS (", "EXISTS (", "NOT EXISTS (")
               + subquery(dice, context, "", 1)
               + ")";
+      case 6 -> correlated(dice.at("correlated"), context, scope);
       default -> lambda(dice.at("lambda"), context, scope);
     };
   }
@@ -129,6 +131,26 @@ final class Conditions {
     return forms
         .get(dice.weighted("spelling", 56, 20, 5, 2, 4, 3, 4, 2, 3, 1))
         .formatted(left, subquery(dice, context, family, width));
+  }
+
+  /** A subquery that reads a column of this SELECT. */
+  private static String correlated(Dice dice, Context context, Scope scope) {
+    Field outer = scope.number(dice.at("outer"), 70);
+    Scope inner = new Scope();
+    Source source = Source.of(dice.at("from"), context.inside(""), scope, context.fresh("x"), outer.family());
+    inner.add(source.qualifier(), source.relation());
+    String rest =
+        " FROM %s WHERE %s = %s"
+            .formatted(source.sql(), inner.number(dice.at("inner"), 70).qualified(), outer.qualified());
+    if (dice.chance("filter", 40)) {
+      rest += " AND " + comparison(dice, context, dice.pick("filtered", inner.readable()));
+    }
+    String value = inner.number(dice.at("value"), 0).qualified();
+    return switch (dice.weighted("form", 45, 25, 30)) {
+      case 0 -> "EXISTS (SELECT 1" + rest + ")";
+      case 1 -> "NOT EXISTS (SELECT 1" + rest + ")";
+      default -> "(SELECT max(" + value + ")" + rest + ") > 1";
+    };
   }
 
   /** The lambda's argument often has the name of a sharding column, but not its value. */

@@ -15,6 +15,11 @@ record Source(String sql, String qualifier, Relation relation, boolean stored) {
     if (context.depth() > 0 && !dice.chance("outer alias", 15)) {
       alias += context.depth();
     }
+    return of(dice, context, scope, alias, family);
+  }
+
+  /** One that takes this alias, unless its own name is free in the scope and is used instead. */
+  static Source of(Dice dice, Context context, Scope scope, String alias, String family) {
     int ctes = context.ctes().isEmpty() ? 0 : 60;
     return switch (dice.weighted("source", 72, context.nesting(20), 9, ctes, 2, 1)) {
       case 0 -> stored(dice, context, scope, alias, table(dice, family));
