@@ -81,7 +81,21 @@ final class ConfigFiles {
     return element(
         user.name,
         account(profileName(user), user.password),
-        grants.isEmpty() ? "" : element("grants", grants));
+        grants.isEmpty() ? "" : element("grants", grants),
+        rowFilters(user));
+  }
+
+  private static String rowFilters(User user) {
+    Map<String, String> tablesByDatabase = new TreeMap<>();
+    for (User.RowFilter filter : user.filters) {
+      tablesByDatabase.merge(
+          filter.database(),
+          element(filter.table(), text("filter", filter.condition())),
+          String::concat);
+    }
+    String databases =
+        each(tablesByDatabase.entrySet(), tables -> element(tables.getKey(), tables.getValue()));
+    return databases.isEmpty() ? "" : element("databases", databases);
   }
 
   /** The official image has a profile named readonly, which a user of that name must not get. */

@@ -13,12 +13,21 @@ public final class User {
   final String password;
   final Map<String, String> settings;
   final List<String> grants;
+  final List<RowFilter> filters;
 
-  private User(String name, String password, Map<String, String> settings, List<String> grants) {
+  record RowFilter(String database, String table, String condition) {}
+
+  private User(
+      String name,
+      String password,
+      Map<String, String> settings,
+      List<String> grants,
+      List<RowFilter> filters) {
     this.name = name;
     this.password = password;
     this.settings = settings;
     this.grants = grants;
+    this.filters = filters;
   }
 
   /** A user with no password, who may do everything. */
@@ -27,19 +36,19 @@ public final class User {
       throw new IllegalArgumentException(
           "The user 'default' is the kit's own. Change its settings with ClusterBuilder.setting.");
     }
-    return new User(Xml.requireName("user", name), "", Map.of(), List.of());
+    return new User(Xml.requireName("user", name), "", Map.of(), List.of(), List.of());
   }
 
   /** This user with a password. */
   public User withPassword(String password) {
-    return new User(name, password, settings, grants);
+    return new User(name, password, settings, grants, filters);
   }
 
   /** This user with a setting in their profile, such as {@code readonly} = 1. */
   public User withSetting(String setting, Object value) {
     Map<String, String> more = new LinkedHashMap<>(settings);
     more.put(Xml.requireName("setting", setting), value.toString());
-    return new User(name, password, more, grants);
+    return new User(name, password, more, grants, filters);
   }
 
   /**
@@ -48,7 +57,24 @@ public final class User {
    */
   public User withGrant(String privilege) {
     return new User(
-        name, password, settings, Stream.concat(grants.stream(), Stream.of(privilege)).toList());
+        name,
+        password,
+        settings,
+        Stream.concat(grants.stream(), Stream.of(privilege)).toList(),
+        filters);
+  }
+
+  /** This user with a row policy: of this table they see only the rows that meet the condition. */
+  public User withRowFilter(String database, String table, String condition) {
+    RowFilter filter =
+        new RowFilter(
+            Xml.requireName("database", database), Xml.requireName("table", table), condition);
+    return new User(
+        name,
+        password,
+        settings,
+        grants,
+        Stream.concat(filters.stream(), Stream.of(filter)).toList());
   }
 
   /** The name to connect with. */
@@ -72,7 +98,7 @@ public final class User {
   }
 
   private List<Object> parts() {
-    return List.of(name, password, settings, grants);
+    return List.of(name, password, settings, grants, filters);
   }
 
   @Override

@@ -34,6 +34,7 @@ class ShardedClusterIT {
             .macro("zone", "a<b")
             .setting("prefer_localhost_replica", 0)
             .user(READER)
+            .user(User.named("few").withRowFilter("shop", "item_l", "id < 8"))
             .database("shop")
             .withoutKeeper()
             .onEveryNode(
@@ -88,6 +89,14 @@ class ShardedClusterIT {
           .hasMessageContaining("READONLY");
       assertThatThrownBy(() -> QueryResult.of(connection, "SELECT * FROM system.clusters"))
           .hasMessageContaining("ACCESS_DENIED");
+    }
+  }
+
+  @Test
+  void aRowFilterHidesRowsFromItsUser() throws SQLException {
+    try (Connection connection = DriverManager.getConnection(cluster.plainUrl() + "?user=few")) {
+      assertThat(QueryResult.of(connection, "SELECT count() FROM item_l").rows())
+          .containsExactly(List.of("6"));
     }
   }
 
