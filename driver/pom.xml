@@ -65,6 +65,8 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/shardwise-driver-all.jar</outputFile>
+              <!-- The plain jar is the one that is installed, so its pom must keep its dependencies. -->
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <excludes>
                   <!-- The rewriter's jar holds its own, relocated. -->
