@@ -16,6 +16,8 @@ fail() {
   exit 1
 }
 
+apt_get() { apt-get -qq -o Acquire::Retries=3 -o APT::Sandbox::User=root "$@"; }
+
 maven() { mvn -B --no-transfer-progress -Dstyle.color=never "$@"; }
 
 # run_tests UNIT INTEGRATION [ARGUMENTS]: the tests that match two patterns, with no static checks.

@@ -7,7 +7,7 @@ import java.net.ServerSocket;
 import java.nio.file.Path;
 
 /**
- * The entry point of the image that .ci/build-image makes, for machines that cannot pull the
+ * The entry point of the image that .ci/images/embedded makes, for machines that cannot pull the
  * official one: the embedded engine, behind relays on the container's own address.
  */
 final class StandInServer {

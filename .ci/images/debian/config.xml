@@ -1,0 +1,9 @@
+<clickhouse>
+  <listen_host>0.0.0.0</listen_host>
+  <http_port>8123</http_port>
+  <tcp_port>9000</tcp_port>
+  <interserver_http_port>9009</interserver_http_port>
+  <path>/var/lib/clickhouse/</path>
+  <users_config>/etc/clickhouse-server/users.xml</users_config>
+  <mark_cache_size>5368709120</mark_cache_size>
+</clickhouse>
