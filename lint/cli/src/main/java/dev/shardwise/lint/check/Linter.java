@@ -1,0 +1,111 @@
+package dev.shardwise.lint.check;
+
+import dev.shardwise.lint.fix.Fix;
+import dev.shardwise.lint.fix.Fixer;
+import dev.shardwise.lint.fix.Planning;
+import dev.shardwise.lint.source.Query;
+import dev.shardwise.lint.source.Sources;
+import dev.shardwise.lint.text.InputException;
+import dev.shardwise.lint.text.Problems;
+import dev.shardwise.lint.text.SourceFile;
+import dev.shardwise.rewriter.Rule;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Finds what is wrong in a set of files, and how to fix it.
+ *
+ * @param hidden rules whose findings are not reported
+ */
+public record Linter(Planning planning, Set<Rule> hidden) {
+  /** A fix can bring out a further one. */
+  private static final int MAX_PASSES = 4;
+
+  /**
+   * What fixing would leave.
+   *
+   * @param texts the new text of each file that changes
+   * @param before the findings in the files as they were
+   */
+  public record Fixed(Map<SourceFile, String> texts, List<Finding> before, List<Finding> after) {}
+
+  private record Spot(SourceFile file, int offset, Rule rule) {}
+
+  /** In the order of files and lines; text that several statements share is reported once. */
+  public List<Finding> check(List<SourceFile> files, Problems problems) {
+    Sources sources = Sources.of(files, problems);
+    Suppressions suppressions = new Suppressions(hidden, sources.directives());
+    List<QueryCheck> checks =
+        sources.queries().parallelStream()
+            .map(query -> new QueryCheck(query, planning, suppressions))
+            .filter(QueryCheck::isStatement)
+            .toList();
+    Map<Query, Fix> fixes =
+        Fixer.fixes(
+            checks.stream()
+                .filter(QueryCheck::wantsFix)
+                .collect(Collectors.toMap(QueryCheck::query, QueryCheck::planning)),
+            checks.stream().map(QueryCheck::query).toList());
+
+    List<Finding> findings = new ArrayList<>(suppressions.complaints());
+    sources.unread().forEach(u -> findings.add(Finding.of(u.place(), Rule.UNPARSED, u.reason())));
+    findings.removeIf(finding -> suppressions.at(finding.place()).contains(finding.rule()));
+    for (QueryCheck check : checks) {
+      Fix fix = fixes.getOrDefault(check.query(), Fix.NONE);
+      check.findings().forEach(finding -> findings.add(finding.with(fix)));
+    }
+    Map<Spot, Finding> distinct = new HashMap<>();
+    for (Finding finding : findings) {
+      distinct.merge(
+          new Spot(finding.place().file(), finding.place().start(), finding.rule()),
+          finding,
+          Linter::merged);
+    }
+    return distinct.values().stream().sorted(Finding.IN_ORDER).toList();
+  }
+
+  /** Fixes the texts in memory, and checks them again. */
+  public Fixed fix(List<SourceFile> files, Problems problems) {
+    List<Finding> before = check(files, problems);
+    List<Finding> after = before;
+    List<SourceFile> current = files;
+    for (int pass = 0; pass < MAX_PASSES; pass++) {
+      Map<SourceFile, String> texts = Fix.apply(after.stream().map(Finding::fix).toList());
+      if (texts.isEmpty()) {
+        break;
+      }
+      current = withTexts(current, texts);
+      Problems again = new Problems();
+      after = check(current, again);
+      for (String message : again.messages()) {
+        if (problems.messages().stream().noneMatch(message::equals)) {
+          throw new InputException("nothing is fixed, since a fix would leave " + message);
+        }
+      }
+    }
+    Map<SourceFile, String> changed = new LinkedHashMap<>();
+    for (int i = 0; i < files.size(); i++) {
+      if (!files.get(i).text().equals(current.get(i).text())) {
+        changed.put(files.get(i), current.get(i).text());
+      }
+    }
+    return new Fixed(changed, before, after);
+  }
+
+  /** The files, with these texts in place of their own. */
+  public static List<SourceFile> withTexts(List<SourceFile> files, Map<SourceFile, String> texts) {
+    return files.stream()
+        .map(file -> texts.containsKey(file) ? file.withText(texts.get(file)) : file)
+        .toList();
+  }
+
+  /** Two statements share the text of this finding, so neither's fix may be written alone. */
+  private static Finding merged(Finding first, Finding second) {
+    return first.fix().equals(second.fix()) ? first : first.with(first.fix().plus(second.fix()));
+  }
+}

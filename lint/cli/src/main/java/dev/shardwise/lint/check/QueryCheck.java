@@ -1,0 +1,114 @@
+package dev.shardwise.lint.check;
+
+import dev.shardwise.lint.fix.EditMapper;
+import dev.shardwise.lint.fix.Fix;
+import dev.shardwise.lint.fix.Planning;
+import dev.shardwise.lint.fix.Plans;
+import dev.shardwise.lint.source.Query;
+import dev.shardwise.lint.source.Variant;
+import dev.shardwise.lint.text.Place;
+import dev.shardwise.rewriter.Decision;
+import dev.shardwise.rewriter.Plan;
+import dev.shardwise.rewriter.Rule;
+import dev.shardwise.rewriter.Severity;
+import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.syntax.Hints;
+import dev.shardwise.rewriter.syntax.Lexer;
+import dev.shardwise.rewriter.syntax.TokenKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The findings of one query, over the variants that stand for it. */
+final class QueryCheck {
+  private final Query query;
+  private final Suppressions suppressions;
+  private final Set<Rule> ignored;
+  private final Planning planning;
+  private final List<Finding> findings = new ArrayList<>();
+  private final boolean isStatement;
+  private boolean editIsSuppressed;
+
+  QueryCheck(Query query, Planning initial, Suppressions suppressions) {
+    this.query = query;
+    this.suppressions = suppressions;
+    this.ignored = suppressions.at(query.place());
+    List<Variant> variants = query.samples();
+    variants.forEach(this::readComments);
+    this.planning = initial.in(query.session(initial.session())).without(ignored);
+
+    Plans plans = planning.planEach(variants);
+    this.isStatement = !query.mayBeIncomplete() || plans.unread().isEmpty();
+    if (isStatement) {
+      plans.read().forEach(this::addFindings);
+      plans.unread().ifPresent(unread -> addFindings(unread.getKey(), unread.getValue()));
+    }
+  }
+
+  /** False for a constant that is only the beginning of other statements. */
+  boolean isStatement() {
+    return isStatement;
+  }
+
+  Query query() {
+    return query;
+  }
+
+  Planning planning() {
+    return planning;
+  }
+
+  List<Finding> findings() {
+    return findings;
+  }
+
+  /** A statement's edits are right only together, so suppressing one holds back all. */
+  boolean wantsFix() {
+    return !editIsSuppressed && findings.stream().anyMatch(f -> f.suggestion().isPresent());
+  }
+
+  private void readComments(Variant variant) {
+    String sql = variant.sql();
+    if (sql.indexOf(':') < 0) {
+      return;
+    }
+    for (Lexer lexer = new Lexer(sql); lexer.nextOrComment() != TokenKind.END; ) {
+      String hint =
+          lexer.kind() == TokenKind.COMMENT ? Hints.in(sql, lexer.start(), lexer.end()) : null;
+      Optional<Suppression> suppression = Optional.ofNullable(hint).flatMap(Suppression::of);
+      if (suppression.isPresent()) {
+        ignored.addAll(suppression.get().rules());
+        suppression
+            .get()
+            .complaint(variant.place(lexer.start(), lexer.end()))
+            .ifPresent(findings::add);
+      }
+    }
+  }
+
+  private void addFindings(Variant variant, Plan plan) {
+    String shape = null;
+    Optional<String> rewritten = Optional.empty();
+    for (Decision decision : plan.decisions()) {
+      if (decision.rule().severity() == Severity.NONE) {
+        continue;
+      }
+      Place place = variant.place(decision.start(), decision.end());
+      boolean edits = !decision.edits().isEmpty();
+      if (ignored.contains(decision.rule()) || suppressions.at(place).contains(decision.rule())) {
+        editIsSuppressed |= edits;
+        continue;
+      }
+      if (shape == null) {
+        shape = SqlText.of(variant.sql()).shape();
+        rewritten =
+            Optional.of(plan).filter(Plan::rewritten).map(p -> EditMapper.rewritten(variant, p));
+      }
+      String message = variant.masks().unmask(decision.reason());
+      findings.add(
+          new Finding(
+              place, decision, message, shape, edits ? rewritten : Optional.empty(), Fix.NONE));
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package dev.shardwise.lint.command;
+
+import dev.shardwise.driver.catalog.LiveCatalog;
+import dev.shardwise.lint.fix.Planning;
+import dev.shardwise.lint.live.Audit;
+import dev.shardwise.lint.live.AuditReport;
+import dev.shardwise.lint.live.LoggedShape;
+import dev.shardwise.lint.live.QueryLog;
+import dev.shardwise.lint.text.InputException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "audit", description = "Ranks the sharding mistakes in system.query_log.")
+final class AuditCommand implements Callable<Integer> {
+  private static final Pattern PERIOD = Pattern.compile("(\\d{1,4})([mhd])");
+
+  @Mixin final ServerOptions server = new ServerOptions();
+
+  @Option(
+      names = "--since",
+      paramLabel = "PERIOD",
+      description = "How far back to read, such as 30m, 12h or 7d (the default).")
+  String since = "7d";
+
+  @Option(
+      names = "--cluster",
+      paramLabel = "NAME",
+      description = "Read the log of each node of this cluster, not only of the one in the URL.")
+  @Nullable String cluster;
+
+  @Option(
+      names = "--limit",
+      paramLabel = "N",
+      description = "How many shapes to list. The default is 20.")
+  int limit = 20;
+
+  @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
+  ListFormat format = ListFormat.TEXT;
+
+  @Mixin final PlanOptions plan = new PlanOptions();
+
+  private final Console console;
+
+  AuditCommand(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() throws SQLException {
+    Duration period = period();
+    if (limit < 1) {
+      throw new InputException("--limit must be 1 or more");
+    }
+    try (LiveCatalog catalog = server.open(console);
+        Connection connection = catalog.connect()) {
+      Planning planning = plan.applyTo(new Planning(catalog, catalog.session(), catalog.options()));
+      console.tell("reading the last " + since + " of system.query_log");
+      List<LoggedShape> shapes = QueryLog.read(connection, period, cluster);
+      Audit audit = Audit.of(shapes, planning, plan.disabled(), console.progress());
+      console.out.print(
+          format == ListFormat.JSON
+              ? AuditReport.json(audit, limit)
+              : AuditReport.text(audit, limit));
+      return ExitCode.CLEAN;
+    }
+  }
+
+  private Duration period() {
+    Matcher match = PERIOD.matcher(since);
+    if (!match.matches()) {
+      throw new InputException(
+          "--since " + since + ": give minutes, hours or days, as in 30m, 12h or 7d");
+    }
+    int count = Integer.parseInt(match.group(1));
+    return switch (match.group(2)) {
+      case "m" -> Duration.ofMinutes(count);
+      case "h" -> Duration.ofHours(count);
+      default -> Duration.ofDays(count);
+    };
+  }
+}

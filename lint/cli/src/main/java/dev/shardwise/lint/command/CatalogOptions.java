@@ -1,0 +1,127 @@
+package dev.shardwise.lint.command;
+
+import dev.shardwise.driver.catalog.LiveCatalog;
+import dev.shardwise.lint.fix.Planning;
+import dev.shardwise.lint.schema.OfflineCatalog;
+import dev.shardwise.lint.schema.SchemaLoader;
+import dev.shardwise.lint.text.InputException;
+import dev.shardwise.lint.text.Workspace;
+import dev.shardwise.rewriter.Options;
+import dev.shardwise.rewriter.Session;
+import dev.shardwise.rewriter.catalog.Catalog;
+import dev.shardwise.rewriter.catalog.ServerVersion;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Where the tables come from, and the session that statements are planned for. */
+final class CatalogOptions {
+  @Mixin final ServerOptions server = new ServerOptions();
+
+  @Option(
+      names = "--schema",
+      paramLabel = "PATH",
+      description =
+          "In place of --url: a DDL file, a migrations folder or a snapshot. May be repeated.")
+  List<Path> schema = new ArrayList<>();
+
+  @Option(
+      names = "--database",
+      paramLabel = "NAME",
+      description = "The database of unqualified table names.")
+  @Nullable String database;
+
+  @Option(
+      names = "--macro",
+      paramLabel = "NAME=VALUE",
+      description = "A value for {NAME} or $${NAME} in the schema.")
+  Map<String, String> macros = new LinkedHashMap<>();
+
+  @Option(
+      names = "--server-version",
+      paramLabel = "VERSION",
+      description = "With --schema: the ClickHouse version to plan for, such as 23.8.")
+  @Nullable String serverVersion;
+
+  @Option(
+      names = "--setting",
+      paramLabel = "NAME=VALUE",
+      description = "A server setting that the statements run with, such as enable_analyzer=0.")
+  Map<String, String> settings = new LinkedHashMap<>();
+
+  @Option(
+      names = "--encoding",
+      paramLabel = "CHARSET",
+      description = "Of the sources and the DDL. The default is UTF-8.")
+  String encoding = "UTF-8";
+
+  @Mixin final PlanOptions plan = new PlanOptions();
+
+  Workspace workspace(Console console) {
+    try {
+      return new Workspace(console.directory, Charset.forName(encoding));
+    } catch (IllegalArgumentException e) {
+      throw new InputException(
+          "--encoding " + encoding + ": no such encoding; try GBK or windows-1252", e);
+    }
+  }
+
+  /** Does the work while the catalog is open. */
+  int with(Console console, Function<Planning, Integer> work) throws SQLException {
+    if (schema.isEmpty() == (server.url == null)) {
+      throw new InputException("give either --url JDBC_URL or --schema PATH");
+    }
+    if (schema.isEmpty()) {
+      if (serverVersion != null || !macros.isEmpty()) {
+        throw new InputException(
+            "--server-version and --macro go with --schema; a live server has its own");
+      }
+      try (LiveCatalog live = server.open(console)) {
+        if (database != null) {
+          ServerOptions.tables(live, List.of(database));
+        }
+        return work.apply(planning(live, live.session(), live.options()));
+      }
+    }
+    OfflineCatalog offline =
+        new SchemaLoader(workspace(console), database, macros, console::tell)
+            .load(schema, version());
+    if (offline.tables(offline.session().database()).isEmpty()) {
+      String message =
+          "the schema has no table in database "
+              + offline.session().database()
+              + ", only in "
+              + offline.databases();
+      if (database != null) {
+        throw new InputException(message);
+      }
+      console.tell(message + "; if statements leave the database out, name it with --database");
+    }
+    return work.apply(planning(offline, offline.session(), Options.DEFAULTS));
+  }
+
+  private Planning planning(Catalog catalog, Session session, Options options) {
+    Map<String, String> all = new HashMap<>(session.settings());
+    all.putAll(settings);
+    Session chosen = new Session(database == null ? session.database() : database, all, Set.of());
+    return plan.applyTo(new Planning(catalog, chosen, options));
+  }
+
+  private @Nullable ServerVersion version() {
+    try {
+      return serverVersion == null ? null : ServerVersion.parse(serverVersion);
+    } catch (IllegalArgumentException e) {
+      throw new InputException("--server-version: " + e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.shardwise.lint.command;
+
+import dev.shardwise.lint.fix.EditMapper;
+import dev.shardwise.lint.fix.Planning;
+import dev.shardwise.lint.report.Words;
+import dev.shardwise.lint.source.Query;
+import dev.shardwise.lint.source.Sources;
+import dev.shardwise.lint.source.Variant;
+import dev.shardwise.lint.text.InputException;
+import dev.shardwise.lint.text.Place;
+import dev.shardwise.lint.text.Problems;
+import dev.shardwise.lint.text.SourceFile;
+import dev.shardwise.rewriter.Decision;
+import dev.shardwise.rewriter.Plan;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "explain",
+    description = "Prints the plan of a statement, and the text that the driver would send.")
+final class ExplainCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "SQL", description = "One or more statements, or - for standard input.")
+  String sql = "";
+
+  @Mixin final CatalogOptions catalog = new CatalogOptions();
+
+  private final Console console;
+
+  ExplainCommand(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() throws SQLException {
+    SourceFile file =
+        sql.equals("-")
+            ? catalog.workspace(console).read("SQL", null, console.in)
+            : new SourceFile("SQL", null, sql);
+    Sources sources = Sources.of(List.of(file), new Problems());
+    if (!sources.unread().isEmpty()) {
+      throw new InputException(
+          sources.unread().get(0).place() + ": " + sources.unread().get(0).reason());
+    }
+    if (sources.queries().isEmpty()) {
+      throw new InputException("there is no statement to explain");
+    }
+    return catalog.with(
+        console,
+        planning -> {
+          console.out.print(
+              sources.queries().stream()
+                  .map(query -> explain(query, planning))
+                  .collect(Collectors.joining("\n")));
+          return ExitCode.CLEAN;
+        });
+  }
+
+  private static String explain(Query query, Planning planning) {
+    Variant variant = query.samples().get(0);
+    Plan plan = planning.in(query.session(planning.session())).plan(variant.sql());
+    StringBuilder text = new StringBuilder();
+    for (Decision decision : plan.decisions()) {
+      Place place = variant.place(decision.start(), decision.end());
+      text.append(
+          "%s:%s %s: %s [%s]%s\n    %s\n"
+              .formatted(
+                  place.line(),
+                  place.column(),
+                  variant.masks().unmask(decision.subject()),
+                  Words.of(decision.strategy()),
+                  decision.rule().id(),
+                  decision.safe() ? "" : ", which strict mode refuses",
+                  variant.masks().unmask(decision.reason())));
+      Words.cost(decision).ifPresent(cost -> text.append("    Cost: ").append(cost).append(".\n"));
+    }
+    text.append(plan.decisions().isEmpty() ? "There is no IN or JOIN to plan.\n" : "");
+    text.append(plan.rewritten() ? "\nRewritten:\n" : "\nUnchanged:\n");
+    return Words.printable(text + EditMapper.rewritten(variant, plan) + "\n");
+  }
+}

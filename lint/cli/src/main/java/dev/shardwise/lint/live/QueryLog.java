@@ -1,0 +1,100 @@
+package dev.shardwise.lint.live;
+
+import dev.shardwise.rewriter.Rewriter;
+import dev.shardwise.rewriter.Session;
+import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.syntax.Quoting;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads {@code system.query_log}. The server groups it, so only one row a shape is sent. */
+public final class QueryLog {
+  private static final int UNKNOWN_TABLE = 60;
+  private static final int ACCESS_DENIED = 497;
+  private static final List<String> SETTINGS = Session.SETTINGS.stream().sorted().toList();
+
+  // No SETTINGS clause, which a read-only user may not send.
+  private static final String QUERY =
+      """
+      SELECT any(query) AS _query, current_database AS _database,
+          arrayStringConcat(arrayMap(_name -> Settings[_name], [%s]), ',') AS _settings,
+          countIf(type = 'QueryFinish') AS _finished, countIf(type != 'QueryFinish') AS _failed,
+          sum(ProfileEvents['NetworkSendBytes'] + ProfileEvents['NetworkReceiveBytes']) AS _bytes,
+          sum(query_duration_ms) AS _millis
+      FROM %s
+      WHERE event_date >= toDate(now() - %3$s) AND event_time >= now() - %3$s
+          AND is_initial_query AND type != 'QueryStart' AND query_kind != ''
+          AND multiSearchAnyCaseInsensitive(query, ['select', 'where'])
+      GROUP BY normalized_query_hash, _database, _settings
+      """;
+
+  private QueryLog() {}
+
+  private record Key(String shape, Session session) {}
+
+  /**
+   * The shapes of the last period.
+   *
+   * @param cluster whose nodes to read; null for the connected node alone
+   */
+  public static List<LoggedShape> read(
+      Connection connection, Duration period, @Nullable String cluster) throws SQLException {
+    String sql =
+        QUERY.formatted(
+            SETTINGS.stream().map(Quoting::string).collect(Collectors.joining(", ")),
+            cluster == null
+                ? "system.query_log"
+                : "clusterAllReplicas(" + Quoting.string(cluster) + ", system.query_log)",
+            period.toSeconds());
+    Map<Key, LoggedShape> shapes = new LinkedHashMap<>();
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(sql)) {
+      while (rows.next()) {
+        if (Rewriter.mayNeedPlanning(rows.getString("_query"))) {
+          LoggedShape shape = shape(rows);
+          shapes.merge(new Key(shape.shape(), shape.session()), shape, LoggedShape::plus);
+        }
+      }
+    } catch (SQLException e) {
+      String advice =
+          switch (e.getErrorCode()) {
+            case UNKNOWN_TABLE -> "the server keeps no query log, or has not flushed it yet";
+            case ACCESS_DENIED ->
+                "it needs GRANT SELECT ON system.query_log, and for --cluster GRANT REMOTE ON *.*";
+            default -> "the server refused the query";
+          };
+      throw new SQLException(
+          "system.query_log cannot be read: " + advice + ". " + e.getMessage(), e);
+    }
+    return List.copyOf(shapes.values());
+  }
+
+  private static LoggedShape shape(ResultSet row) throws SQLException {
+    String[] values = row.getString("_settings").split(",", -1);
+    Map<String, String> settings = new HashMap<>();
+    for (int i = 0; i < SETTINGS.size(); i++) {
+      if (!values[i].isEmpty()) {
+        settings.put(SETTINGS.get(i), values[i]);
+      }
+    }
+    String sample = row.getString("_query");
+    return new LoggedShape(
+        sample,
+        SqlText.of(sample).shape(),
+        new Session(row.getString("_database"), settings, Set.of()),
+        row.getLong("_finished"),
+        row.getLong("_failed"),
+        row.getLong("_bytes"),
+        row.getLong("_millis"));
+  }
+}

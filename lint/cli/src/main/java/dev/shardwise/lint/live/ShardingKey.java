@@ -1,0 +1,31 @@
+package dev.shardwise.lint.live;
+
+import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.scope.Functions;
+import dev.shardwise.rewriter.syntax.Tokens;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a sharding key is made of.
+ *
+ * @param columns in the order that the key first names them
+ * @param repeatable whether a row always gets the same value, so that it has a right shard
+ */
+record ShardingKey(List<String> columns, boolean repeatable) {
+  static ShardingKey of(Table table, @Nullable String expression) {
+    Tokens tokens = Tokens.of(expression == null ? "" : expression);
+    Set<String> columns = new LinkedHashSet<>();
+    boolean repeatable = expression != null;
+    for (int at = 0; at < tokens.size(); at++) {
+      if (tokens.kind(at).isName() && tokens.is(at + 1, "(")) {
+        repeatable &= Functions.isDeterministic(tokens.value(at));
+      } else if (tokens.kind(at).isName() && table.column(tokens.value(at)).isPresent()) {
+        columns.add(tokens.value(at));
+      }
+    }
+    return new ShardingKey(List.copyOf(columns), repeatable);
+  }
+}

@@ -1,0 +1,121 @@
+package dev.shardwise.lint.schema;
+
+import dev.shardwise.lint.text.InputException;
+import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.syntax.Quoting;
+import dev.shardwise.rewriter.syntax.Tokens;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Reads the part of a CREATE statement that follows the name. */
+final class Creation {
+  private final Schema schema;
+  private final String database;
+  private final Cursor cursor;
+  private final Columns columns;
+  private final Schema.Created origin;
+
+  Creation(Schema schema, String database, TableName name, Cursor cursor) {
+    this.schema = schema;
+    this.database = database;
+    this.cursor = cursor;
+    this.columns = new Columns(name, List.of());
+    if (cursor.accept("UUID")) {
+      cursor.name();
+    }
+    this.origin = new Schema.Created(cursor.acceptOnCluster());
+  }
+
+  Schema.Entry table() {
+    declareColumns();
+    Schema.Entry model = null;
+    cursor.accept("CLONE");
+    if (!cursor.sees("AS", "SELECT")
+        && !cursor.sees("AS", "WITH")
+        && !cursor.sees("AS", "(")
+        && cursor.accept("AS")) {
+      TableName source = cursor.tableName(database);
+      if (cursor.sees("(")) {
+        return entry(new Engine.Opaque(source.table()));
+      }
+      model = schema.tables.get(source);
+      if (model == null && !cursor.sees("ENGINE")) {
+        throw new InputException(source + " is not in the schema");
+      }
+    }
+    Engine engine = model != null && !cursor.sees("ENGINE") ? model.engine() : engine();
+    if (model == null && cursor.accept("AS") && !cursor.sees("(")) {
+      model = schema.tables.get(cursor.tableName(database));
+    }
+    return model == null ? entry(engine) : new Schema.Entry(engine, model.columns(), origin);
+  }
+
+  Schema.Entry view() {
+    declareColumns();
+    cursor.takeUntil("AS");
+    cursor.expect("AS");
+    return entry(new Engine.View(qualified(cursor.text())));
+  }
+
+  Schema.Entry materializedView() {
+    cursor.takeUntil("TO", "(", "ENGINE", "AS");
+    TableName target = cursor.accept("TO") ? cursor.tableName(database) : null;
+    declareColumns();
+    return entry(target == null ? engine() : new Engine.Proxy("MaterializedView", target));
+  }
+
+  Schema.Entry dictionary() {
+    if (cursor.sees("(")) {
+      cursor
+          .takeBrackets()
+          .split()
+          .forEach(
+              a ->
+                  columns.declare(
+                      a.takeUntil("EXPRESSION", "HIERARCHICAL", "INJECTIVE", "IS_OBJECT_ID")));
+    }
+    return entry(new Engine.Lookup("Dictionary"));
+  }
+
+  private void declareColumns() {
+    if (cursor.sees("(")) {
+      columns.declare(cursor.takeBrackets());
+    }
+  }
+
+  private Engine engine() {
+    boolean named = cursor.accept("ENGINE");
+    cursor.accept("=");
+    String clause = (named ? "" : "MergeTree ") + cursor.takeUntil("AS").text();
+    return Engine.parse(clause + " " + columns.primaryKey(), database, schema::expandMacros);
+  }
+
+  private Schema.Entry entry(Engine engine) {
+    return new Schema.Entry(engine, columns.list(), origin);
+  }
+
+  /** The server stores a view's tables with the database that was current when it was created. */
+  private String qualified(String select) {
+    Tokens tokens = Tokens.of(select);
+    Set<String> ctes = new HashSet<>();
+    StringBuilder text = new StringBuilder();
+    int done = 0;
+    for (int at = 0; at < tokens.size(); at++) {
+      if (tokens.is(at + 1, "AS") && tokens.is(at + 2, "(")) {
+        ctes.add(tokens.value(at));
+      }
+      boolean table =
+          (tokens.is(at - 1, "FROM") || (tokens.is(at - 1, "JOIN") && !tokens.is(at - 2, "ARRAY")))
+              && !tokens.is(at + 1, ".")
+              && !tokens.is(at + 1, "(")
+              && !ctes.contains(tokens.value(at));
+      if (table && schema.tables.containsKey(new TableName(database, tokens.value(at)))) {
+        text.append(select, done, tokens.start(at)).append(Quoting.name(database)).append('.');
+        done = tokens.start(at);
+      }
+    }
+    return text.append(select, done, select.length()).toString();
+  }
+}

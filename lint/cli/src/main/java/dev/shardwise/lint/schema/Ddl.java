@@ -1,0 +1,160 @@
+package dev.shardwise.lint.schema;
+
+import dev.shardwise.lint.text.InputException;
+import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.syntax.Lexer;
+import dev.shardwise.rewriter.syntax.Span;
+import dev.shardwise.rewriter.syntax.Tokens;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Applies one file's statements to a schema. Those that shape no table are passed over. */
+final class Ddl {
+  private static final List<String> FOLLOWED =
+      List.of("CREATE", "ATTACH", "REPLACE", "ALTER", "RENAME", "EXCHANGE", "DROP", "USE");
+
+  private final Schema schema;
+  private String database;
+
+  Ddl(Schema schema) {
+    this.schema = schema;
+    this.database = schema.database;
+  }
+
+  /** Throws when the statement is one to follow, and cannot be. */
+  void apply(String statement) {
+    Lexer first = new Lexer(statement);
+    first.next();
+    if (FOLLOWED.stream().noneMatch(first::is)) {
+      return;
+    }
+    Tokens tokens = Tokens.of(statement);
+    Cursor cursor = new Cursor(tokens, new Span(1, tokens.size()));
+    switch (first.value().toUpperCase(Locale.ROOT)) {
+      case "USE" -> {
+        cursor.accept("DATABASE");
+        database = cursor.name();
+      }
+      case "ALTER" -> alter(cursor);
+      case "RENAME" -> rename(cursor);
+      case "EXCHANGE" -> exchange(cursor);
+      case "DROP" -> drop(cursor);
+      default -> create(cursor);
+    }
+  }
+
+  private void create(Cursor cursor) {
+    cursor.accept("OR", "REPLACE");
+    if (cursor.sees("DEFINER") || cursor.sees("SQL", "SECURITY")) {
+      cursor.takeUntil("VIEW", "MATERIALIZED");
+    }
+    if (cursor.accept("TABLE")) {
+      create(cursor, Creation::table);
+    } else if (cursor.accept("VIEW") || cursor.accept("LIVE", "VIEW")) {
+      create(cursor, Creation::view);
+    } else if (cursor.accept("MATERIALIZED", "VIEW") || cursor.accept("WINDOW", "VIEW")) {
+      create(cursor, Creation::materializedView);
+    } else if (cursor.accept("DICTIONARY")) {
+      create(cursor, Creation::dictionary);
+    } else if (cursor.accept("DATABASE")) {
+      cursor.accept("IF", "NOT", "EXISTS");
+      String name = cursor.name();
+      cursor.takeUntil("Replicated");
+      if (!cursor.atEnd()) {
+        schema.replicatedDatabases.add(name);
+      }
+    }
+  }
+
+  private void create(Cursor cursor, Function<Creation, Schema.Entry> reader) {
+    boolean onlyIfNew = cursor.accept("IF", "NOT", "EXISTS");
+    TableName name = cursor.tableName(database);
+    Creation creation = new Creation(schema, database, name, cursor);
+    // With nothing after the name, it is an ATTACH of a table that is known already.
+    if (!cursor.atEnd() && !(onlyIfNew && schema.tables.containsKey(name))) {
+      schema.tables.put(name, reader.apply(creation));
+    }
+  }
+
+  private void alter(Cursor cursor) {
+    if (!cursor.accept("TABLE")) {
+      return;
+    }
+    TableName name = cursor.tableName(database);
+    cursor.acceptOnCluster();
+    Schema.Entry entry = existing(name);
+    if (!entry.columns().isEmpty()) {
+      Columns columns = new Columns(name, entry.columns());
+      cursor.split().forEach(columns::alter);
+      schema.tables.put(name, entry.withColumns(columns.list()));
+    }
+  }
+
+  private void rename(Cursor cursor) {
+    if (cursor.accept("DATABASE")) {
+      String old = cursor.name();
+      cursor.expect("TO");
+      String name = cursor.name();
+      tablesOf(old).forEach(table -> move(table, new TableName(name, table.table())));
+      return;
+    }
+    Stream.of("TABLE", "DICTIONARY").forEach(cursor::accept);
+    for (Cursor pair : cursor.split()) {
+      boolean optional = pair.accept("IF", "EXISTS");
+      TableName old = pair.tableName(database);
+      pair.expect("TO");
+      if (!optional || schema.tables.containsKey(old)) {
+        move(old, pair.tableName(database));
+      }
+    }
+  }
+
+  private void exchange(Cursor cursor) {
+    Stream.of("TABLES", "DICTIONARIES").forEach(cursor::accept);
+    for (Cursor pair : cursor.split()) {
+      TableName one = pair.tableName(database);
+      pair.expect("AND");
+      TableName other = pair.tableName(database);
+      Schema.Entry first = existing(one);
+      schema.tables.put(one, existing(other));
+      schema.tables.put(other, first);
+    }
+  }
+
+  private void drop(Cursor cursor) {
+    boolean wholeDatabase = cursor.accept("DATABASE");
+    if (!wholeDatabase && Stream.of("TABLE", "VIEW", "DICTIONARY").noneMatch(cursor::accept)) {
+      return;
+    }
+    cursor.accept("IF", "EXISTS");
+    cursor.accept("IF", "EMPTY");
+    if (wholeDatabase) {
+      tablesOf(cursor.name()).forEach(schema.tables::remove);
+    } else {
+      cursor
+          .takeUntil("SETTINGS")
+          .split()
+          .forEach(t -> schema.tables.remove(t.tableName(database)));
+    }
+  }
+
+  private void move(TableName old, TableName name) {
+    Schema.Entry entry = existing(old);
+    schema.tables.remove(old);
+    schema.tables.put(name, entry);
+  }
+
+  private List<TableName> tablesOf(String name) {
+    return schema.tables.keySet().stream().filter(t -> t.database().equals(name)).toList();
+  }
+
+  private Schema.Entry existing(TableName name) {
+    Schema.Entry entry = schema.tables.get(name);
+    if (entry == null) {
+      throw new InputException(name + " is not in the schema");
+    }
+    return entry;
+  }
+}

@@ -1,0 +1,124 @@
+package dev.shardwise.lint.schema;
+
+import dev.shardwise.rewriter.Session;
+import dev.shardwise.rewriter.catalog.Catalog;
+import dev.shardwise.rewriter.catalog.Cluster;
+import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.catalog.Placement;
+import dev.shardwise.rewriter.catalog.Presence;
+import dev.shardwise.rewriter.catalog.ServerVersion;
+import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.catalog.TableSize;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Answers the planner from files. Immutable. */
+public final class OfflineCatalog implements Catalog {
+  private static final Placement NO_SERVER =
+      new Placement(
+          Placement.Verdict.UNKNOWN,
+          "placement cannot be verified offline; use --url, or vouch for it with --trust TABLES or"
+              + " --colocate trust");
+
+  private final Schema schema;
+  private final Map<TableName, Table> tables = new LinkedHashMap<>();
+  private final Map<TableName, List<Table>> distributedByLocal = new HashMap<>();
+  private final boolean usesOnCluster;
+
+  OfflineCatalog(Schema schema) {
+    this.schema = schema;
+    this.usesOnCluster =
+        schema.tables.values().stream().anyMatch(e -> e.origin().equals(new Schema.Created(true)));
+    schema.tables.forEach(this::add);
+  }
+
+  private void add(TableName name, Schema.Entry entry) {
+    Table table = new Table(name, entry.engine(), entry.columns());
+    if (entry.engine() instanceof Engine.Distributed distributed) {
+      Schema.Entry local = schema.tables.get(distributed.local());
+      if (table.columns().isEmpty() && local != null) {
+        table = new Table(name, distributed, local.columns());
+      }
+      distributedByLocal.computeIfAbsent(distributed.local(), key -> new ArrayList<>()).add(table);
+    }
+    tables.put(name, table);
+  }
+
+  /** The default database and the server settings that the files name. */
+  public Session session() {
+    return new Session(schema.database, schema.settings, Set.of());
+  }
+
+  public List<String> databases() {
+    return tables.keySet().stream().map(TableName::database).distinct().sorted().toList();
+  }
+
+  @Override
+  public ServerVersion version() {
+    return schema.version;
+  }
+
+  @Override
+  public Optional<Table> table(TableName name) {
+    return Optional.ofNullable(tables.get(name));
+  }
+
+  @Override
+  public List<Table> tables(String database) {
+    return tables.values().stream().filter(t -> t.name().database().equals(database)).toList();
+  }
+
+  @Override
+  public List<Table> distributedOver(TableName local) {
+    return Collections.unmodifiableList(distributedByLocal.getOrDefault(local, List.of()));
+  }
+
+  @Override
+  public Optional<Cluster> cluster(String name) {
+    return Optional.ofNullable(schema.clusters.get(name));
+  }
+
+  @Override
+  public String expandMacros(String clusterName) {
+    return schema.expandMacros(clusterName);
+  }
+
+  @Override
+  public Placement placement(Table distributed) {
+    return NO_SERVER;
+  }
+
+  @Override
+  public Presence presence(TableName table, String cluster, @Nullable Table through) {
+    Schema.Entry entry = schema.tables.get(table);
+    if (entry == null) {
+      return Presence.UNKNOWN;
+    }
+    if (entry.origin() instanceof Schema.Observed observed) {
+      return observed.presence().getOrDefault(cluster, Presence.UNKNOWN);
+    }
+    // A schema that never says ON CLUSTER must be run on each node.
+    boolean everywhere =
+        !usesOnCluster
+            || ((Schema.Created) entry.origin()).onCluster()
+            || schema.replicatedDatabases.contains(table.database())
+            || distributedByLocal.containsKey(table);
+    return everywhere ? Presence.EVERY_NODE : Presence.SOME_NODES;
+  }
+
+  @Override
+  public Optional<TableSize> size(Table table) {
+    Schema.Entry entry = schema.tables.get(table.name());
+    return entry != null && entry.origin() instanceof Schema.Observed observed
+        ? observed.size()
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,52 @@
+package dev.shardwise.lint.schema;
+
+import dev.shardwise.rewriter.catalog.Cluster;
+import dev.shardwise.rewriter.catalog.Column;
+import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.catalog.Presence;
+import dev.shardwise.rewriter.catalog.ServerVersion;
+import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.catalog.TableSize;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** What is known about a cluster so far, while its files are read one after another. */
+final class Schema {
+  final Map<TableName, Entry> tables = new LinkedHashMap<>();
+  final Map<String, Cluster> clusters = new HashMap<>();
+  final Map<String, String> macros = new HashMap<>();
+  final Map<String, String> settings = new HashMap<>();
+
+  /** Databases whose DDL reaches every node without ON CLUSTER. */
+  final Set<String> replicatedDatabases = new HashSet<>();
+
+  ServerVersion version = ServerVersion.TESTED;
+  String database = "default";
+
+  /** How a table came to be on the nodes that have it. */
+  sealed interface Origin {}
+
+  record Created(boolean onCluster) implements Origin {}
+
+  /** What a snapshot saw: the table's presence on each cluster, and its size. */
+  record Observed(Map<String, Presence> presence, Optional<TableSize> size) implements Origin {}
+
+  record Entry(Engine engine, List<Column> columns, Origin origin) {
+    Entry withColumns(List<Column> newColumns) {
+      return new Entry(engine, newColumns, origin);
+    }
+  }
+
+  String expandMacros(String text) {
+    String expanded = text;
+    for (Map.Entry<String, String> macro : macros.entrySet()) {
+      expanded = expanded.replace("{" + macro.getKey() + "}", macro.getValue());
+    }
+    return expanded;
+  }
+}

@@ -1,0 +1,147 @@
+package dev.shardwise.lint.source;
+
+import com.github.javaparser.JavaParser;
+import com.github.javaparser.ParseResult;
+import com.github.javaparser.ParserConfiguration;
+import com.github.javaparser.Problem;
+import com.github.javaparser.ast.CompilationUnit;
+import com.github.javaparser.ast.Node;
+import com.github.javaparser.ast.body.BodyDeclaration;
+import com.github.javaparser.ast.body.FieldDeclaration;
+import com.github.javaparser.ast.body.VariableDeclarator;
+import com.github.javaparser.ast.comments.Comment;
+import com.github.javaparser.ast.expr.AssignExpr;
+import com.github.javaparser.ast.expr.Expression;
+import com.github.javaparser.ast.expr.MethodCallExpr;
+import com.github.javaparser.ast.stmt.BlockStmt;
+import com.github.javaparser.ast.stmt.Statement;
+import dev.shardwise.lint.text.InputException;
+import dev.shardwise.lint.text.Place;
+import dev.shardwise.lint.text.SourceFile;
+import dev.shardwise.rewriter.syntax.Hints;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Finds the strings in a Java file. Which of them are SQL shows only once they are linked. */
+final class JavaReader {
+  private final SourceFile file;
+  private final CompilationUnit unit;
+  private final JavaStrings strings;
+  private final Contents contents = new Contents();
+
+  JavaReader(SourceFile file) {
+    this.file = file;
+    ParseResult<CompilationUnit> parsed = parse(file);
+    this.unit = parsed.getResult().orElseThrow();
+    JavaNames names = new JavaNames(unit);
+    this.strings = new JavaStrings(file, names);
+    readVariables(new JavaAccumulators(unit, names, strings));
+    unit.walk(Expression.class, this::readExpression);
+    parsed.getCommentsCollection().ifPresent(all -> all.getComments().forEach(this::readComment));
+  }
+
+  Contents contents() {
+    return contents;
+  }
+
+  Set<String> foreignNames() {
+    return strings.foreignNames();
+  }
+
+  private static ParseResult<CompilationUnit> parse(SourceFile file) {
+    ParserConfiguration configuration =
+        new ParserConfiguration()
+            .setLanguageLevel(ParserConfiguration.LanguageLevel.BLEEDING_EDGE)
+            .setAttributeComments(false)
+            .setDetectOriginalLineSeparator(false);
+    // Whether the file is valid at its language level is the compiler's business.
+    configuration.getProcessors().clear();
+    ParseResult<CompilationUnit> parsed =
+        new JavaParser(configuration).parse(file.text().substring(file.firstOffset()));
+    if (!parsed.isSuccessful()) {
+      Problem problem = parsed.getProblem(0);
+      String line =
+          problem
+              .getLocation()
+              .flatMap(tokens -> tokens.getBegin().getRange())
+              .map(range -> ":" + range.begin.line)
+              .orElse("");
+      String reason = problem.getMessage().lines().findFirst().orElse("").split(", expected", 2)[0];
+      throw new InputException(file.name() + line + ": cannot be read as Java: " + reason);
+    }
+    return parsed;
+  }
+
+  private void readVariables(JavaAccumulators accumulators) {
+    List<VariableDeclarator> variables =
+        unit.findAll(VariableDeclarator.class, JavaReader::mayHoldText);
+    Map<String, VariableDeclarator> constants = new LinkedHashMap<>();
+    for (VariableDeclarator variable : variables) {
+      boolean fixed =
+          JavaNames.parent(variable) instanceof FieldDeclaration field
+              ? field.isFinal()
+              : !accumulators.changes(variable);
+      if (fixed && variable.getInitializer().filter(e -> !JavaStrings.isBuilder(e)).isPresent()) {
+        constants.put(strings.declareConstant(variable), variable);
+      }
+    }
+    constants.forEach(
+        (name, variable) ->
+            contents.fragments.add(
+                new Contents.Fragment(
+                    name,
+                    strings.place(variable),
+                    strings.template(variable.getInitializer().orElseThrow()),
+                    JavaNames.parent(variable) instanceof FieldDeclaration f && !f.isPrivate())));
+    for (VariableDeclarator variable : variables) {
+      if (!JavaNames.isField(variable) && accumulators.changes(variable)) {
+        contents.roots.addAll(accumulators.roots(variable));
+      }
+    }
+  }
+
+  private static boolean mayHoldText(VariableDeclarator variable) {
+    return variable.getTypeAsString().matches("(java\\.lang\\.)?String(Builder|Buffer)?|var");
+  }
+
+  private void readExpression(Expression expression) {
+    if (strings.isConsumed(expression) || expression.isIntegerLiteralExpr()) {
+      return;
+    }
+    Template template = strings.tryTemplate(expression);
+    if (template != null) {
+      Node parent = JavaNames.parent(expression);
+      boolean grows =
+          JavaStrings.isAppend(parent)
+              || (JavaStrings.isBuilder(expression) && !(parent instanceof MethodCallExpr))
+              || (parent instanceof AssignExpr to && to.getOperator() == AssignExpr.Operator.PLUS);
+      contents.roots.add(
+          new Contents.Root(
+              strings.place(expression), template, grows ? Known.TABLES : Known.EVERYTHING));
+    }
+  }
+
+  /** A comment speaks of the statement, field or method that it is in, after, or just above. */
+  private void readComment(Comment comment) {
+    Place place = strings.place(comment);
+    String hint = Hints.in(file.text(), place.start(), place.end());
+    if (hint == null) {
+      return;
+    }
+    boolean alone = file.text().substring(file.lineStart(place.line()), place.start()).isBlank();
+    int line = alone ? place.endLine() + 1 : place.line();
+    unit
+        .findAll(Node.class, node -> node instanceof Statement || node instanceof BodyDeclaration)
+        .stream()
+        .filter(node -> !(node instanceof BlockStmt))
+        .map(strings::place)
+        .filter(code -> code.line() <= line && line <= code.endLine())
+        .min(
+            Comparator.comparing((Place code) -> code.line() != line)
+                .thenComparing(code -> code.line() == line ? code.start() : -code.start()))
+        .ifPresent(scope -> contents.directives.add(new Directive(place, scope, hint)));
+  }
+}

@@ -1,0 +1,84 @@
+package dev.shardwise.lint.source;
+
+import dev.shardwise.lint.text.MappedText;
+import dev.shardwise.lint.text.Place;
+import dev.shardwise.rewriter.Session;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** A statement in the user's source, with all the texts that it can have at run time. */
+public final class Query {
+  /** With more texts than this, a sample is checked that holds every branch. */
+  private static final int MAX_CHECKED = 16;
+
+  /** With more texts than this, a fix cannot be tried on each. */
+  private static final int MAX_TRIED = 1024;
+
+  private final Place place;
+  private final Template template;
+  private final Known known;
+  private final UnaryOperator<Session> session;
+  private final boolean mayBeIncomplete;
+
+  Query(
+      Place place,
+      Template template,
+      Known known,
+      UnaryOperator<Session> session,
+      boolean mayBeIncomplete) {
+    this.place = place;
+    this.template = template;
+    this.known = known;
+    this.session = session;
+    this.mayBeIncomplete = mayBeIncomplete;
+  }
+
+  public Place place() {
+    return place;
+  }
+
+  /** What the code around the statement leaves known; its placeholders may leave less. */
+  public Known known() {
+    return known;
+  }
+
+  /** The session after the USE and SET statements that come before this one. */
+  public Session session(Session initial) {
+    return session.apply(initial);
+  }
+
+  /** Whether other queries are built from this one, so that it need not be whole by itself. */
+  public boolean mayBeIncomplete() {
+    return mayBeIncomplete;
+  }
+
+  /** False when all of the text is in one place that no other statement reads. */
+  public boolean mayShareText() {
+    return place.file().hasExtension(".xml") || place.file().hasExtension(".java");
+  }
+
+  /** Texts that hold each branch at least once. */
+  public List<Variant> samples() {
+    return variants(
+        Expansion.all(template, MAX_CHECKED).orElseGet(() -> Expansion.covering(template)));
+  }
+
+  /** Every text, unless there are too many. */
+  public Optional<List<Variant>> everyVariant() {
+    return Expansion.all(template, MAX_TRIED).map(this::variants);
+  }
+
+  private List<Variant> variants(List<Expansion> expansions) {
+    boolean inJava = place.file().hasExtension(".java");
+    List<Variant> variants = new ArrayList<>();
+    for (Expansion expansion : expansions) {
+      MappedText text = expansion.text();
+      if (!text.text().isBlank()) {
+        variants.add(new Variant(text, new Masks(text.text(), inJava), expansion.parts()));
+      }
+    }
+    return variants;
+  }
+}

@@ -1,0 +1,65 @@
+package dev.shardwise.lint.source;
+
+import dev.shardwise.rewriter.Session;
+import dev.shardwise.rewriter.syntax.Lexer;
+import dev.shardwise.rewriter.syntax.Tokens;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a script's USE, SET and CREATE TEMPORARY TABLE statements have done so far. */
+record ScriptSession(
+    @Nullable String database, Map<String, String> settings, Set<String> temporaryTables) {
+  static final ScriptSession START = new ScriptSession(null, Map.of(), Set.of());
+
+  Session applyTo(Session initial) {
+    Map<String, String> all = new HashMap<>(initial.settings());
+    all.putAll(settings);
+    return new Session(database == null ? initial.database() : database, all, temporaryTables);
+  }
+
+  ScriptSession after(String statement) {
+    Lexer lexer = new Lexer(statement);
+    lexer.next();
+    if (lexer.is("USE")) {
+      return new ScriptSession(nameAfter(lexer, "DATABASE"), settings, temporaryTables);
+    }
+    if (lexer.is("SET")) {
+      return afterSet(Tokens.of(statement));
+    }
+    boolean creates = lexer.is("CREATE");
+    if (!creates && !lexer.is("DROP")) {
+      return this;
+    }
+    do {
+      lexer.next();
+    } while (lexer.is("OR") || lexer.is("REPLACE"));
+    if (creates && !lexer.is("TEMPORARY")) {
+      return this;
+    }
+    String name = nameAfter(lexer, "TABLE", "IF", "NOT", "EXISTS");
+    Set<String> tables = new HashSet<>(temporaryTables);
+    boolean changed = creates ? tables.add(name) : tables.remove(name);
+    return changed ? new ScriptSession(database, settings, Set.copyOf(tables)) : this;
+  }
+
+  private ScriptSession afterSet(Tokens tokens) {
+    Map<String, String> changed = new HashMap<>(settings);
+    for (int at = 1; at < tokens.size(); at++) {
+      if (tokens.is(at + 1, "=") && Session.SETTINGS.contains(tokens.value(at))) {
+        changed.put(tokens.value(at), tokens.value(at + 2));
+      }
+    }
+    return new ScriptSession(database, Map.copyOf(changed), temporaryTables);
+  }
+
+  private static String nameAfter(Lexer lexer, String... keywords) {
+    do {
+      lexer.next();
+    } while (Arrays.stream(keywords).anyMatch(lexer::is));
+    return lexer.value();
+  }
+}

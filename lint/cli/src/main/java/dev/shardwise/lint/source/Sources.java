@@ -1,0 +1,56 @@
+package dev.shardwise.lint.source;
+
+import dev.shardwise.lint.text.Problems;
+import dev.shardwise.lint.text.SourceFile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The statements of a set of files, which may share fragments and constants. */
+public record Sources(List<Query> queries, List<Directive> directives, List<Unread> unread) {
+  /** The endings of the files that are looked for in a folder. */
+  public static final List<String> EXTENSIONS = List.of(".sql", ".xml", ".java");
+
+  /** False for XML that is not a mapper. */
+  public static boolean accepts(SourceFile file) {
+    return !file.hasExtension(".xml") || MapperReader.isMapper(file);
+  }
+
+  /** A file that is neither XML nor Java is read as SQL. */
+  public static Sources of(List<SourceFile> files, Problems problems) {
+    List<Contents> java =
+        JavaFiles.read(files.stream().filter(f -> f.hasExtension(".java")).toList(), problems);
+    List<Contents> all =
+        new ArrayList<>(
+            problems.readEach(
+                files.stream().filter(file -> !file.hasExtension(".java")).toList(),
+                file ->
+                    file.hasExtension(".xml")
+                        ? MapperReader.read(file)
+                        : new SqlScript(file).contents()));
+    Map<String, List<Contents.Fragment>> fragments =
+        Stream.concat(all.stream(), java.stream())
+            .flatMap(contents -> contents.fragments.stream())
+            .collect(Collectors.groupingBy(Contents.Fragment::name));
+    all.forEach(contents -> linkStatements(contents, fragments));
+    all.addAll(java);
+    all.add(JavaQueries.of(java, fragments));
+    return new Sources(
+        all.stream().flatMap(contents -> contents.queries.stream()).toList(),
+        all.stream().flatMap(contents -> contents.directives.stream()).toList(),
+        all.stream().flatMap(contents -> contents.unread.stream()).toList());
+  }
+
+  private static void linkStatements(
+      Contents mapper, Map<String, List<Contents.Fragment>> fragments) {
+    for (Contents.Root root : mapper.roots) {
+      Linker linker = new Linker(fragments, root.template());
+      mapper.unread.addAll(linker.missing());
+      mapper.queries.add(
+          new Query(root.place(), linker.linked(), root.known(), UnaryOperator.identity(), false));
+    }
+  }
+}

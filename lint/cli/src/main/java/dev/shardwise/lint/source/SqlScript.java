@@ -1,0 +1,119 @@
+package dev.shardwise.lint.source;
+
+import dev.shardwise.lint.text.MappedText;
+import dev.shardwise.lint.text.Place;
+import dev.shardwise.lint.text.SourceFile;
+import dev.shardwise.rewriter.syntax.Hints;
+import dev.shardwise.rewriter.syntax.Lexer;
+import dev.shardwise.rewriter.syntax.TokenKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Splits a file of many statements. */
+public final class SqlScript {
+  private static final Pattern END_OF_DATA = Pattern.compile(";[ \\t]*+(?:\\R|\\z)|\\n\\r?\\n");
+  private static final Pattern DATA_FORMAT = Pattern.compile("(?i)\\s++(?!values\\b|select\\b)\\w");
+
+  private final SourceFile file;
+  private final String sql;
+  private final List<Place> statements = new ArrayList<>();
+  private final List<Directive> directives = new ArrayList<>();
+  private final List<Unread> unread = new ArrayList<>();
+
+  public SqlScript(SourceFile file) {
+    this.file = file;
+    this.sql = file.text().replace('\r', '\n');
+    for (int from = file.firstOffset(); from < sql.length(); ) {
+      from = splitFrom(from);
+    }
+  }
+
+  /** Each with the comments before it, and without its semicolon. */
+  public List<Place> statements() {
+    return statements;
+  }
+
+  /** A quote or comment that is never closed, and so hides the rest of the file. */
+  public List<Unread> unread() {
+    return unread;
+  }
+
+  Contents contents() {
+    Contents contents = new Contents();
+    contents.directives.addAll(directives);
+    contents.unread.addAll(unread);
+    ScriptSession session = ScriptSession.START;
+    for (Place statement : statements) {
+      MappedText text = MappedText.of(statement);
+      contents.queries.add(
+          new Query(statement, new Template.Text(text), Known.EVERYTHING, session::applyTo, false));
+      session = session.after(text.text());
+    }
+    return contents;
+  }
+
+  /** Reads up to the end of the file, or of an INSERT's inline data, and returns that offset. */
+  private int splitFrom(int base) {
+    Lexer lexer = new Lexer(" ".repeat(base) + sql.substring(base));
+    int start = -1;
+    int end = -1;
+    boolean insertsData = false;
+    while (lexer.nextOrComment() != TokenKind.END) {
+      if (lexer.kind() == TokenKind.UNCLOSED) {
+        unread.add(
+            new Unread(
+                new Place(file, lexer.start(), lexer.start() + 1),
+                "A quote or comment that opens here is never closed, so the rest of the file is not"
+                    + " read."));
+        return sql.length();
+      }
+      if (lexer.kind() == TokenKind.COMMENT) {
+        start = start >= 0 || trailsStatement(lexer) ? start : lexer.start();
+        end = end < 0 ? end : lexer.end();
+      } else if (lexer.is(";")) {
+        add(start, end);
+        start = -1;
+        end = -1;
+      } else {
+        insertsData = end < 0 ? lexer.is("INSERT") : insertsData && !lexer.is("SELECT");
+        start = start < 0 ? lexer.start() : start;
+        end = lexer.end();
+        if (insertsData && lexer.is("FORMAT") && namesDataFormat(end)) {
+          add(start, end);
+          Matcher dataEnd = END_OF_DATA.matcher(file.text());
+          return dataEnd.find(end) ? dataEnd.end() : sql.length();
+        }
+      }
+    }
+    add(start, end);
+    return sql.length();
+  }
+
+  private boolean namesDataFormat(int offset) {
+    return DATA_FORMAT.matcher(sql).region(offset, sql.length()).lookingAt();
+  }
+
+  private void add(int start, int end) {
+    if (end >= 0) {
+      statements.add(new Place(file, start, end));
+    }
+  }
+
+  /** A comment on the line where a statement ends belongs to that statement, not to the next. */
+  private boolean trailsStatement(Lexer comment) {
+    if (statements.isEmpty()) {
+      return false;
+    }
+    Place last = statements.get(statements.size() - 1);
+    if (last.endLine() != file.line(comment.start())) {
+      return false;
+    }
+    String hint = Hints.in(sql, comment.start(), comment.end());
+    if (hint != null) {
+      directives.add(new Directive(new Place(file, comment.start(), comment.end()), last, hint));
+    }
+    return true;
+  }
+}

@@ -1,0 +1,27 @@
+package dev.shardwise.lint.source;
+
+import dev.shardwise.lint.text.MappedText;
+import dev.shardwise.lint.text.Place;
+import java.util.List;
+import java.util.Map;
+
+/** XML whose text knows where it is written. No DTD and no external entity is ever read. */
+sealed interface XmlNode {
+  record Characters(MappedText text) implements XmlNode {}
+
+  record Comment(Place place, String text) implements XmlNode {}
+
+  record Element(String name, Map<String, String> attributes, Place place, List<XmlNode> children)
+      implements XmlNode {
+    String attribute(String attribute) {
+      return attributes.getOrDefault(attribute, "");
+    }
+
+    List<Element> elements(String elementName) {
+      return children.stream()
+          .filter(child -> child instanceof Element element && element.name.equals(elementName))
+          .map(Element.class::cast)
+          .toList();
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package dev.shardwise.lint.text;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and writes the user's files.
+ *
+ * @param directory what relative paths start from, and what file names in reports are relative to
+ */
+public record Workspace(Path directory, Charset encoding) {
+  /** A larger file is refused. */
+  public static final int MAX_BYTES = 64 * 1024 * 1024;
+
+  public Workspace {
+    directory = directory.toAbsolutePath().normalize();
+  }
+
+  /** For Shardwise's own files, which are UTF-8 whatever the sources are. */
+  public Workspace inUtf8() {
+    return new Workspace(directory, StandardCharsets.UTF_8);
+  }
+
+  public Path resolve(Path path) {
+    return directory.resolve(path).normalize();
+  }
+
+  /** With forward slashes, and relative where the file is inside the directory. */
+  public String name(Path path) {
+    Path full = resolve(path);
+    String name = (full.startsWith(directory) ? directory.relativize(full) : full).toString();
+    return name.isEmpty() ? "." : name.replace(File.separatorChar, '/');
+  }
+
+  public SourceFile read(Path path) {
+    try (InputStream in = Files.newInputStream(resolve(path))) {
+      return read(name(path), resolve(path), in);
+    } catch (IOException e) {
+      throw InputException.of(name(path), e);
+    }
+  }
+
+  public SourceFile read(String name, @Nullable Path path, InputStream in) {
+    try {
+      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+      if (bytes.length > MAX_BYTES) {
+        throw new InputException(name + ": larger than the limit of " + (MAX_BYTES >> 20) + " MiB");
+      }
+      String text = encoding.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+      if (text.indexOf('\0') >= 0) {
+        throw new CharacterCodingException();
+      }
+      return new SourceFile(name, path, text);
+    } catch (CharacterCodingException e) {
+      throw new InputException(
+          name + ": not " + encoding + " text; name its encoding with --encoding", e);
+    } catch (IOException e) {
+      throw InputException.of(name, e);
+    }
+  }
+
+  /** Replaces a file's text, unless that would change any byte that the new text keeps. */
+  public void rewrite(SourceFile original, String newText) {
+    Path path = requireNonNull(original.path());
+    try {
+      if (!Arrays.equals(Files.readAllBytes(path), encode(original.text()))) {
+        throw new InputException(
+            original.name()
+                + ": not fixed: it changed after it was read, or does not encode back to the same"
+                + " bytes in "
+                + encoding
+                + " (for UTF-16, give --encoding UTF-16LE or UTF-16BE)");
+      }
+      if (!Files.isWritable(path)) {
+        throw new AccessDeniedException(original.name());
+      }
+    } catch (IOException e) {
+      throw InputException.of(original.name(), e);
+    }
+    write(path, newText);
+  }
+
+  /** Writes a whole file or nothing, and keeps an existing file's permissions and links to it. */
+  public void write(Path path, String text) {
+    try {
+      boolean exists = Files.exists(resolve(path));
+      Path target = exists ? resolve(path).toRealPath() : resolve(path);
+      if (exists && !Files.isRegularFile(target)) {
+        Files.write(target, encode(text)); // A device or a pipe must not be replaced.
+        return;
+      }
+      Files.createDirectories(target.getParent());
+      Path scratch = target.resolveSibling(".shardwise-" + UUID.randomUUID());
+      try {
+        if (exists) {
+          Files.copy(target, scratch, StandardCopyOption.COPY_ATTRIBUTES);
+        }
+        Files.write(scratch, encode(text));
+        Files.move(scratch, target, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(scratch);
+      }
+    } catch (CharacterCodingException e) {
+      throw new InputException(name(path) + ": the new text cannot be written in " + encoding, e);
+    } catch (IOException e) {
+      throw InputException.of(name(path), e);
+    }
+  }
+
+  private byte[] encode(String text) throws CharacterCodingException {
+    ByteBuffer encoded = encoding.newEncoder().encode(CharBuffer.wrap(text));
+    byte[] bytes = new byte[encoded.remaining()];
+    encoded.get(bytes);
+    return bytes;
+  }
+}
