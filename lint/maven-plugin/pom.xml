@@ -11,10 +11,16 @@
   </parent>
 
   <artifactId>shardwise-maven-plugin</artifactId>
+  <packaging>maven-plugin</packaging>
   <name>Shardwise Maven plugin</name>
   <description>Runs the linter in a Maven build.</description>
 
+  <prerequisites>
+    <maven>3.8.1</maven>
+  </prerequisites>
+
   <properties>
+    <plugin-tools.version>3.16.0</plugin-tools.version>
     <module.name>dev.shardwise.maven</module.name>
   </properties>
 
@@ -23,5 +29,39 @@
       <groupId>dev.shardwise</groupId>
       <artifactId>shardwise-cli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.maven</groupId>
+      <artifactId>maven-plugin-api</artifactId>
+      <version>3.8.7</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.maven.plugin-tools</groupId>
+      <artifactId>maven-plugin-annotations</artifactId>
+      <version>${plugin-tools.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-plugin-plugin</artifactId>
+        <version>${plugin-tools.version}</version>
+        <configuration>
+          <goalPrefix>shardwise</goalPrefix>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <maven.home>${maven.home}</maven.home>
+            <maven.offline>${settings.offline}</maven.offline>
+            <shardwise.version>${project.version}</shardwise.version>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

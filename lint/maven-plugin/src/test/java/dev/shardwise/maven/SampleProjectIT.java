@@ -1,0 +1,78 @@
+package dev.shardwise.maven;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Builds a sample project with the Maven that runs this test. */
+class SampleProjectIT {
+  @TempDir Path scratch;
+
+  private Path project;
+  private Path repository;
+
+  private record Build(int exitCode, String log) {}
+
+  @BeforeEach
+  void copySample() throws IOException {
+    repository = ScratchRepository.create(scratch.resolve("repository"));
+    project = scratch.resolve("shop");
+    Path sample = Path.of("src/test/resources/sample");
+    try (Stream<Path> files = Files.walk(sample)) {
+      for (Path file : files.toList()) {
+        Files.copy(file, project.resolve(sample.relativize(file)));
+      }
+    }
+  }
+
+  @Test
+  void verifyFailsUntilTheSourcesAreFixed() throws Exception {
+    Build broken = verify();
+    assertThat(broken.exitCode()).as(broken.log()).isEqualTo(1);
+    assertThat(broken.log())
+        .contains("src/main/resources/mappers/OrderMapper.xml:5:44: error[double-distributed]")
+        .contains("src/main/java/shop/Referrals.java:5:54: error[double-distributed]")
+        .contains("BUILD FAILURE");
+    assertThat(project.resolve("target/shardwise.sarif")).content().contains("OrderMapper.xml");
+
+    Build fixing = verify("-Dshardwise.fix");
+    assertThat(fixing.log()).contains("fixed 2 findings in 2 files", "BUILD SUCCESS");
+    assertThat(project.resolve("src/main/resources/mappers/OrderMapper.xml"))
+        .content()
+        .contains("orders_local");
+
+    assertThat(verify().log()).contains("No findings in 3 files.", "BUILD SUCCESS");
+  }
+
+  @Test
+  void aPathThatDoesNotExistFailsTheBuildAndIsNamed() throws Exception {
+    assertThat(verify("-Dshardwise.paths=src/mian").log())
+        .contains("src/mian: no such file or folder", "BUILD FAILURE");
+  }
+
+  private Build verify(String... options) throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("maven.home"), "bin", "mvn").toString());
+    command.addAll(List.of("-B", "verify", "-Dmaven.repo.local=" + repository));
+    command.add("-Dshardwise.version=" + ScratchRepository.VERSION);
+    command.addAll(Boolean.getBoolean("maven.offline") ? List.of("--offline") : List.of());
+    command.addAll(List.of(options));
+    ProcessBuilder builder =
+        new ProcessBuilder(command).directory(project.toFile()).redirectErrorStream(true);
+    builder.environment().merge("MAVEN_OPTS", " -XX:TieredStopAtLevel=1", String::concat);
+    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    builder.environment().remove("MAVEN_PROJECTBASEDIR");
+    Process maven = builder.start();
+    String log = new String(maven.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    return new Build(maven.waitFor(), log);
+  }
+}

@@ -1,0 +1,6 @@
+package shop;
+
+final class Referrals {
+  static final String OF_BUYERS =
+      "SELECT name FROM customer" + " WHERE referrer IN (SELECT customer_id FROM orders)";
+}
