@@ -53,6 +53,8 @@
         <configuration>
           <schema>src/main/resources/db</schema>
           <database>school</database>
+          <!-- The driver mends these at run time. Without the driver, leave the rule on. -->
+          <disable>double-distributed</disable>
         </configuration>
         <executions>
           <execution>

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.junit.jupiter.api.Test;
 
-/** On the Testcontainers back end this needs a full server's image, which CI's stand-in is not. */
+/** In containers this needs an image that can replicate, which the embedded engine cannot. */
 class KeeperIT {
   private final ClusterBuilder builder =
       ShardedCluster.builder()
