@@ -57,7 +57,8 @@ public record Finding(
 
   /** Stays the same when the statement moves, or its layout, letter case or literals change. */
   public String fingerprint() {
-    String identity = String.join("\n", rule().id(), decision.subject(), shape);
+    // No word of the planner's goes in, since those may change between releases.
+    String identity = rule().id() + "\n" + shape;
     try {
       byte[] digest =
           MessageDigest.getInstance("SHA-256")

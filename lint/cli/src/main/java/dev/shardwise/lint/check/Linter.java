@@ -3,6 +3,7 @@ package dev.shardwise.lint.check;
 import dev.shardwise.lint.fix.Fix;
 import dev.shardwise.lint.fix.Fixer;
 import dev.shardwise.lint.fix.Planning;
+import dev.shardwise.lint.fix.Proposal;
 import dev.shardwise.lint.source.Query;
 import dev.shardwise.lint.source.Sources;
 import dev.shardwise.lint.text.InputException;
@@ -15,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * Finds what is wrong in a set of files, and how to fix it.
@@ -45,12 +45,10 @@ public record Linter(Planning planning, Set<Rule> hidden) {
             .map(query -> new QueryCheck(query, planning, suppressions))
             .filter(QueryCheck::isStatement)
             .toList();
+    Map<Query, Proposal> proposals = new HashMap<>();
+    checks.forEach(check -> check.proposal().ifPresent(wish -> proposals.put(check.query(), wish)));
     Map<Query, Fix> fixes =
-        Fixer.fixes(
-            checks.stream()
-                .filter(QueryCheck::wantsFix)
-                .collect(Collectors.toMap(QueryCheck::query, QueryCheck::planning)),
-            checks.stream().map(QueryCheck::query).toList());
+        Fixer.fixes(proposals, checks.stream().map(QueryCheck::query).toList(), sources.pinned());
 
     List<Finding> findings = new ArrayList<>(suppressions.complaints());
     sources.unread().forEach(u -> findings.add(Finding.of(u.place(), Rule.UNPARSED, u.reason())));

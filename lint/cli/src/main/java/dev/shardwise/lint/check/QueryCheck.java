@@ -4,6 +4,7 @@ import dev.shardwise.lint.fix.EditMapper;
 import dev.shardwise.lint.fix.Fix;
 import dev.shardwise.lint.fix.Planning;
 import dev.shardwise.lint.fix.Plans;
+import dev.shardwise.lint.fix.Proposal;
 import dev.shardwise.lint.source.Query;
 import dev.shardwise.lint.source.Variant;
 import dev.shardwise.lint.text.Place;
@@ -25,7 +26,7 @@ final class QueryCheck {
   private final Query query;
   private final Suppressions suppressions;
   private final Set<Rule> ignored;
-  private final Planning planning;
+  private final Optional<Proposal> proposal;
   private final List<Finding> findings = new ArrayList<>();
   private final boolean isStatement;
   private boolean editIsSuppressed;
@@ -34,16 +35,18 @@ final class QueryCheck {
     this.query = query;
     this.suppressions = suppressions;
     this.ignored = suppressions.at(query.place());
-    List<Variant> variants = query.samples();
-    variants.forEach(this::readComments);
-    this.planning = initial.in(query.session(initial.session())).without(ignored);
+    Query.Samples samples = query.samples();
+    samples.variants().forEach(this::readComments);
+    Planning planning = initial.in(query.session(initial.session())).without(ignored);
 
-    Plans plans = planning.planEach(variants);
+    Plans plans = planning.planEach(samples.variants());
     this.isStatement = !query.mayBeIncomplete() || plans.unread().isEmpty();
     if (isStatement) {
       plans.read().forEach(this::addFindings);
       plans.unread().ifPresent(unread -> addFindings(unread.getKey(), unread.getValue()));
     }
+    this.proposal =
+        wantsFix() ? Optional.of(new Proposal(query, planning, samples, plans)) : Optional.empty();
   }
 
   /** False for a constant that is only the beginning of other statements. */
@@ -55,8 +58,8 @@ final class QueryCheck {
     return query;
   }
 
-  Planning planning() {
-    return planning;
+  Optional<Proposal> proposal() {
+    return proposal;
   }
 
   List<Finding> findings() {
@@ -64,7 +67,7 @@ final class QueryCheck {
   }
 
   /** A statement's edits are right only together, so suppressing one holds back all. */
-  boolean wantsFix() {
+  private boolean wantsFix() {
     return !editIsSuppressed && findings.stream().anyMatch(f -> f.suggestion().isPresent());
   }
 

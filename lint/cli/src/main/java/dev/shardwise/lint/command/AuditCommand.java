@@ -10,6 +10,7 @@ import dev.shardwise.lint.text.InputException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
@@ -38,6 +39,13 @@ final class AuditCommand implements Callable<Integer> {
   @Nullable String cluster;
 
   @Option(
+      names = "--database",
+      paramLabel = "NAME",
+      split = ",",
+      description = "Only queries that ran with one of these as the current database.")
+  List<String> databases = new ArrayList<>();
+
+  @Option(
       names = "--limit",
       paramLabel = "N",
       description = "How many shapes to list. The default is 20.")
@@ -63,8 +71,9 @@ final class AuditCommand implements Callable<Integer> {
     try (LiveCatalog catalog = server.open(console);
         Connection connection = catalog.connect()) {
       Planning planning = plan.applyTo(new Planning(catalog, catalog.session(), catalog.options()));
+      ServerOptions.requireDatabases(catalog, databases);
       console.tell("reading the last " + since + " of system.query_log");
-      List<LoggedShape> shapes = QueryLog.read(connection, period, cluster);
+      List<LoggedShape> shapes = QueryLog.read(connection, period, cluster, databases);
       Audit audit = Audit.of(shapes, planning, plan.disabled(), console.progress());
       console.out.print(
           format == ListFormat.JSON

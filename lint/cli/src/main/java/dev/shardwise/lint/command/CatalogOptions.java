@@ -4,6 +4,7 @@ import dev.shardwise.driver.catalog.LiveCatalog;
 import dev.shardwise.lint.fix.Planning;
 import dev.shardwise.lint.schema.OfflineCatalog;
 import dev.shardwise.lint.schema.SchemaLoader;
+import dev.shardwise.lint.source.SessionSettings;
 import dev.shardwise.lint.text.InputException;
 import dev.shardwise.lint.text.Workspace;
 import dev.shardwise.rewriter.Options;
@@ -14,11 +15,11 @@ import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -87,9 +88,7 @@ final class CatalogOptions {
             "--server-version and --macro go with --schema; a live server has its own");
       }
       try (LiveCatalog live = server.open(console)) {
-        if (database != null) {
-          ServerOptions.tables(live, List.of(database));
-        }
+        checkDatabase(live, console);
         return work.apply(planning(live, live.session(), live.options()));
       }
     }
@@ -110,9 +109,28 @@ final class CatalogOptions {
     return work.apply(planning(offline, offline.session(), Options.DEFAULTS));
   }
 
+  /** A mistyped database would turn every error into a mere unknown table. */
+  private void checkDatabase(LiveCatalog live, Console console) {
+    String name = database == null ? live.session().database() : database;
+    if (database != null || !name.equals("default")) {
+      ServerOptions.requireDatabases(live, List.of(name));
+    } else if (live.tables(name).isEmpty()) {
+      console.tell(
+          "database default has no table; if statements leave the database out, name it in the URL or with --database");
+    }
+  }
+
   private Planning planning(Catalog catalog, Session session, Options options) {
-    Map<String, String> all = new HashMap<>(session.settings());
-    all.putAll(settings);
+    for (String name : settings.keySet()) {
+      if (!Session.SETTINGS.contains(name)) {
+        throw new InputException(
+            "--setting "
+                + name
+                + ": no plan depends on it, only on "
+                + new TreeSet<>(Session.SETTINGS));
+      }
+    }
+    Map<String, String> all = SessionSettings.overridden(session.settings(), settings);
     Session chosen = new Session(database == null ? session.database() : database, all, Set.of());
     return plan.applyTo(new Planning(catalog, chosen, options));
   }

@@ -61,7 +61,7 @@ final class ExplainCommand implements Callable<Integer> {
   }
 
   private static String explain(Query query, Planning planning) {
-    Variant variant = query.samples().get(0);
+    Variant variant = query.samples().variants().get(0);
     Plan plan = planning.in(query.session(planning.session())).plan(variant.sql());
     StringBuilder text = new StringBuilder();
     for (Decision decision : plan.decisions()) {

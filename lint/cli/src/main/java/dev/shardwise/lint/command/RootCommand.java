@@ -27,7 +27,10 @@ public final class RootCommand {
     try {
       return new CommandLine(new RootCommand())
           .addSubcommand(new LintCommand(console))
-          .addSubcommand(new ExplainCommand(console))
+          // A statement may start with a comment, which looks like an option.
+          .addSubcommand(
+              new CommandLine(new ExplainCommand(console))
+                  .setUnmatchedOptionsArePositionalParams(true))
           .addSubcommand(new SnapshotCommand(console))
           .addSubcommand(new VerifyCommand(console))
           .addSubcommand(new AuditCommand(console))
@@ -38,7 +41,7 @@ public final class RootCommand {
           .setColorScheme(
               CommandLine.Help.defaultColorScheme(
                   console.colour ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
-          .setParameterExceptionHandler((e, given) -> wrongCall(console, e))
+          .setParameterExceptionHandler((e, given) -> wrongCall(console, e, given))
           .setExecutionExceptionHandler((e, command, parsed) -> failed(console, e))
           .execute(args);
     } catch (OutOfMemoryError e) {
@@ -51,7 +54,11 @@ public final class RootCommand {
     }
   }
 
-  private static int wrongCall(Console console, ParameterException e) {
+  private static int wrongCall(Console console, ParameterException e, String[] given) {
+    if (given.length == 0) {
+      e.getCommandLine().usage(console.err, CommandLine.Help.Ansi.OFF);
+      return ExitCode.CANNOT_RUN;
+    }
     console.tell(String.valueOf(e.getMessage()));
     UnmatchedArgumentException.printSuggestions(e, console.err);
     console.err.println(

@@ -28,6 +28,10 @@ final class ServerOptions {
     if (url == null) {
       throw new InputException("this command needs a live cluster: give --url JDBC_URL");
     }
+    if (!url.startsWith("jdbc:")) {
+      throw new InputException(
+          "--url takes a JDBC URL, such as jdbc:clickhouse://host:8123/database");
+    }
     Properties properties = new Properties();
     if (user != null) {
       properties.setProperty("user", user);
@@ -40,15 +44,19 @@ final class ServerOptions {
     return LiveCatalog.open(url, properties);
   }
 
-  /** The tables of the named databases, or of all. */
-  static List<Table> tables(LiveCatalog catalog, List<String> databases) {
+  static void requireDatabases(LiveCatalog catalog, List<String> databases) {
     List<String> known = catalog.databases();
     for (String database : databases) {
       if (!known.contains(database)) {
         throw new InputException("this user sees no database " + database + ", only " + known);
       }
     }
-    return known.stream()
+  }
+
+  /** The tables of the named databases, or of all. */
+  static List<Table> tables(LiveCatalog catalog, List<String> databases) {
+    requireDatabases(catalog, databases);
+    return catalog.databases().stream()
         .filter(database -> databases.isEmpty() || databases.contains(database))
         .flatMap(database -> catalog.tables(database).stream())
         .toList();

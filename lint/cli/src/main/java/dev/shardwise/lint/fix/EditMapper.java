@@ -25,9 +25,9 @@ public final class EditMapper {
     this.masks = variant.masks();
   }
 
-  /** Empty when some edit does not fall in static text. */
+  /** Empty when some edit does not fall in static text, or would copy or move a {@code ?}. */
   static Optional<List<Replacement>> map(Variant variant, Plan plan) {
-    if (!plan.parameters().isEmpty() && variant.masks().hasPositionalParameter()) {
+    if (movesPositionalParameter(variant, plan)) {
       return Optional.empty();
     }
     EditMapper mapper = new EditMapper(variant);
@@ -45,7 +45,14 @@ public final class EditMapper {
       sql.append(written, done, change.start()).append(change.replacement(written));
       done = change.end();
     }
-    return sql.append(written, done, written.length()).toString().strip();
+    String rewritten = sql.append(written, done, written.length()).toString().strip();
+    return movesPositionalParameter(variant, plan)
+        ? "/* binds your parameters in the order " + plan.parameters() + " */ " + rewritten
+        : rewritten;
+  }
+
+  private static boolean movesPositionalParameter(Variant variant, Plan plan) {
+    return !plan.parameters().isEmpty() && variant.masks().hasPositionalParameter();
   }
 
   /** The edits, cut so that text which they copy to where it already stands is left alone. */

@@ -2,6 +2,7 @@ package dev.shardwise.lint.fix;
 
 import dev.shardwise.lint.source.Query;
 import dev.shardwise.lint.source.Variant;
+import dev.shardwise.lint.text.MappedText;
 import dev.shardwise.lint.text.Place;
 import dev.shardwise.lint.text.Segment;
 import dev.shardwise.lint.text.SourceFile;
@@ -14,8 +15,8 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Chooses fixes that agree. One piece of source can be part of many statements: through the
@@ -23,26 +24,28 @@ import java.util.stream.Collectors;
  * that.
  */
 public final class Fixer {
-  private final Map<Query, Proposal> proposals = new ConcurrentHashMap<>();
+  private final Map<Query, Proposal> proposals;
 
   private record Claim(Replacement replacement, Set<Proposal> owners) {}
 
-  private Fixer() {}
+  private Fixer(Map<Query, Proposal> proposals) {
+    this.proposals = proposals;
+  }
 
   /**
    * Finds the fixes.
    *
-   * @param toFix the queries to fix, each with the planning that applies to it
+   * @param proposals those of the queries to fix
    * @param all every query, including those that must stay as they are
+   * @param pinned other text that must stay as it is
    */
-  public static Map<Query, Fix> fixes(Map<Query, Planning> toFix, List<Query> all) {
-    Fixer fixer = new Fixer();
-    toFix.entrySet().parallelStream()
-        .forEach(e -> fixer.proposals.put(e.getKey(), new Proposal(e.getKey(), e.getValue())));
+  public static Map<Query, Fix> fixes(
+      Map<Query, Proposal> proposals, List<Query> all, List<MappedText> pinned) {
+    Fixer fixer = new Fixer(proposals);
     List<Query> sharing = all.stream().filter(Query::mayShareText).toList();
     Set<Proposal> disputed;
     do {
-      disputed = fixer.disputed(sharing);
+      disputed = fixer.disputed(sharing, pinned);
       disputed.forEach(Proposal::retreat);
     } while (!disputed.isEmpty());
     Map<Query, Fix> fixes = new HashMap<>();
@@ -50,14 +53,18 @@ public final class Fixer {
     return fixes;
   }
 
-  private Set<Proposal> disputed(List<Query> queries) {
+  private Set<Proposal> disputed(List<Query> queries, List<MappedText> pinned) {
     Map<SourceFile, NavigableMap<Integer, List<Claim>>> claims = claims(queries);
     if (claims.isEmpty()) {
       return Set.of();
     }
-    return queries.parallelStream()
-        .flatMap(query -> wantedBy(query).entrySet().stream())
-        .flatMap(wish -> unwanted(wish.getKey(), wish.getValue(), claims).stream())
+    Stream<Claim> againstQueries =
+        queries.parallelStream()
+            .flatMap(query -> wantedBy(query).entrySet().stream())
+            .flatMap(wish -> unwanted(wish.getKey().text(), wish.getValue(), claims).stream());
+    Stream<Claim> againstPins =
+        pinned.stream().flatMap(text -> unwanted(text, List.of(), claims).stream());
+    return Stream.concat(againstQueries, againstPins)
         .flatMap(claim -> claim.owners.stream())
         .collect(Collectors.toSet());
   }
@@ -68,7 +75,7 @@ public final class Fixer {
       return proposal.wanted();
     }
     Map<Variant, List<Replacement>> nothing = new HashMap<>();
-    query.samples().forEach(variant -> nothing.put(variant, List.of()));
+    query.samples().variants().forEach(variant -> nothing.put(variant, List.of()));
     return nothing;
   }
 
@@ -96,14 +103,14 @@ public final class Fixer {
     return claims;
   }
 
-  /** The claims that would change a variant more often than it wants; it may hold a piece twice. */
+  /** The claims that would change a text more often than it wants; it may hold a piece twice. */
   private static List<Claim> unwanted(
-      Variant variant,
+      MappedText text,
       List<Replacement> wanted,
       Map<SourceFile, NavigableMap<Integer, List<Claim>>> claims) {
     List<Replacement> left = new ArrayList<>(wanted);
     List<Claim> unwanted = new ArrayList<>();
-    for (Segment segment : variant.text().segments()) {
+    for (Segment segment : text.segments()) {
       Place source = segment.source();
       claims
           .getOrDefault(source.file(), Collections.emptyNavigableMap())

@@ -1,5 +1,6 @@
 package dev.shardwise.lint.fix;
 
+import dev.shardwise.driver.catalog.CatalogException;
 import dev.shardwise.lint.source.Variant;
 import dev.shardwise.lint.text.MappedText;
 import dev.shardwise.rewriter.Options;
@@ -22,7 +23,13 @@ import java.util.Set;
  */
 public record Planning(Catalog catalog, Session session, Options options) {
   public Plan plan(String sql) {
-    return new Rewriter(options).plan(sql, catalog, session);
+    try {
+      return new Rewriter(options).plan(sql, catalog, session);
+    } catch (CatalogException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      return new FailedPlan(sql, e);
+    }
   }
 
   public Plans planEach(List<Variant> variants) {

@@ -9,21 +9,29 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What each variant of one query wants written, at the furthest reach that is still open. */
-final class Proposal {
+public final class Proposal {
   private final Planning planning;
   private final List<Variant> variants;
   private final Map<Variant, List<Replacement>> wanted = new HashMap<>();
   private Reach reach;
 
-  Proposal(Query query, Planning planning) {
+  /** {@code checked} are this planning's plans for the query's samples. */
+  public Proposal(Query query, Planning planning, Query.Samples samples, Plans checked) {
     this.planning = planning;
-    Optional<List<Variant>> all = query.everyVariant();
-    this.variants = all.orElseGet(query::samples);
+    Optional<List<Variant>> all =
+        samples.complete() ? Optional.of(samples.variants()) : query.everyVariant();
+    this.variants = all.orElse(samples.variants());
     Known known = query.known().least(all.isPresent() ? Known.EVERYTHING : Known.TABLES);
     for (Variant variant : variants) {
       known = known.least(variant.masks().known());
     }
-    settleAt(Reach.allowedBy(known));
+    reach = Reach.allowedBy(known);
+    // Planning is most of a run's time, so plans that are at hand are not made again.
+    if (reach != Reach.OPTIMISED || !samples.complete()) {
+      settleAt(reach);
+    } else if (!tryToWrite(checked)) {
+      retreat();
+    }
   }
 
   /** The variants that can be read, each with what it wants; none, once the fix is given up. */
@@ -47,7 +55,7 @@ final class Proposal {
 
   private void settleAt(Reach furthest) {
     reach = furthest;
-    while (reach != Reach.NONE && !tryToWrite(reach.restrict(planning))) {
+    while (reach != Reach.NONE && !tryToWrite(reach.restrict(planning).planEach(variants))) {
       reach = reach.next();
     }
     if (reach == Reach.NONE) {
@@ -55,9 +63,9 @@ final class Proposal {
     }
   }
 
-  private boolean tryToWrite(Planning restricted) {
+  private boolean tryToWrite(Plans plans) {
     wanted.clear();
-    Plans plans = restricted.planEach(variants);
+
     plans
         .read()
         .forEach(

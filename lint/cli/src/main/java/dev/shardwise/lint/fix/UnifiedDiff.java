@@ -2,7 +2,6 @@ package dev.shardwise.lint.fix;
 
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
-import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
 import dev.shardwise.lint.text.SourceFile;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +19,7 @@ public final class UnifiedDiff {
             "a/" + file.name(),
             "b/" + file.name(),
             before,
-            DiffUtils.diff(before, lines(newText), new MyersDiffWithLinearSpace<>()),
+            DiffUtils.diff(before, lines(newText)),
             CONTEXT_LINES);
     return String.join("\n", diff) + "\n";
   }

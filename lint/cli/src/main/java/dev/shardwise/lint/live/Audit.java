@@ -91,7 +91,7 @@ public record Audit(long queries, int shapes, List<Entry> ranked) {
     if (decision.rule() != Rule.DOUBLE_DISTRIBUTED) {
       return ABOUT_ROWS.contains(decision.rule());
     }
-    return "local".equals(session.settings().get("distributed_product_mode"))
+    return "local".equals(session.settings().get(QueryLog.PRODUCT_MODE))
         ? decision.strategy() != Strategy.COLOCATE
         : decision.strategy() == Strategy.GATHER;
   }

@@ -15,18 +15,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code system.query_log}. The server groups it, so only one row a shape is sent. */
 public final class QueryLog {
   private static final int UNKNOWN_TABLE = 60;
   private static final int ACCESS_DENIED = 497;
-  private static final List<String> SETTINGS = Session.SETTINGS.stream().sorted().toList();
+
+  /** It changes no plan, but tells what the server did with a double-distributed query. */
+  static final String PRODUCT_MODE = "distributed_product_mode";
+
+  private static final List<String> SETTINGS =
+      Stream.concat(Session.SETTINGS.stream(), Stream.of(PRODUCT_MODE)).sorted().toList();
 
   // No SETTINGS clause, which a read-only user may not send.
   private static final String QUERY =
       """
-      SELECT any(query) AS _query, current_database AS _database,
+      SELECT /* Shardwise look-up */ any(query) AS _query, current_database AS _database,
           arrayStringConcat(arrayMap(_name -> Settings[_name], [%s]), ',') AS _settings,
           countIf(type = 'QueryFinish') AS _finished, countIf(type != 'QueryFinish') AS _failed,
           sum(ProfileEvents['NetworkSendBytes'] + ProfileEvents['NetworkReceiveBytes']) AS _bytes,
@@ -35,6 +41,7 @@ public final class QueryLog {
       WHERE event_date >= toDate(now() - %3$s) AND event_time >= now() - %3$s
           AND is_initial_query AND type != 'QueryStart' AND query_kind != ''
           AND multiSearchAnyCaseInsensitive(query, ['select', 'where'])
+          AND NOT startsWith(query, 'SELECT /* Shardwise look-up */') AND %4$s
       GROUP BY normalized_query_hash, _database, _settings
       """;
 
@@ -46,16 +53,19 @@ public final class QueryLog {
    * The shapes of the last period.
    *
    * @param cluster whose nodes to read; null for the connected node alone
+   * @param databases the current databases of the queries to read; empty for all
    */
   public static List<LoggedShape> read(
-      Connection connection, Duration period, @Nullable String cluster) throws SQLException {
+      Connection connection, Duration period, @Nullable String cluster, List<String> databases)
+      throws SQLException {
     String sql =
         QUERY.formatted(
-            SETTINGS.stream().map(Quoting::string).collect(Collectors.joining(", ")),
+            strings(SETTINGS),
             cluster == null
                 ? "system.query_log"
                 : "clusterAllReplicas(" + Quoting.string(cluster) + ", system.query_log)",
-            period.toSeconds());
+            period.toSeconds(),
+            databases.isEmpty() ? "1" : "current_database IN (" + strings(databases) + ")");
     Map<Key, LoggedShape> shapes = new LinkedHashMap<>();
     try (Statement statement = connection.createStatement();
         ResultSet rows = statement.executeQuery(sql)) {
@@ -77,6 +87,10 @@ public final class QueryLog {
           "system.query_log cannot be read: " + advice + ". " + e.getMessage(), e);
     }
     return List.copyOf(shapes.values());
+  }
+
+  private static String strings(List<String> values) {
+    return values.stream().map(Quoting::string).collect(Collectors.joining(", "));
   }
 
   private static LoggedShape shape(ResultSet row) throws SQLException {

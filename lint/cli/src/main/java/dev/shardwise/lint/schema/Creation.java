@@ -88,7 +88,9 @@ final class Creation {
   private Engine engine() {
     boolean named = cursor.accept("ENGINE");
     cursor.accept("=");
-    String clause = (named ? "" : "MergeTree ") + cursor.takeUntil("AS").text();
+    String clause =
+        (named ? "" : "MergeTree ") + cursor.takeUntil("AS", "POPULATE", "EMPTY").text();
+    cursor.takeUntil("AS");
     return Engine.parse(clause + " " + columns.primaryKey(), database, schema::expandMacros);
   }
 

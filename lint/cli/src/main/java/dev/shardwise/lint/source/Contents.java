@@ -1,5 +1,6 @@
 package dev.shardwise.lint.source;
 
+import dev.shardwise.lint.text.MappedText;
 import dev.shardwise.lint.text.Place;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +12,7 @@ final class Contents {
   final List<Fragment> fragments = new ArrayList<>();
   final List<Directive> directives = new ArrayList<>();
   final List<Unread> unread = new ArrayList<>();
+  final List<MappedText> pinned = new ArrayList<>();
 
   /** A mapper's statement, or a Java expression that may turn out to be one. */
   record Root(Place place, Template template, Known known) {}

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** Picks the statements out of the linked strings of all Java files. */
 final class JavaQueries {
@@ -28,14 +29,20 @@ final class JavaQueries {
   static Contents of(List<Contents> files, Map<String, List<Contents.Fragment>> fragments) {
     JavaQueries queries = new JavaQueries(fragments);
     Map<Contents.Fragment, Template> constants = new LinkedHashMap<>();
+    List<Template> otherRoots = new ArrayList<>();
+    List<Contents.Fragment> pieces = new ArrayList<>();
     for (Contents file : files) {
       for (Contents.Root root : file.roots) {
         queries
             .statement(root.template())
-            .ifPresent(t -> queries.add(root.place(), t, root.known(), false));
+            .ifPresentOrElse(
+                t -> queries.add(root.place(), t, root.known(), false),
+                () -> otherRoots.add(root.template()));
       }
       for (Contents.Fragment constant : file.fragments) {
-        queries.statement(constant.template()).ifPresent(t -> constants.put(constant, t));
+        queries
+            .statement(constant.template())
+            .ifPresentOrElse(t -> constants.put(constant, t), () -> pieces.add(constant));
       }
     }
     // A constant is checked where it is used; by itself too, if code that is not linted may use it.
@@ -47,7 +54,27 @@ final class JavaQueries {
           }
         });
     queries.otherStrings.forEach(queries::reportLoosePiece);
+    queries.pin(constants.keySet(), pieces, otherRoots);
     return queries.result;
+  }
+
+  private void pin(
+      Set<Contents.Fragment> statements,
+      List<Contents.Fragment> pieces,
+      List<Template> otherRoots) {
+    JavaPins pins =
+        new JavaPins(
+            fragments,
+            statements.stream().map(Contents.Fragment::name).collect(Collectors.toSet()));
+    otherRoots.forEach(pins::usedBy);
+    for (Contents.Fragment piece : pieces) {
+      if (!usedInStatements.contains(piece.name())) {
+        pins.usedBy(piece.template());
+      } else if (piece.exported()) {
+        pins.exported(piece.template());
+      }
+    }
+    result.pinned.addAll(pins.pinned());
   }
 
   private void add(Place place, Template template, Known known, boolean mayBeIncomplete) {

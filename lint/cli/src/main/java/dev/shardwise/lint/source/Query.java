@@ -59,10 +59,17 @@ public final class Query {
     return place.file().hasExtension(".xml") || place.file().hasExtension(".java");
   }
 
-  /** Texts that hold each branch at least once. */
-  public List<Variant> samples() {
-    return variants(
-        Expansion.all(template, MAX_CHECKED).orElseGet(() -> Expansion.covering(template)));
+  /**
+   * Texts that hold each branch at least once.
+   *
+   * @param complete whether the query has no other text
+   */
+  public record Samples(List<Variant> variants, boolean complete) {}
+
+  public Samples samples() {
+    Optional<List<Expansion>> all = Expansion.all(template, MAX_CHECKED);
+    return new Samples(
+        variants(all.orElseGet(() -> Expansion.covering(template))), all.isPresent());
   }
 
   /** Every text, unless there are too many. */

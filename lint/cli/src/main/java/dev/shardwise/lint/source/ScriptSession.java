@@ -16,8 +16,7 @@ record ScriptSession(
   static final ScriptSession START = new ScriptSession(null, Map.of(), Set.of());
 
   Session applyTo(Session initial) {
-    Map<String, String> all = new HashMap<>(initial.settings());
-    all.putAll(settings);
+    Map<String, String> all = SessionSettings.overridden(initial.settings(), settings);
     return new Session(database == null ? initial.database() : database, all, temporaryTables);
   }
 
@@ -47,13 +46,14 @@ record ScriptSession(
   }
 
   private ScriptSession afterSet(Tokens tokens) {
-    Map<String, String> changed = new HashMap<>(settings);
+    Map<String, String> changed = new HashMap<>();
     for (int at = 1; at < tokens.size(); at++) {
       if (tokens.is(at + 1, "=") && Session.SETTINGS.contains(tokens.value(at))) {
         changed.put(tokens.value(at), tokens.value(at + 2));
       }
     }
-    return new ScriptSession(database, Map.copyOf(changed), temporaryTables);
+    return new ScriptSession(
+        database, SessionSettings.overridden(settings, changed), temporaryTables);
   }
 
   private static String nameAfter(Lexer lexer, String... keywords) {

@@ -1,5 +1,6 @@
 package dev.shardwise.lint.source;
 
+import dev.shardwise.lint.text.MappedText;
 import dev.shardwise.lint.text.Problems;
 import dev.shardwise.lint.text.SourceFile;
 import java.util.ArrayList;
@@ -9,8 +10,13 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The statements of a set of files, which may share fragments and constants. */
-public record Sources(List<Query> queries, List<Directive> directives, List<Unread> unread) {
+/**
+ * The statements of a set of files, which may share fragments and constants.
+ *
+ * @param pinned text that has other uses too, so that no fix may change it
+ */
+public record Sources(
+    List<Query> queries, List<Directive> directives, List<Unread> unread, List<MappedText> pinned) {
   /** The endings of the files that are looked for in a folder. */
   public static final List<String> EXTENSIONS = List.of(".sql", ".xml", ".java");
 
@@ -41,7 +47,8 @@ public record Sources(List<Query> queries, List<Directive> directives, List<Unre
     return new Sources(
         all.stream().flatMap(contents -> contents.queries.stream()).toList(),
         all.stream().flatMap(contents -> contents.directives.stream()).toList(),
-        all.stream().flatMap(contents -> contents.unread.stream()).toList());
+        all.stream().flatMap(contents -> contents.unread.stream()).toList(),
+        all.stream().flatMap(contents -> contents.pinned.stream()).toList());
   }
 
   private static void linkStatements(

@@ -56,7 +56,7 @@ public final class SqlScript {
 
   /** Reads up to the end of the file, or of an INSERT's inline data, and returns that offset. */
   private int splitFrom(int base) {
-    Lexer lexer = new Lexer(" ".repeat(base) + sql.substring(base));
+    Lexer lexer = new Lexer(sql, base);
     int start = -1;
     int end = -1;
     boolean insertsData = false;
