@@ -1,0 +1,140 @@
+package dev.shardwise.it.lint;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.shardwise.it.Fixture;
+import dev.shardwise.testkit.QueryResult;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The queries run from a database of their own, which sets them apart in the shared log. */
+class AuditIT {
+  private static final String DATABASE = "lint_audit";
+  private static final String OFF_KEY =
+      "SELECT count() FROM school.student s %s school.course k ON s.cls = k.course WHERE name != '%s'";
+
+  private static Cli cli;
+
+  @BeforeAll
+  static void runAWorkload(@TempDir Path folder) throws SQLException {
+    cli = new Cli(folder);
+    Fixture.cluster().executeOnEveryNode("CREATE DATABASE " + DATABASE);
+    send(1, "allow", OFF_KEY.formatted("JOIN", "alice"), OFF_KEY.formatted("JOIN", "bob"));
+    send(1, "allow", "SELECT count() FROM school.student JOIN school.score USING id");
+    send(
+        1,
+        "deny",
+        OFF_KEY.formatted("GLOBAL RIGHT JOIN", "carol"),
+        OFF_KEY.formatted("GLOBAL JOIN", "dave"));
+    assertThatThrownBy(() -> send(1, "deny", OFF_KEY.formatted("LEFT JOIN", "erin")))
+        .hasMessageContaining("288");
+    send(2, "local", OFF_KEY.formatted("JOIN", "frank"));
+    Fixture.cluster().executeOnEveryNode("SYSTEM FLUSH LOGS");
+  }
+
+  @AfterAll
+  static void dropTheDatabase() {
+    Fixture.cluster().executeOnEveryNode("DROP DATABASE " + DATABASE);
+  }
+
+  private static void send(int node, String productMode, String... queries) throws SQLException {
+    String url =
+        Fixture.cluster().node(node).plainUrl(DATABASE)
+            + "?clickhouse_setting_distributed_product_mode="
+            + productMode;
+    try (Connection vendor = DriverManager.getConnection(url)) {
+      for (String query : queries) {
+        QueryResult.of(vendor, query);
+      }
+    }
+  }
+
+  private static String summary(JsonNode entry) {
+    return "%s %s: %s finished, %s failed, %s wasted"
+        .formatted(
+            entry.get("harm").asText(),
+            entry.at("/findings/0/rule").asText(),
+            entry.get("finished"),
+            entry.get("failed"),
+            entry.get("wastedPartials"));
+  }
+
+  @Test
+  void wrongRowsRankFirstThenWastedPartialQueries() {
+    Cli.Run run = cli.run("audit", "--url", Fixture.url(), "--database", DATABASE, "--format=json");
+
+    assertThat(run.json().get("ranked"))
+        .as(run.toString())
+        .map(AuditIT::summary)
+        .containsExactly(
+            "possibly-wrong unsafe-global-join: 1 finished, 0 failed, 0 wasted",
+            "wasteful double-distributed: 2 finished, 0 failed, 24 wasted",
+            "wasteful double-distributed: 1 finished, 0 failed, 16 wasted",
+            "always-fails double-distributed: 0 finished, 1 failed, 0 wasted");
+  }
+
+  @Test
+  void theWholeClustersLogShowsAJoinThatTheServerMadeLocal() {
+    Cli.Run run =
+        cli.run(
+            "audit",
+            "--url",
+            Fixture.url(),
+            "--database",
+            DATABASE,
+            "--cluster=main",
+            "--format=json");
+
+    assertThat(run.json().get("ranked"))
+        .as(run.toString())
+        .map(AuditIT::summary)
+        .anyMatch(entry -> entry.startsWith("possibly-wrong double-distributed: 1 finished"));
+  }
+
+  @Test
+  void aReadOnlyUserGetsTheReportAndItShowsNoLiteral() {
+    Cli.Run run =
+        cli.run(
+            "audit", "--url", Fixture.url(Fixture.as(Fixture.READONLY)), "--database", DATABASE);
+
+    assertThat(run.out())
+        .as(run.err())
+        .startsWith("1. possibly wrong: 1 run in " + DATABASE)
+        .doesNotContain("alice", "bob", "carol", "erin");
+  }
+
+  @Test
+  void shardwisesOwnLookUpsAreLeftOut() {
+    String url = Fixture.plainUrl(DATABASE);
+    assertThat(
+            cli.run(
+                    "explain",
+                    "--url",
+                    url,
+                    "SELECT 1 FROM school.student WHERE id IN school.shortlist")
+                .out())
+        .contains("initiator-only-table");
+    Fixture.cluster().node(1).execute("SYSTEM FLUSH LOGS");
+
+    assertThat(
+            cli.run("audit", "--url", url, "--since=1m", "--limit=100000", "--disable=all").out())
+        .contains("query shape")
+        .doesNotContain("groupArrayArray");
+  }
+
+  @Test
+  void aUserWithoutTheGrantIsToldWhichItNeeds() {
+    Cli.Run run = cli.run("audit", "--url", Fixture.url(Fixture.as(Fixture.RESTRICTED)));
+
+    assertThat(run.exitCode()).isEqualTo(2);
+    assertThat(run.err()).contains("GRANT SELECT ON system.query_log");
+  }
+}
