@@ -20,7 +20,7 @@ public enum Rule {
       Severity.WARNING, false, "A local table is read where its rows may be on other shards"),
   STORED_DISTRIBUTED_SUBQUERY(
       Severity.WARNING, false, "A mutation or view definition reads a Distributed table"),
-  SERVER_HAZARD(Severity.WARNING, false, "This server is reported to mishandle the statement"),
+  SERVER_HAZARD(Severity.WARNING, false, "The server mishandles the statement on a cluster"),
   UNKNOWN_TABLE(Severity.WARNING, false, "A table is not in the catalog"),
   UNPARSED(Severity.WARNING, false, "The statement could not be read"),
   BAD_HINT(Severity.WARNING, false, "A shardwise comment cannot be followed"),
@@ -31,9 +31,8 @@ public enum Rule {
   LARGE_RIGHT_TABLE(Severity.WARNING, true, "The large table is on the right of an inner join"),
   FILTER_EARLY(Severity.INFO, true, "A side is sent before WHERE filters it"),
   PRUNE_COLUMNS(Severity.INFO, true, "A side is sent with columns that nothing reads"),
-  CUT_TO_LEFT_KEYS(Severity.INFO, true, "A large right side is sent for a few left keys"),
-  DISTINCT_IN(Severity.INFO, true, "A broadcast IN sends the same key many times"),
-  BROADCAST_TINY_SIDE(Severity.INFO, true, "Sending a tiny side beats a large colocated join");
+  CUT_TO_LEFT_KEYS(Severity.INFO, true, "A large right side is read whole for a few left keys"),
+  DISTINCT_IN(Severity.INFO, true, "A broadcast IN sends the same key many times");
 
   private final Severity severity;
   private final boolean optional;

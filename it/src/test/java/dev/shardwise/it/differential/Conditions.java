@@ -137,11 +137,13 @@ final class Conditions {
   private static String correlated(Dice dice, Context context, Scope scope) {
     Field outer = scope.number(dice.at("outer"), 70);
     Scope inner = new Scope();
-    Source source = Source.of(dice.at("from"), context.inside(""), scope, context.fresh("x"), outer.family());
+    Source source =
+        Source.of(dice.at("from"), context.inside(""), scope, context.fresh("x"), outer.family());
     inner.add(source.qualifier(), source.relation());
     String rest =
         " FROM %s WHERE %s = %s"
-            .formatted(source.sql(), inner.number(dice.at("inner"), 70).qualified(), outer.qualified());
+            .formatted(
+                source.sql(), inner.number(dice.at("inner"), 70).qualified(), outer.qualified());
     if (dice.chance("filter", 40)) {
       rest += " AND " + comparison(dice, context, dice.pick("filtered", inner.readable()));
     }

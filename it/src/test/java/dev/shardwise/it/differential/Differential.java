@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,14 +38,13 @@ final class Differential {
     this.forced = forced;
   }
 
-  void run(long firstSeed, int count, IntConsumer progress)
-      throws InterruptedException, ExecutionException {
+  void run(List<Long> seeds, IntConsumer progress) throws InterruptedException, ExecutionException {
     AtomicInteger next = new AtomicInteger();
     Callable<Void> worker =
         () -> {
           try (Examiner examiner = new Examiner(server)) {
-            for (int i = next.getAndIncrement(); i < count; i = next.getAndIncrement()) {
-              long seed = firstSeed + i;
+            for (int i = next.getAndIncrement(); i < seeds.size(); i = next.getAndIncrement()) {
+              long seed = seeds.get(i);
               verdicts.put(seed, examiner.throughDriver(Generated.of(seed), forced));
               progress.accept(i + 1);
             }
@@ -75,17 +75,24 @@ final class Differential {
         .collect(joining());
   }
 
-  /** The first failures, each shrunk, with its seed and what the planner made of it. */
+  /**
+   * The first failures of each kind and error code, each shrunk, with its seed and what the planner
+   * made of it.
+   */
   List<String> failures(int most) throws SQLException {
     List<String> reports = new ArrayList<>();
     try (Examiner examiner = new Examiner(server);
         Plans plans = new Plans(server)) {
-      for (long seed : failingSeeds().stream().limit(most).toList()) {
+      Map<String, Integer> shown = new HashMap<>();
+      for (long seed : failingSeeds()) {
         Verdict first = verdicts.get(seed);
+        if (shown.merge(first.fault(), 1, Integer::sum) > most) {
+          continue;
+        }
         Generated small =
             Shrinker.shrink(
                 Generated.of(seed),
-                query -> examiner.throughDriver(query, forced).sameFault(first));
+                query -> examiner.throughDriver(query, forced).fault().equals(first.fault()));
         Verdict again = examiner.throughDriver(small, forced);
         Plan plan = plans.of(small, forced, Set.of());
         reports.add(report(small, again.fails() ? again : first, plan));

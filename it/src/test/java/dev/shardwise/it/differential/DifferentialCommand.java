@@ -1,7 +1,9 @@
 package dev.shardwise.it.differential;
 
 import dev.shardwise.it.planner.Annex;
+import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.LongStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -25,11 +27,16 @@ public final class DifferentialCommand implements Callable<Integer> {
   @Option(names = "--seed", description = "The first query's seed; the next counts on. Default: 1.")
   long seed = 1;
 
+  @Option(names = "--only", split = ",", paramLabel = "SEED", description = "Run just these seeds.")
+  List<Long> only;
+
   @Option(names = "--optimise", description = "Force every optimisation on, whatever the sizes.")
   boolean forced;
 
-  @Option(names = "--shrink", description = "How many failures to shrink and print. Default: 5.")
-  int shrink = 5;
+  @Option(
+      names = "--shrink",
+      description = "How many failures of each kind to shrink and print. Default: 2.")
+  int shrink = 2;
 
   @Option(names = "--print", description = "Print the queries, and run nothing.")
   boolean print;
@@ -56,26 +63,25 @@ public final class DifferentialCommand implements Callable<Integer> {
       throw new ParameterException(
           spec.commandLine(), "--count must be at least 1, and --shrink at least 0");
     }
+    List<Long> seeds = only != null ? only : LongStream.range(seed, seed + count).boxed().toList();
     if (print) {
-      for (int i = 0; i < count; i++) {
-        System.out.printf("Seed %d: %s%n", seed + i, Generated.of(seed + i));
-      }
+      seeds.forEach(each -> System.out.printf("Seed %d: %s%n", each, Generated.of(each)));
       return 0;
     }
     Differential run = new Differential(server == null ? Annex.server() : server, forced);
     long start = System.nanoTime();
     run.run(
-        seed,
-        count,
+        seeds,
         done -> {
           if (done % PROGRESS_EVERY == 0) {
-            System.err.printf("%d of %d, %d failing%n", done, count, run.failingSeeds().size());
+            System.err.printf(
+                "%d of %d, %d failing%n", done, seeds.size(), run.failingSeeds().size());
           }
         });
     System.out.printf(
         "%d queries from seed %d%s, in %.0f s:%n%s",
-        count,
-        seed,
+        seeds.size(),
+        seeds.get(0),
         forced ? ", every optimisation forced on" : "",
         (System.nanoTime() - start) / 1e9,
         run.summary());

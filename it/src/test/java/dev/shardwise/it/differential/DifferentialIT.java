@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shardwise.it.differential.Verdict.Kind;
 import dev.shardwise.it.planner.Annex;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class DifferentialIT {
@@ -21,7 +22,7 @@ class DifferentialIT {
 
   private static void assertAllAgree(long firstSeed, boolean forced) throws Exception {
     Differential run = new Differential(Annex.server(), forced);
-    run.run(firstSeed, COUNT, done -> {});
+    run.run(LongStream.range(firstSeed, firstSeed + COUNT).boxed().toList(), done -> {});
 
     assertThat(run.failures(3)).as("failing seeds: %s", run.failingSeeds()).isEmpty();
     assertThat(run.count(Kind.AGREES)).as(run.summary()).isGreaterThan(COUNT * 85 / 100);

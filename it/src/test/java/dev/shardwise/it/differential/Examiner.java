@@ -38,6 +38,7 @@ final class Examiner implements AutoCloseable {
           "enable_optimize_predicate_expression=0",
           "enable_join_runtime_filters=0",
           "optimize_move_to_prewhere=0",
+          "cross_to_inner_join_rewrite=0",
           "use_query_condition_cache=0");
 
   private final String server;

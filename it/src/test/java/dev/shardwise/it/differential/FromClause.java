@@ -82,6 +82,10 @@ final class FromClause {
   }
 
   private void arrayJoin(Dice dice) {
+    if (sql.indexOf("ARRAY JOIN") >= 0 || !context.ctes().isEmpty()) {
+      // The server confuses two of them, one above the other, over any Distributed table.
+      return;
+    }
     Field field = scope.number(dice, 70);
     String name = shadowing && dice.chance("shadow", 60) ? field.name() : context.fresh("e");
     String value = field.qualified();

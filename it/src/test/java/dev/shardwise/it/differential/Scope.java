@@ -1,6 +1,7 @@
 package dev.shardwise.it.differential;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -24,6 +25,8 @@ final class Scope {
 
   private final List<Field> fields = new ArrayList<>();
   private final Set<Field> undetermined = new HashSet<>();
+  private final List<String> tableNames = new ArrayList<>();
+  private final Set<String> unaliased = new HashSet<>();
   private int tables;
 
   List<Field> add(String qualifier, Relation relation) {
@@ -31,6 +34,11 @@ final class Scope {
         relation.columns().stream().map(c -> new Field(qualifier, c, relation.family())).toList();
     fields.addAll(added);
     tables++;
+    String own = relation.sql().substring(relation.sql().indexOf('.') + 1);
+    tableNames.add(own);
+    if (own.equals(qualifier)) {
+      unaliased.add(own);
+    }
     return added;
   }
 
@@ -44,6 +52,35 @@ final class Scope {
 
   int tables() {
     return tables;
+  }
+
+  /**
+   * Whether a table without an alias shares its name with another table, or with a column that an
+   * alias may be named after. No rewrite keeps a label that has such a name in it.
+   */
+  boolean hasNamesake(boolean shadowing) {
+    return unaliased.stream()
+        .anyMatch(
+            name ->
+                Collections.frequency(tableNames, name) > 1
+                    || (shadowing
+                        && tables > 1
+                        && fields.stream().anyMatch(field -> field.name().equals(name))));
+  }
+
+  /** Whether a column that a star leaves out has the name of one that it takes. */
+  boolean hidesNamesake() {
+    return fields.stream()
+        .filter(field -> field.column().hidden())
+        .anyMatch(
+            hidden ->
+                fields.stream()
+                    .anyMatch(
+                        other -> !other.column().hidden() && other.name().equals(hidden.name())));
+  }
+
+  boolean hasHiddenColumn() {
+    return fields.stream().anyMatch(field -> field.column().hidden() && !field.column().text());
   }
 
   List<Field> all() {
@@ -92,7 +129,11 @@ final class Scope {
     boolean bare =
         tables == 1
             ? !dice.chance("qualified", 20)
-            : dice.chance("bare", namesOnly(field) ? 35 : allDetermined() && tables == 2 ? 10 : 0);
+            : dice.chance(
+                "bare",
+                namesOnly(field)
+                    ? 35
+                    : allDetermined() && tables == 2 && !hasNamesake(false) ? 10 : 0);
     String name = dice.chance("quoted", 3) ? "`" + field.name() + "`" : field.name();
     return bare || field.qualifier().isEmpty() ? name : field.qualifier() + "." + name;
   }

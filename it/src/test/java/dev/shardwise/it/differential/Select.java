@@ -43,7 +43,8 @@ final class Select {
   }
 
   private Relation build() {
-    if (shadowing && dice.chance("with alias", 20)) {
+    // The old analyzer cannot read even one Distributed table under such an alias.
+    if (shadowing && !context.oldAnalyzer() && dice.chance("with alias", 20)) {
       withAlias(dice.at("with"));
     }
     filter(dice.at("filter"));
@@ -73,14 +74,19 @@ final class Select {
   }
 
   private void filter(Dice own) {
-    if (from.first().stored() && !from.choosesRows() && own.chance("has prewhere", 4)) {
+    // A bare name in PREWHERE must be able to mean only the first table's column.
+    boolean unambiguous = scope.tables() <= (shadowing || scope.hasNamesake(false) ? 1 : 2);
+    if (from.first().stored()
+        && !from.choosesRows()
+        && unambiguous
+        && own.chance("has prewhere", 5)) {
       Scope first = new Scope();
       first.add(from.first().qualifier(), from.first().relation());
       tail.append(" PREWHERE ").append(Conditions.any(own.at("prewhere"), context, first));
     }
     List<String> conditions = new ArrayList<>(from.whereEqualities());
     boolean idle = context.depth() == 0 && scope.tables() == 1;
-    if (own.chance("has in", idle ? 88 : context.nesting(18))) {
+    if (own.chance("has in", idle ? 100 : context.nesting(18))) {
       conditions.add(Conditions.in(own.at("in"), context, scope));
     }
     int[] chances = {scope.tables() > 1 ? 55 : 35, 15};
@@ -98,6 +104,8 @@ final class Select {
     return shape.width() == 0
         && shape.firstName().isEmpty()
         && scope.allDetermined()
+        && !scope.hasNamesake(shadowing)
+        && !scope.hidesNamesake()
         && (!shape.named() || (from.plain() && !shadowing));
   }
 
@@ -163,7 +171,9 @@ final class Select {
       return;
     }
     String listed = String.join(", ", by);
-    int form = own.weighted("form", 80, unseenKey ? 0 : 8, unseenKey ? 0 : 4, 5, 3);
+    // The old analyzer drops keys of GROUP BY ALL from a subquery over any Distributed table.
+    boolean takesAll = !unseenKey && !(context.oldAnalyzer() && shape.named());
+    int form = own.weighted("form", 80, takesAll ? 8 : 0, unseenKey ? 0 : 4, 5, 3);
     tail.append(" GROUP BY ")
         .append(
             switch (form) {
@@ -202,8 +212,9 @@ final class Select {
       String family = from.first().relation().family();
       order.add(Conditions.in(own.at("in"), context, items.get(0).reference(), family, 1));
     }
+    // On one Distributed table the server refuses the position of a column that reads an alias.
     order.add(
-        own.chance("positions", 25)
+        shape.firstName().isEmpty() && !shadowing && own.chance("positions", 25)
             ? positions(items.size())
             : items.stream().map(Item::reference).collect(joining(", ")));
     tail.append(" ORDER BY ").append(String.join(", ", order));

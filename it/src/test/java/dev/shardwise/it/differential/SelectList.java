@@ -44,7 +44,8 @@ final class SelectList {
     this.from = from;
     this.scope = from.scope();
     this.shape = shape;
-    this.shadowing = shadowing;
+    // The old analyzer expands an ALIAS column into names that an alias may then capture.
+    this.shadowing = shadowing && !(context.oldAnalyzer() && scope.hasHiddenColumn());
     scope.readable(field -> field.qualifier().isEmpty()).forEach(field -> taken.add(field.name()));
   }
 
@@ -138,7 +139,7 @@ final class SelectList {
       return;
     }
     boolean keepsName = !origin.isEmpty() && from.plain() && !taken.contains(origin);
-    if ((keepsName || !shape.named()) && !dice.chance("alias", 20)) {
+    if ((keepsName || !needsAliases()) && !dice.chance("alias", 20)) {
       if (shape.named()) {
         taken.add(origin);
       }
@@ -149,8 +150,15 @@ final class SelectList {
     }
   }
 
+  private boolean needsAliases() {
+    // The old analyzer writes the expression of an ALIAS column into a label.
+    return shape.named()
+        || scope.hasNamesake(shadowing)
+        || (context.oldAnalyzer() && scope.hasHiddenColumn());
+  }
+
   private void addUnshadowing(Dice dice, String expression, Column column) {
-    String alias = shape.named() || !dice.chance("no alias", 45) ? context.fresh("c") : "";
+    String alias = needsAliases() || !dice.chance("no alias", 45) ? context.fresh("c") : "";
     items.add(new Item(expression, alias, column.as(alias), ""));
   }
 }

@@ -64,7 +64,7 @@ record Source(String sql, String qualifier, Relation relation, boolean stored) {
     if (table.sql().equals(Tables.REPLACING) && dice.chance("final", 60)) {
       // The old analyzer takes no notice of FINAL on a joined table.
       Set<String> unique = context.oldAnalyzer() && scope.tables() > 0 ? Set.of() : Set.of("id");
-      Relation merged = new Relation("", table.columns(), 80, unique, table.family());
+      Relation merged = new Relation(table.sql(), table.columns(), 80, unique, table.family());
       return new Source(source.sql + " FINAL", source.qualifier, merged, false);
     }
     return new Source(source.sql, source.qualifier, table, true);
@@ -72,8 +72,7 @@ record Source(String sql, String qualifier, Relation relation, boolean stored) {
 
   private static Source clusterFunction(Dice dice, String alias) {
     Relation table = dice.pick("table", Tables.ALIKE.subList(0, 3));
-    String key = dice.chance("sharding key", 50) ? ", " + table.keys().get(0).name() : "";
-    String call = "cluster('main', school." + table.sql() + "_l" + key + ")";
+    String call = "cluster('main', school." + table.sql() + "_l)";
     return aliased(dice, Template.either(call, "truth." + table.sql()), alias, table);
   }
 

@@ -39,7 +39,8 @@ record Verdict(Kind kind, String code, String detail) {
   }
 
   static Verdict of(Kind kind, SQLException error) {
-    String message = String.valueOf(error.getMessage());
+    // The report shows the rewrite, which the driver adds to the message.
+    String message = String.valueOf(error.getMessage()).split("\nShardwise", 2)[0];
     Matcher code = CODE.matcher(message);
     return new Verdict(
         kind,
@@ -51,7 +52,7 @@ record Verdict(Kind kind, String code, String detail) {
     return kind.fails;
   }
 
-  boolean sameFault(Verdict other) {
-    return kind == other.kind && code.equals(other.code);
+  String fault() {
+    return kind + code;
   }
 }

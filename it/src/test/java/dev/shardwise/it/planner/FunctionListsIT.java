@@ -30,7 +30,8 @@ class FunctionListsIT {
   }
 
   private static List<String> functions(String condition) {
-    String sql = "SELECT name FROM system.functions WHERE origin = 'System' AND (" + condition + ")";
+    String sql =
+        "SELECT name FROM system.functions WHERE origin = 'System' AND (" + condition + ")";
     return Fixture.cluster().node(1).query(sql).stream().map(row -> row.get(0)).toList();
   }
 }

@@ -20,11 +20,8 @@ import org.jspecify.annotations.Nullable;
 public final class Editor {
   private static final Comparator<Change> TEXT_ORDER =
       Comparator.<Change>comparingInt(change -> change.span().from())
-          .thenComparingInt(
-              change ->
-                  change.side() == Side.AFTER
-                      ? change.layer().ordinal() + 1
-                      : -change.layer().ordinal())
+          .thenComparing(change -> change.side() == Side.AFTER)
+          .thenComparing(Editor::outermostAtTheEdges)
           .thenComparing(Change::side);
 
   private final Tokens tokens;
@@ -50,6 +47,11 @@ public final class Editor {
       }
       carriers.put(change, edit);
     }
+  }
+
+  private static int outermostAtTheEdges(Change one, Change other) {
+    int inwards = other.layer().compareTo(one.layer());
+    return one.side() == Side.AFTER ? -inwards : inwards;
   }
 
   public static List<Change> inTextOrder(Collection<Change> changes) {

@@ -5,7 +5,6 @@ import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Placement;
 import dev.shardwise.rewriter.catalog.Table;
-import dev.shardwise.rewriter.plan.Keys.Key;
 import dev.shardwise.rewriter.scope.ColumnRef;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +25,7 @@ final class Colocation {
   Keys<String> keysOf(Table distributed) {
     try {
       Sharding sharding = Sharding.of(distributed, context.options.placedAlike());
-      return new Keys<>(List.of(new Key<>(List.of(sharding), sharding.columns())), "");
+      return new Keys<>(List.of(new Keys.Key<>(List.of(sharding), sharding.columns())), "");
     } catch (Refusal refusal) {
       return Keys.none(refusal.because());
     }
@@ -59,8 +58,8 @@ final class Colocation {
     }
     Refusal refusal = new Refusal(left.keys().isEmpty() ? left.lost() : right.lost());
     boolean anyPaired = false;
-    for (Key<ColumnRef> one : left.keys()) {
-      for (Key<C> other : right.keys()) {
+    for (Keys.Key<ColumnRef> one : left.keys()) {
+      for (Keys.Key<C> other : right.keys()) {
         boolean paired = arePaired(one, other, matched);
         try {
           if (paired) {
@@ -82,7 +81,7 @@ final class Colocation {
   }
 
   private <C> boolean arePaired(
-      Key<ColumnRef> one, Key<C> other, BiPredicate<ColumnRef, C> matched) {
+      Keys.Key<ColumnRef> one, Keys.Key<C> other, BiPredicate<ColumnRef, C> matched) {
     int size = one.columns().size();
     long paired =
         size != other.columns().size()
@@ -93,7 +92,7 @@ final class Colocation {
     return context.guards(Safeguard.WHOLE_KEY_PAIRED) ? paired == size : paired > 0;
   }
 
-  private String prove(Key<?> one, Key<?> other, Function<Table, Placement> placement)
+  private String prove(Keys.Key<?> one, Keys.Key<?> other, Function<Table, Placement> placement)
       throws Refusal {
     requireAlike(one.sharding(), other.sharding());
     List<Sharding> claims = new ArrayList<>(one.claims());

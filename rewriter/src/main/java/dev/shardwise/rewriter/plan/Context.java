@@ -8,6 +8,7 @@ import dev.shardwise.rewriter.scope.Reach;
 import dev.shardwise.rewriter.scope.Reaches;
 import dev.shardwise.rewriter.scope.Relation;
 import dev.shardwise.rewriter.syntax.Expr;
+import dev.shardwise.rewriter.syntax.Select;
 import dev.shardwise.rewriter.syntax.Span;
 import dev.shardwise.rewriter.syntax.Statement;
 import dev.shardwise.rewriter.syntax.TokenKind;
@@ -31,8 +32,14 @@ final class Context {
   final Costs costs = new Costs();
   final Pushdown pushdown = new Pushdown();
 
-  /** Such a label is numbered, as in {@code _subquery_2}: one more subquery would change it. */
+  /**
+   * Such a label is numbered, as in {@code _subquery_2}: one more subquery would change it. The old
+   * analyzer numbers them anew at every run.
+   */
   final boolean labelsCountSubqueries;
+
+  /** Whether the statement's own text has an IN subquery or a JOIN. */
+  final boolean hasInOrJoin;
 
   private final Set<Safeguard> without;
   private final Reaches reaches;
@@ -54,8 +61,12 @@ final class Context {
     this.server = server;
     this.hint = hint;
     this.without = without;
+    this.hasInOrJoin =
+        blocks.stream()
+            .anyMatch(block -> block.inputs().size() > 1 || !block.memberships().isEmpty());
     this.reaches = new Reaches(server.newAnalyzer());
-    this.labelsCountSubqueries = blocks.stream().anyMatch(Context::hasSubqueryInLabel);
+    this.labelsCountSubqueries =
+        server.newAnalyzer() && blocks.stream().anyMatch(Context::hasSubqueryInLabel);
   }
 
   private static boolean hasSubqueryInLabel(Block block) {
@@ -83,6 +94,22 @@ final class Context {
   /** False inside a view's definition, which is planned only to be reported on. */
   boolean isEditable(Block block) {
     return block.tokens().equals(tokens);
+  }
+
+  /** The old analyzer takes the names in a subquery of ON for columns of the join's sides. */
+  boolean mayOptimise(Block block) {
+    return isEditable(block)
+        && (server.newAnalyzer()
+            || blocks.stream()
+                .flatMap(any -> any.memberships().stream())
+                .noneMatch(in -> in.place() == Select.Place.ON));
+  }
+
+  /** Whether its rows are the statement's result. */
+  boolean isOutermost(Block block) {
+    return statement.parts().get(0) instanceof Expr.Subquery root
+        && root.query().selects().stream()
+            .anyMatch(select -> select.clauses().equals(block.clauses()));
   }
 
   /** Beside a ternary {@code ?}, the number that the vendor driver gives a parameter is unsure. */

@@ -9,7 +9,9 @@ import dev.shardwise.rewriter.scope.Relation;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Join.Kind;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Keeps of a large right side only the keys that the small first table has. A right row with
@@ -55,20 +57,18 @@ final class CutToLeftKeys implements Narrowing.Way {
     }
     // One column is enough to cut, and keeps the set small.
     Chain.Pair key = pairs.get(0);
-    Sql keys =
-        new Sql()
-            .add("(SELECT ")
-            .name(key.left().column().name())
-            .add(" FROM ")
-            .copy(left.source().span());
-    keys.conditions("WHERE", filters.stream().map(FilterEarly::copy).toList()).add(")");
-    if (side.strategy == Strategy.COLOCATE
-        && (!side.context.server.newAnalyzer() || !side.context.allows(Rule.BROADCAST_TINY_SIDE))) {
+    boolean local = side.strategy == Strategy.COLOCATE;
+    Sql keys = Sql.of("(SELECT ").name(key.left().column().name()).add(" FROM ");
+    try {
+      keys.add(local ? localTable(side, left, filters) : new Sql().copy(left.source().span()));
+    } catch (Refusal refusal) {
       return Optional.empty();
     }
-    subquery.where(new Sql().name(key.right().column().name()).add(" GLOBAL IN ").add(keys));
+    keys.conditions("WHERE", filters.stream().map(FilterEarly::copy).toList()).add(")");
+    subquery.where(
+        new Sql().name(key.right().column().name()).add(local ? " IN " : " GLOBAL IN ").add(keys));
     side.expectShare(Math.min(1, leftRows / Math.max(rightRows, 1)));
-    if (left.relation() instanceof Relation.Sharded) {
+    if (!local && left.relation() instanceof Relation.Sharded) {
       side.outcome.fanOut();
     }
     return Optional.of(
@@ -76,6 +76,27 @@ final class CutToLeftKeys implements Narrowing.Way {
             + " is cut down to the keys of the much smaller "
             + left.relation().label()
             + ": a right row with another key matches nothing, and this join does not return it.");
+  }
+
+  /** A colocated right row meets only its own shard's left rows, so no key needs to travel. */
+  private static Sql localTable(Narrowing side, Input left, List<Expr> filters) throws Refusal {
+    if (!side.context.server.newAnalyzer()) {
+      throw new Refusal("the old analyzer would copy a GLOBAL IN into the subquery, and refuse it");
+    }
+    String qualifier = Objects.requireNonNull(left.qualifier());
+    Predicate<Expr> needsOwnName =
+        expr ->
+            expr instanceof Expr.Name name
+                && !name.simple()
+                && !name.parts().equals(List.of(qualifier, name.last()));
+    if (filters.stream().anyMatch(filter -> filter.has(needsOwnName))) {
+      throw new Refusal("a filter names the Distributed table");
+    }
+    Table local = LocalReading.localTable(side.context, (Relation.Sharded) left.relation(), false);
+    return Sql.of(local.name().sql())
+        .add(" AS ")
+        .name(qualifier)
+        .add(left.source().isFinal() ? " FINAL" : "");
   }
 
   /**

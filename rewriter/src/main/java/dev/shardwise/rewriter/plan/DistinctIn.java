@@ -24,7 +24,9 @@ import java.util.Objects;
 final class DistinctIn {
   private DistinctIn() {}
 
-  /** For an IN that is being made GLOBAL: this rule, and the check of what is still sent. */
+  /**
+   * For an IN that is, or is being made, GLOBAL: this rule, and the check of what is still sent.
+   */
   static List<Choice> optimise(Context context, Membership in) {
     Sizes sizes = new Sizes(context);
     List<Choice> choices = new ArrayList<>();

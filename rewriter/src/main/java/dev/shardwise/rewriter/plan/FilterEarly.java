@@ -75,9 +75,11 @@ final class FilterEarly implements Narrowing.Way {
           asRight
               ? step.strictness() != Strictness.ALL
               : !step.padsLeft() && !step.treatsLeftRowsAlone();
-      if (step.strictness() != Strictness.ALL && asRight
-          ? context.guards(Safeguard.FILTER_NOT_BELOW_ROW_CHOICE)
-          : chooses || (optional && context.guards(Safeguard.FILTER_NOT_INTO_OPTIONAL_SIDE))) {
+      boolean stays =
+          chooses
+              ? context.guards(Safeguard.FILTER_NOT_BELOW_ROW_CHOICE)
+              : optional && context.guards(Safeguard.FILTER_NOT_INTO_OPTIONAL_SIDE);
+      if (stays) {
         return false;
       }
     }
@@ -97,6 +99,7 @@ final class FilterEarly implements Narrowing.Way {
       return column != null
           && column.input().equals(input)
           && !tied
+          && !names.isWithAlias(name.last())
           && !names.isMergedByUsing(name.last());
     }
     if (expr instanceof Expr.Call call) {

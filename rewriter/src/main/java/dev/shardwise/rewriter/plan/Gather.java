@@ -32,10 +32,12 @@ final class Gather {
       requireWholeTables();
       Outcome outcome = new Outcome();
       List<Change> changes = new ArrayList<>();
+      // They would answer to the alias that the first table gets.
+      List<Input> namesakes = Naming.namesakes(block, chain.first());
       for (int position = 0; position <= chain.steps().size(); position++) {
         Input input = chain.input(position);
         Narrowing narrowing = new Narrowing(planner, chain, position, Strategy.GATHER);
-        if (position == 0 || Prewhere.reads(block, input)) {
+        if (position == 0 || Prewhere.reads(block, input) || namesakes.contains(input)) {
           Narrowing.Wrapped wrapped = narrowing.required(false);
           changes.addAll(wrapped.changes());
           outcome.add(wrapped.optimisations());
@@ -47,6 +49,16 @@ final class Gather {
       chain.steps().forEach(step -> changes.addAll(JoinSpelling.withoutGlobal(step)));
       outcome.add(initiator.memberships());
       addJoins(obstacle, changes, outcome);
+      if (obstacle.site.equals(Site.of(chain.first()))) {
+        String reason = "The initiator reads this table through a subquery, because ";
+        outcome.add(
+            Choice.of(
+                obstacle.site,
+                Strategy.GATHER,
+                obstacle.rule,
+                reason + obstacle.because() + ".",
+                changes));
+      }
       for (Membership in : block.memberships()) {
         if (Site.of(in).equals(obstacle.site)) {
           outcome.replace(

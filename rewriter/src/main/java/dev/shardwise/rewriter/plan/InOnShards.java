@@ -44,7 +44,7 @@ final class InOnShards {
     if (in.global() && everywhere && context.reach(in.right()).recursion()) {
       outcome.add(choices.recursionWithoutGlobal(InSpelling.withoutGlobal(context, in)));
     } else if (in.global()) {
-      run.requireBroadcast(choices.site, sight.rule(), in.right());
+      requireBroadcast();
       keepGlobal(keys, outcome);
     } else if (everywhere) {
       outcome.add(choices.whole());
@@ -89,7 +89,7 @@ final class InOnShards {
       throw new Obstacle(
           choices.site, sight.rule(), sight.absent() + ", and a Set table cannot be sent");
     }
-    run.requireBroadcast(choices.site, sight.rule(), in.right());
+    requireBroadcast();
     if (in.inLabel() && run.labelsShow) {
       throw new Obstacle(
           choices.site,
@@ -102,6 +102,14 @@ final class InOnShards {
     outcome.addAll(DistinctIn.optimise(context, in));
   }
 
+  private void requireBroadcast() throws Obstacle {
+    run.requireBroadcast(choices.site, sight.rule(), in.right());
+    String fault = new ShardFaults(context, block).ofGlobalIn(in);
+    if (fault != null) {
+      throw new Obstacle(choices.site, sight.rule(), fault);
+    }
+  }
+
   static boolean isSet(Relation relation) {
     return relation instanceof Relation.Lookup lookup
         && lookup.table().engine() instanceof Engine.Lookup engine
@@ -110,6 +118,9 @@ final class InOnShards {
 
   private void keepGlobal(Keys<ColumnRef> keys, Outcome outcome) {
     outcome.add(choices.alreadyGlobal(run.planner.once(in)));
+    if (sight.fansOut()) {
+      outcome.addAll(DistinctIn.optimise(context, in));
+    }
     if (choices.mayAdviseColocation()) {
       try {
         requireRowsOnShards();

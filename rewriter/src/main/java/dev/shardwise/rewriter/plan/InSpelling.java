@@ -4,11 +4,14 @@ import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Change.Layer;
 import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.scope.Membership;
+import dev.shardwise.rewriter.scope.Relation;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Span;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** How GLOBAL is written on each spelling of IN. */
 final class InSpelling {
@@ -32,9 +35,10 @@ final class InSpelling {
           case QUANTIFIED, SINGLE_VALUE ->
               Change.replace(in.operator(), Sql.of(in.negated() ? "GLOBAL NOT IN" : "GLOBAL IN"));
         });
+    changes.addAll(distinctLabels(context, membership.right()));
     if (in.form() == Expr.In.Form.SINGLE_VALUE) {
       select("singleValueOrNull(*)", operand, changes);
-    } else if (!(membership.operand() instanceof Expr.Subquery)) {
+    } else if (!(membership.operand() instanceof Expr.Subquery) && !context.labelsCountSubqueries) {
       // GLOBAL IN with a bare table can fail with error 179.
       select("*", operand, changes);
     }
@@ -54,6 +58,28 @@ final class InSpelling {
     changes.add(Change.before(membership.expr().span(), Layer.EXPRESSION, Sql.of("(")));
     changes.add(
         Change.after(membership.expr().span(), Layer.EXPRESSION, Sql.of(" OR ignore(rand()))")));
+    return changes;
+  }
+
+  /** The old analyzer stores a GLOBAL subquery as a table, whose columns must differ in name. */
+  private static List<Change> distinctLabels(Context context, Relation right) {
+    List<Change> changes = new ArrayList<>();
+    if (!context.server.newAnalyzer()
+        && right instanceof Relation.Derived derived
+        && !derived.named()) {
+      Set<String> seen = new HashSet<>();
+      List<Expr> items = derived.query().first().select().items();
+      for (int i = 0; i < items.size(); i++) {
+        Expr item = items.get(i);
+        // It makes a bare column of min(x) under GROUP BY x.
+        boolean mayRepeat =
+            item instanceof Expr.Name name ? !seen.add(name.last()) : item instanceof Expr.Call;
+        if (i > 0 && mayRepeat) {
+          changes.add(
+              Change.after(item.span(), Layer.CLAUSE, Sql.of(" AS ").name("shardwise_" + i)));
+        }
+      }
+    }
     return changes;
   }
 

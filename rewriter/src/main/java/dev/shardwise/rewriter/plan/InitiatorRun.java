@@ -11,6 +11,7 @@ import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Select.Place;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +49,22 @@ final class InitiatorRun {
       outcome.add(join(chain, index, "its first table is not sharded"));
       outcome.add(narrow(chain, index));
     }
-    return outcome.add(memberships());
+    return outcome.addAll(trivialView(chain)).add(memberships());
+  }
+
+  private List<Choice> trivialView(Chain chain) {
+    Input first = chain.first();
+    boolean atRisk =
+        context.server.seesThroughTrivialViews()
+            && chain.steps().isEmpty()
+            && first.relation() instanceof Relation.View
+            && context.readsShards(first.relation())
+            && block
+                .select()
+                .has(expr -> expr instanceof Expr.Call call && call.name().startsWith("joinGet"));
+    String reason =
+        "This server is reported to run a query over a plain view on the shards, where joinGet reads each shard's own Join table. Set optimize_trivial_view_pushdown_to_distributed = 0.";
+    return atRisk ? List.of(Choice.doubt(Site.of(first), Rule.SERVER_HAZARD, reason)) : List.of();
   }
 
   /** A join that stays as it is. */
@@ -114,7 +130,7 @@ final class InitiatorRun {
       if (context.reach(in.right()).unknown().isEmpty()) {
         boolean pushed =
             !in.pinned() && (all || mayBePushedDown(in)) && !(keepsLabels && in.inLabel());
-        Shards shards = in.place() == Place.WITH ? anyShards() : below;
+        Shards shards = in.place() == Place.WITH || planner.correlated ? anyShards() : below;
         boolean runsOnce = in.expr() instanceof Expr.Exists && context.server.runsExistsOnce();
         if (pushed
             && !runsOnce
@@ -164,9 +180,8 @@ final class InitiatorRun {
     } else if (in.global()) {
       choice = Choice.keep(site, "It is GLOBAL as written, which is right here.");
     } else if (!sight.needsInitiator()) {
-      choice =
-          Choice.keep(site, "Every shard can read all of " + in.right().label() + " for itself.");
-      outcome.addAll(Naming.forOldAnalyzer(context, site, in.right()));
+      choice = OnShards.whole(site, in.right(), sight);
+      outcome.addAll(SentAsText.choices(context, site, in.right()));
     } else {
       String reason =
           "The server pushes this IN down to the shards, "
@@ -195,6 +210,16 @@ final class InitiatorRun {
       return "not every shard has the Set table, which cannot be sent";
     }
     boolean sent = in.global() || sight.needsInitiator();
+    if (sent && planner.correlated) {
+      return "a correlated subquery reads the tables below twice, while GLOBAL serves one read";
+    }
+    if (sent && context.labelsCountSubqueries && !(in.operand() instanceof Expr.Subquery)) {
+      return "GLOBAL needs a subquery there, which would change the number in a column's label";
+    }
+    String fault = sent ? new ShardFaults(context, block).ofGlobalIn(in) : null;
+    if (fault != null) {
+      return fault;
+    }
     return sent
             && context.server.sendsPushedSetOnce()
             && context.guards(Safeguard.ONE_PUSHED_READ)
@@ -214,16 +239,14 @@ final class InitiatorRun {
 
   /** Whether a filter, here or in a SELECT around, could use an alias of this one. */
   private boolean mayBeFilteredOn() {
-    boolean outermost =
-        context.statement.parts().get(0) instanceof Expr.Subquery root
-            && root.query().selects().stream()
-                .anyMatch(select -> select.clauses().equals(block.clauses()));
-    return !outermost
+    return !context.isOutermost(block)
         || block.names().references().stream()
             .anyMatch(name -> name.simple() && block.names().isAlias(name.last()));
   }
 
-  /** An expression of WITH runs wherever its alias is used. */
+  /**
+   * An expression of WITH runs wherever its alias is used; a filter, in a correlated subquery too.
+   */
   private Shards anyShards() {
     Set<Relation.Sharded> tables = new LinkedHashSet<>(below.tables());
     block.memberships().stream()

@@ -11,6 +11,7 @@ import dev.shardwise.rewriter.syntax.Join;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses for one JOIN that the shards run: keep, colocate or broadcast, whichever is first right.
@@ -51,10 +52,21 @@ final class JoinOnShards {
     }
     if (everywhere && global && context.reach(right.relation()).recursion()) {
       outcome.add(choices.recursionWithoutGlobal(JoinSpelling.withoutGlobal(step)));
+    } else if (everywhere && global && isFunctionForOldAnalyzer()) {
+      String reason =
+          "The old analyzer refuses GLOBAL on a table function, and every shard can read it.";
+      outcome.add(
+          Choice.of(
+              choices.site,
+              Strategy.KEEP,
+              Rule.SERVER_HAZARD,
+              reason,
+              JoinSpelling.withoutGlobal(step)));
     } else if (global && mayStayGlobal()) {
       keepGlobal(left, outcome);
     } else if (everywhere) {
       outcome.add(choices.whole());
+      outcome.addAll(SentAsText.choices(context, choices.site, chain.block(), right));
     } else {
       return colocateOrBroadcast(left, outcome);
     }
@@ -101,11 +113,14 @@ final class JoinOnShards {
           choices.site, rule, repeats() + ". It is not colocated, because " + notColocated);
     }
     run.requireBroadcast(choices.site, rule, right.relation());
+    String fault = globalFault();
+    if (fault != null) {
+      throw new Obstacle(
+          choices.site, rule, fault + ". It is not colocated, because " + notColocated);
+    }
     try {
       Narrowing narrowing = new Narrowing(run, index + 1, Strategy.BROADCAST);
-      boolean mustWrap =
-          Prewhere.reads(chain.block(), right)
-              || (!context.server.newAnalyzer() && right.source().target() instanceof Expr.Call);
+      boolean mustWrap = Prewhere.reads(chain.block(), right) || needsSubqueryForOldAnalyzer();
       Narrowing.Wrapped wrapped =
           mustWrap
               ? narrowing.required(false)
@@ -129,12 +144,12 @@ final class JoinOnShards {
 
   private void keepGlobal(Keys<ColumnRef> left, Outcome outcome) {
     outcome.add(choices.alreadyGlobal(run.planner.once(right)));
-    Sizes sizes = new Sizes(context);
-    outcome.addAll(
-        sizes.checkBroadcast(
-            choices.site,
-            right.relation().query() == null ? sizes.rows(right.relation()) : Sizes.UNKNOWN));
-    outcome.addAll(new JoinOrder(run.planner, chain).adviseOn(index));
+    Narrowing narrowing = new Narrowing(run, index + 1, Strategy.BROADCAST);
+    if (right.relation() instanceof Relation.Sharded) {
+      outcome.add(narrowing.optional());
+    }
+    outcome.addAll(new Sizes(context).checkBroadcast(choices.site, narrowing.estimate()));
+    outcome.addAll(new JoinOrder(context, chain).adviseOn(index));
     if (choices.mayAdviseColocation()) {
       try {
         Keys<ColumnRef> keys = run.planner.localReading(run.shards).of(chain.block(), right).keys();
@@ -154,8 +169,23 @@ final class JoinOnShards {
     return mayRepeatRightSide()
         && !ignored
         && !oldAndNested
+        && !needsSubqueryForOldAnalyzer()
+        && globalFault() == null
         && !Prewhere.reads(chain.block(), right)
         && !context.reach(right.relation()).recursion();
+  }
+
+  private boolean needsSubqueryForOldAnalyzer() {
+    return isFunctionForOldAnalyzer()
+        || (!context.server.newAnalyzer() && Renaming.isBareCte(right));
+  }
+
+  private boolean isFunctionForOldAnalyzer() {
+    return !context.server.newAnalyzer() && right.source().target() instanceof Expr.Call;
+  }
+
+  private @Nullable String globalFault() {
+    return new ShardFaults(context, chain.block()).ofGlobalJoin(right);
   }
 
   /** Whether every shard may join its own left rows with all the right rows. */

@@ -67,15 +67,13 @@ final class JoinOrder {
     }
   }
 
-  private final QueryPlanner planner;
   private final Context context;
   private final Sizes sizes;
   private final Chain written;
   private final Block block;
 
-  JoinOrder(QueryPlanner planner, Chain written) {
-    this.planner = planner;
-    this.context = planner.context;
+  JoinOrder(Context context, Chain written) {
+    this.context = context;
     this.sizes = new Sizes(context);
     this.written = written;
     this.block = written.block();
@@ -124,7 +122,7 @@ final class JoinOrder {
     if (joins == 0
         || joins >= MAX_TABLES
         || !context.allows(Rule.LARGE_RIGHT_TABLE)
-        || !context.isEditable(block)
+        || !context.mayOptimise(block)
         || context.hint == Hint.GATHER) {
       return false;
     }
@@ -161,7 +159,10 @@ final class JoinOrder {
   private boolean mayMove(Input input) {
     Relation relation = input.relation();
     boolean sameOnEitherSide =
-        !input.source().sampled() && (context.server.newAnalyzer() || !input.source().isFinal());
+        !input.source().sampled()
+            && (context.server.newAnalyzer()
+                || (!input.source().isFinal()
+                    && !new ShardFaults(context, block).readsComputedColumn(input)));
     return sameOnEitherSide
         && input.columns() != null
         && input.qualifier() != null

@@ -3,12 +3,14 @@ package dev.shardwise.rewriter.plan;
 import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Change.Layer;
 import dev.shardwise.rewriter.edit.Sql;
+import dev.shardwise.rewriter.scope.ColumnRef;
 import dev.shardwise.rewriter.scope.Names;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Join;
 import dev.shardwise.rewriter.syntax.Span;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** How GLOBAL is written on each kind of join. */
@@ -96,7 +98,7 @@ final class JoinSpelling {
   }
 
   private static String bare(String type) {
-    var wrapped = WRAPPER.matcher(type);
+    Matcher wrapped = WRAPPER.matcher(type);
     return wrapped.matches() ? bare(wrapped.group(1)) : type;
   }
 
@@ -118,7 +120,7 @@ final class JoinSpelling {
   private static boolean reads(Names names, Chain chain, Expr root, int first, int last) {
     return root.has(
         expr -> {
-          var column = expr instanceof Expr.Name ? names.column(expr) : null;
+          ColumnRef column = expr instanceof Expr.Name ? names.column(expr) : null;
           return column != null
               && chain.position(column.input()) >= first
               && chain.position(column.input()) <= last;

@@ -5,17 +5,18 @@ import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Sql;
-import dev.shardwise.rewriter.plan.Keys.Key;
 import dev.shardwise.rewriter.scope.Block;
 import dev.shardwise.rewriter.scope.BoundQuery;
 import dev.shardwise.rewriter.scope.ColumnRef;
 import dev.shardwise.rewriter.scope.Input;
 import dev.shardwise.rewriter.scope.Membership;
 import dev.shardwise.rewriter.scope.Relation;
+import dev.shardwise.rewriter.syntax.Clauses;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +66,11 @@ final class LocalReading {
         .anyMatch(Set.of("_shard_num", "_table", "_database")::contains)) {
       throw new Refusal("a virtual column would differ on the local table");
     }
-    Table local = localTable(sharded, !block.names().stars().isEmpty());
+    String fault = new ShardFaults(context, block).ofLocalTable(input);
+    if (fault != null) {
+      throw new Refusal(fault);
+    }
+    Table local = localTable(context, sharded, !block.names().stars().isEmpty());
     return new Local<>(Naming.replaceTable(block, input, local.name()), new Outcome(), keys);
   }
 
@@ -88,7 +93,8 @@ final class LocalReading {
     List<Change> changes =
         relation instanceof Relation.Sharded sharded
             ? List.of(
-                Change.replace(in.operand().span(), Sql.of(localTable(sharded, true).name().sql())))
+                Change.replace(
+                    in.operand().span(), Sql.of(localTable(context, sharded, true).name().sql())))
             : List.of();
     return new Local<>(changes, new Outcome(), keys);
   }
@@ -112,7 +118,8 @@ final class LocalReading {
   }
 
   /** The initiator resolves the query before the shards do, so it needs the local table too. */
-  Table localTable(Relation.Sharded sharded, boolean orderMatters) throws Refusal {
+  static Table localTable(Context context, Relation.Sharded sharded, boolean orderMatters)
+      throws Refusal {
     Table distributed = sharded.distributed();
     if (distributed == null || !(distributed.engine() instanceof Engine.Distributed engine)) {
       throw new Refusal(sharded.label() + " has no one local table");
@@ -186,13 +193,17 @@ final class LocalReading {
       refused.put(query, e);
       throw e;
     }
-    read.put(query, java.util.Objects.requireNonNull(local));
+    read.put(query, Objects.requireNonNull(local));
     return local;
   }
 
   private Local<Integer> of(Block block) throws Refusal {
     if (block.inputs().isEmpty()) {
       throw new Refusal("a SELECT without FROM would give its row on every shard");
+    }
+    if (!context.server.newAnalyzer() && block.clauses().ctes().stream().anyMatch(this::isUnused)) {
+      throw new Refusal(
+          "the old analyzer refuses a Distributed table even in a CTE that is not used");
     }
     Chain chain = Chain.of(block, context.server);
     Local<ColumnRef> first = of(block, chain.first());
@@ -217,12 +228,17 @@ final class LocalReading {
     }
   }
 
+  private boolean isUnused(Clauses.Cte cte) {
+    Clauses first = cte.query().selects().get(0).clauses();
+    return context.blocks.stream().noneMatch(block -> block.clauses().equals(first));
+  }
+
   /**
    * Equal rows of two branches meet on one shard if both are placed alike by the same positions.
    */
   private Local<Integer> union(Local<Integer> one, Local<Integer> other) {
-    List<Key<Integer>> keys = new ArrayList<>();
-    for (Key<Integer> key : one.keys().keys()) {
+    List<Keys.Key<Integer>> keys = new ArrayList<>();
+    for (Keys.Key<Integer> key : one.keys().keys()) {
       other.keys().keys().stream()
           .filter(
               twin ->
@@ -232,7 +248,7 @@ final class LocalReading {
           .ifPresent(
               twin ->
                   keys.add(
-                      new Key<>(
+                      new Keys.Key<>(
                           both(key.claims(), twin.claims()).stream().distinct().toList(),
                           key.columns())));
     }

@@ -1,23 +1,20 @@
 package dev.shardwise.rewriter.plan;
 
-import dev.shardwise.rewriter.Rule;
-import dev.shardwise.rewriter.Strategy;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Change.Layer;
 import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.scope.Block;
-import dev.shardwise.rewriter.scope.BoundQuery;
 import dev.shardwise.rewriter.scope.Input;
 import dev.shardwise.rewriter.scope.Membership;
+import dev.shardwise.rewriter.scope.Names;
 import dev.shardwise.rewriter.scope.Relation;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Span;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Predicate;
 
 /** Keeps every name meaning what it did, when a table is replaced, wrapped or sent elsewhere. */
 final class Naming {
@@ -25,6 +22,8 @@ final class Naming {
 
   /** Puts another table in its place, under the name that the SELECT knows it by. */
   static List<Change> replaceTable(Block block, Input input, TableName other) throws Refusal {
+    requireNoNamesake(block, input);
+    requireSameMeaningApart(block, input);
     String name = input.tableName();
     boolean needsAlias =
         input.source().alias() == null
@@ -40,6 +39,73 @@ final class Naming {
             input.source().target().span(),
             needsAlias && name != null ? sql.add(" AS ").name(name) : sql));
     return changes;
+  }
+
+  /** For a table without an alias, the other tables of its SELECT that have the same name. */
+  static List<Input> namesakes(Block block, Input input) {
+    String name = input.source().alias() == null ? input.tableName() : null;
+    return name == null
+        ? List.of()
+        : block.inputs().stream()
+            .filter(other -> !other.equals(input) && name.equals(other.tableName()))
+            .toList();
+  }
+
+  /** A table's own name outranks another's alias, so the name could no longer reach this one. */
+  static void requireNoNamesake(Block block, Input input) throws Refusal {
+    if (!namesakes(block, input).isEmpty()) {
+      throw new Refusal(input.relation().label() + " is read twice, and needs an alias each time");
+    }
+  }
+
+  /** Some names and labels hold only while two sides of a join are one and the same table. */
+  static void requireSameMeaningApart(Block block, Input input) throws Refusal {
+    Names names = block.names();
+    List<Input> same =
+        block.inputs().stream()
+            .filter(
+                other -> other.tableName() != null && other.tableName().equals(input.tableName()))
+            .toList();
+    if (same.size() < 2) {
+      return;
+    }
+    boolean many = block.inputs().size() > 2;
+    boolean leftWins = !many && same.get(1).source().alias() != null;
+    // An ON before the second of them sees only the first.
+    int secondStarts = same.get(1).source().span().from();
+    int firstStarts = block.inputs().get(0).source().span().from();
+    boolean tied =
+        !leftWins
+            && names.references().stream()
+                .filter(
+                    name -> name.span().from() < firstStarts || name.span().from() > secondStarts)
+                .filter(name -> name.simple() && !names.isAlias(name.last()))
+                .map(Expr.Name::last)
+                .anyMatch(name -> input.column(name) != null && !names.isMergedByUsing(name));
+    boolean labelled =
+        same.stream()
+            .filter(table -> table.source().alias() == null)
+            .anyMatch(table -> isInLabel(block, table, many || !table.equals(same.get(0))));
+    if (tied || labelled) {
+      throw new Refusal(
+          input.relation().label()
+              + " is read twice, and needs an alias each time, and on its columns");
+    }
+  }
+
+  /** Whether a label has the table's database in it, or its name before a column of USING. */
+  private static boolean isInLabel(Block block, Input table, boolean starIsQualified) {
+    Names names = block.names();
+    Predicate<Expr> qualifiedKey =
+        expr ->
+            expr instanceof Expr.Name name
+                && !name.simple()
+                && table.qualifierLength(name.parts()) > 0
+                && names.isMergedByUsing(name.last());
+    return (starIsQualified
+            && names.stars().stream().anyMatch(star -> Subselect.covers(star, table)))
+        || block.select().items().stream()
+            .anyMatch(item -> !(item instanceof Expr.Aliased) && item.has(qualifiedKey));
   }
 
   /** What must change when the table can be reached only by its {@link Input#qualifier}. */
@@ -133,45 +199,17 @@ final class Naming {
     return withDatabase(target, table);
   }
 
+  /** Names the table's database, unless the text does or it is no table. */
+  static List<Change> withDatabase(Input input) {
+    Table table = input.relation().table();
+    return table != null && input.source().target() instanceof Expr.Name name && name.simple()
+        ? List.of(withDatabase(name, table))
+        : List.of();
+  }
+
   /** If the table is replaced as well, the replacement swallows this change. */
   private static Change withDatabase(Expr target, Table table) {
     return Change.before(
         target.span(), Layer.QUALIFIER, new Sql().name(table.name().database()).add("."));
-  }
-
-  /** The old analyzer sends a subquery as text, to shards that have another current database. */
-  static List<Choice> forOldAnalyzer(Context context, Site site, Relation sent) {
-    List<Change> changes = new ArrayList<>();
-    if (!context.server.newAnalyzer()) {
-      addDatabases(sent, new HashSet<>(), changes);
-    }
-    String reason =
-        "The old analyzer sends a subquery as text, and the shards have another current database.";
-    return changes.isEmpty()
-        ? List.of()
-        : List.of(Choice.of(site, Strategy.KEEP, Rule.INITIATOR_ONLY_TABLE, reason, changes));
-  }
-
-  private static void addDatabases(Relation relation, Set<BoundQuery> seen, List<Change> changes) {
-    if (relation instanceof Relation.Derived derived) {
-      addDatabases(derived.query(), seen, changes);
-    }
-  }
-
-  private static void addDatabases(BoundQuery query, Set<BoundQuery> seen, List<Change> changes) {
-    for (Block block : seen.add(query) ? query.blocks() : List.<Block>of()) {
-      for (Input input : block.inputs()) {
-        Table table = input.relation().table();
-        if (table != null
-            && !(input.relation() instanceof Relation.Sharded)
-            && input.source().target() instanceof Expr.Name name
-            && name.simple()) {
-          changes.add(withDatabase(name, table));
-        }
-        addDatabases(input.relation(), seen, changes);
-      }
-      block.memberships().forEach(in -> addDatabases(in.right(), seen, changes));
-      block.scalars().forEach(scalar -> addDatabases(scalar, seen, changes));
-    }
   }
 }

@@ -71,6 +71,7 @@ final class Narrowing {
             ? Map.of()
             : apply(subquery);
     try {
+      Naming.requireNoNamesake(chain.block(), input);
       return applied.isEmpty() ? new Outcome() : choices(applied, subquery.changes(false));
     } catch (Refusal refusal) {
       estimate = whole;
@@ -80,6 +81,9 @@ final class Narrowing {
 
   /** Wraps the table in any case. */
   Wrapped required(boolean asView) throws Refusal {
+    if (strategy != Strategy.GATHER) {
+      Naming.requireNoNamesake(chain.block(), input);
+    }
     Subselect subquery = new Subselect(context, chain.block(), input);
     Map<Rule, String> applied = asView ? Map.of() : apply(subquery);
     List<Change> changes = subquery.changes(asView);
@@ -97,7 +101,7 @@ final class Narrowing {
 
   private Map<Rule, String> apply(Subselect subquery) {
     Map<Rule, String> applied = new EnumMap<>(Rule.class);
-    if (context.isEditable(chain.block()) && sizes.isLarge(input.relation()) && mayWrap()) {
+    if (context.mayOptimise(chain.block()) && sizes.isLarge(input.relation()) && mayWrap()) {
       for (Way way : WAYS) {
         if (context.allows(way.rule())) {
           way.apply(this, subquery).ifPresent(reason -> applied.put(way.rule(), reason));
@@ -113,6 +117,12 @@ final class Narrowing {
     // The old analyzer ignores FINAL on a right table, but not inside a subquery.
     boolean finalIgnored =
         position > 0 && input.source().isFinal() && !context.server.newAnalyzer();
+    // In a subquery, the sharding key of cluster() is taken for a column of the SELECT around.
+    boolean keyed =
+        input.source().target() instanceof Expr.Call call
+            && call.children().stream()
+                .skip(2)
+                .anyMatch(part -> part.has(Expr.Name.class::isInstance));
     boolean unnamed =
         input.qualifier() == null
             && !(input.source().target() instanceof Expr.Call && position == 0);
@@ -120,6 +130,7 @@ final class Narrowing {
         && !sampled
         && !finalIgnored
         && !unnamed
+        && !keyed
         && input.columns() != null
         && !(input.relation() instanceof Relation.Lookup);
   }

@@ -3,6 +3,7 @@ package dev.shardwise.rewriter.plan;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Strategy;
 import dev.shardwise.rewriter.edit.Change;
+import dev.shardwise.rewriter.scope.BoundQuery;
 import dev.shardwise.rewriter.scope.Relation;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,16 +30,28 @@ final class OnShards {
 
   /** Every shard reads all of the right side for itself. */
   Outcome whole() {
-    return priced(
-        Choice.keep(site, "Every shard can read all of " + right.label() + " for itself."),
-        qualified(new Outcome()));
+    return priced(whole(site, right, sight), qualified(new Outcome()));
+  }
+
+  static Choice whole(Site site, Relation right, Shards.Sight sight) {
+    Relation unseen = sight.unseen();
+    return unseen == null
+        ? Choice.keep(site, "Every shard can read all of " + right.label() + " for itself.")
+        : Choice.doubt(
+            site,
+            Rule.UNKNOWN_TABLE,
+            "Each of the nodes that this goes to reads its own "
+                + unseen.label()
+                + ", and what they hold is not known. Write GLOBAL to send the initiator's rows.");
   }
 
   Outcome colocated(LocalReading.Local<?> local, String proof, Rule rule, List<Change> more) {
     List<Change> changes = new ArrayList<>(local.changes());
     changes.addAll(more);
+    boolean asWritten = changes.isEmpty();
+    changes.addAll(asWritten ? List.of() : SentAsText.changes(context, right));
     Choice choice =
-        changes.isEmpty()
+        asWritten
             ? Choice.keep(site, "It is colocated as written: " + proof + ".")
             : Choice.of(
                 site,
@@ -46,7 +59,8 @@ final class OnShards {
                 rule,
                 "Each shard reads its own local table: " + proof + ".",
                 changes);
-    return priced(choice, qualified(new Outcome().add(local.inside())));
+    Outcome inside = new Outcome().add(local.inside());
+    return priced(choice, asWritten ? qualified(inside) : inside);
   }
 
   /**
@@ -79,7 +93,9 @@ final class OnShards {
                 + " to the shards, because "
                 + sight.absent()
                 + ".";
-    return priced(Choice.of(site, Strategy.BROADCAST, sight.rule(), reason, changes), inside);
+    List<Change> all = new ArrayList<>(changes);
+    all.addAll(SentAsText.changes(context, right));
+    return priced(Choice.of(site, Strategy.BROADCAST, sight.rule(), reason, all), inside);
   }
 
   /** The author wrote GLOBAL, and it may stay. */
@@ -99,7 +115,7 @@ final class OnShards {
 
   /** Only for a right side so plain that a trial costs nothing, and starts no placement check. */
   boolean mayAdviseColocation() {
-    var query = right.query();
+    BoundQuery query = right.query();
     boolean plain =
         query == null
             || query.blocks().stream()
@@ -126,7 +142,7 @@ final class OnShards {
   }
 
   private Outcome qualified(Outcome inside) {
-    return inside.addAll(Naming.forOldAnalyzer(context, site, right));
+    return inside.addAll(SentAsText.choices(context, site, right));
   }
 
   private Outcome priced(Choice choice, Outcome inside) {

@@ -24,11 +24,12 @@ final class Prewhere {
 
   /** With a null table: whether it is a column of any but the first. */
   private static boolean isOn(Block block, Expr expr, @Nullable Input input) {
-    ColumnRef column = expr instanceof Expr.Name ? block.names().column(expr) : null;
-    return column != null
-        && (input == null
-            ? !column.input().equals(block.inputs().get(0))
-            : column.input().equals(input));
+    return expr instanceof Expr.Name name
+        && block.names().columnsBehind(name).stream()
+            .map(ColumnRef::input)
+            .anyMatch(
+                owner ->
+                    input == null ? !owner.equals(block.inputs().get(0)) : owner.equals(input));
   }
 
   /** It can move into a subquery over the table unless it needs something from outside. */
@@ -47,6 +48,12 @@ final class Prewhere {
   private static boolean isOwn(Block block, Input input, Expr.Name name) {
     ColumnRef column = block.names().directColumn(name);
     boolean isTable = block.memberships().stream().anyMatch(in -> in.operand().equals(name));
-    return isTable || (column != null && column.input().equals(input));
+    boolean first =
+        name.simple()
+            && input.equals(block.inputs().get(0))
+            && input.column(name.last()) != null
+            && block.names().isMergedByUsing(name.last())
+            && !block.names().isAlias(name.last());
+    return isTable || first || (column != null && column.input().equals(input));
   }
 }

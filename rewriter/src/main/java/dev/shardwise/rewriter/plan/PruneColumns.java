@@ -40,7 +40,7 @@ final class PruneColumns implements Narrowing.Way {
             .filter(
                 column -> side.context.server.starIncludes(column) && !used.contains(column.name()))
             .count();
-    if (dropped == 0 || used.isEmpty()) {
+    if (dropped == 0 || used.isEmpty() || used.stream().anyMatch(names::isWithAlias)) {
       return Optional.empty();
     }
     subquery.keepOnly(used);

@@ -8,8 +8,10 @@ import dev.shardwise.rewriter.scope.Input;
 import dev.shardwise.rewriter.scope.Membership;
 import dev.shardwise.rewriter.scope.Relation;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Plans the queries that the initiator starts. The first table of a SELECT decides where its INs
@@ -19,8 +21,11 @@ final class QueryPlanner {
   final Context context;
   final Colocation colocation;
   private final Map<BoundQuery, Outcome> planned = new HashMap<>();
+  private final Set<Block> inViewFunction = new HashSet<>();
   private final Map<Shards, LocalReading> readings = new HashMap<>();
-  private final boolean correlated;
+
+  /** Whether any subquery of the statement reads a column of a SELECT around it. */
+  final boolean correlated;
 
   QueryPlanner(Context context) {
     this.context = context;
@@ -58,6 +63,9 @@ final class QueryPlanner {
       return view(view, site);
     }
     if (relation instanceof Relation.Derived derived) {
+      if (derived.isViewFunction()) {
+        inViewFunction.addAll(derived.query().blocks());
+      }
       return once(derived.query(), labelsShow || derived.named());
     }
     return relation instanceof Relation.Sharded ? new Outcome().fanOut() : new Outcome();
@@ -103,16 +111,22 @@ final class QueryPlanner {
     return outcome;
   }
 
+  private boolean isHiddenAlready(Block block) {
+    return inViewFunction.contains(block)
+        && context.blocks.stream()
+            .noneMatch(inner -> inner.names().correlations().contains(block.names()));
+  }
+
   private Outcome block(Block block, boolean labelsShow) {
     InitiatorRun initiator = new InitiatorRun(this, block, labelsShow);
     if (block.inputs().isEmpty()) {
       return initiator.memberships();
     }
     Chain written = Chain.of(block, context.server);
-    if (correlated && context.isEditable(block)) {
+    if (correlated && context.isEditable(block) && !isHiddenAlready(block)) {
       return new Gather(this, written, initiator).forCorrelation();
     }
-    Optional<JoinOrder.Reordered> better = new JoinOrder(this, written).better();
+    Optional<JoinOrder.Reordered> better = new JoinOrder(context, written).better();
     if (better.isPresent()) {
       try {
         return ShardRun.start(this, better.get().chain(), labelsShow).reorderedBy(better.get());

@@ -8,6 +8,7 @@ import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.TokenKind;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Whether a SELECT gives the same rows shard by shard as it does whole. */
@@ -62,7 +63,7 @@ record Separability(Context context, Block block) {
     return unknown ? "a function in its subquery is not known to treat each row alone" : null;
   }
 
-  private boolean calls(java.util.function.Predicate<Expr.Call> test) {
+  private boolean calls(Predicate<Expr.Call> test) {
     return block.select().has(expr -> expr instanceof Expr.Call call && test.test(call));
   }
 

@@ -68,7 +68,7 @@ final class Server {
     return version.atLeast(19, 0) && !version.atLeast(22, 0);
   }
 
-  /** Reported: a query over a trivial view goes to the shards, unless it has a subquery. */
+  /** Reported: a query over a trivial view goes to the shards, as if the table stood there. */
   boolean seesThroughTrivialViews() {
     return newAnalyzer && version.atLeast(26, 8);
   }

@@ -46,6 +46,7 @@ final class ShardRun {
 
   /** Plans a SELECT whose first table is sharded. */
   static ShardRun start(QueryPlanner planner, Chain chain, boolean labelsShow) throws Obstacle {
+    new ShardFaults(planner.context, chain.block()).requireNone(chain.first());
     Relation.Sharded first = (Relation.Sharded) chain.first().relation();
     Shards shards = new Shards(planner.context, List.of(first));
     ShardRun run =

@@ -18,6 +18,7 @@ record Shards(Context context, Collection<Relation.Sharded> tables) {
    *
    * @param unknown a table of which nothing is known
    * @param partial a table of which each shard has only its own part
+   * @param unseen a table that the shards may lack, or have only a part of
    * @param absent why the shards cannot read it for themselves; empty if they can
    * @param fansOut whether each would ask all the others
    * @param behindView whether views hide that from the server, which then does not refuse it
@@ -25,6 +26,7 @@ record Shards(Context context, Collection<Relation.Sharded> tables) {
   record Sight(
       Relation.@Nullable Unknown unknown,
       @Nullable Relation partial,
+      @Nullable Relation unseen,
       String absent,
       boolean fansOut,
       boolean behindView) {
@@ -53,6 +55,7 @@ record Shards(Context context, Collection<Relation.Sharded> tables) {
   Sight sight(Relation relation) {
     Reach reach = context.reach(relation);
     Relation partial = null;
+    Relation unseen = null;
     String absent = reach.varies() ? "each shard could get other rows from it" : "";
     for (Relation read : reach.onOwnNode()) {
       if (read instanceof Relation.View && fansOut(reach)) {
@@ -71,11 +74,14 @@ record Shards(Context context, Collection<Relation.Sharded> tables) {
             "it is not known whether every shard has "
                 + read.label()
                 + " (GRANT REMOTE ON *.* would show that)";
+      } else if (presence == Presence.UNKNOWN && read instanceof Relation.Plain) {
+        unseen = read;
       }
     }
     return new Sight(
         reach.unknown().stream().findFirst().orElse(null),
         partial,
+        unseen,
         absent,
         fansOut(reach),
         !reach.namesShardedTable());

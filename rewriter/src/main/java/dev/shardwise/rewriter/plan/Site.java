@@ -2,16 +2,24 @@ package dev.shardwise.rewriter.plan;
 
 import dev.shardwise.rewriter.scope.Input;
 import dev.shardwise.rewriter.scope.Membership;
+import dev.shardwise.rewriter.scope.Relation;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Span;
 
 /** The tokens that a choice points at, and how messages name them. */
 record Site(Span span, String subject) {
   static Site of(Membership membership) {
-    String label = membership.right().label();
+    String label = subject(membership.right());
     return membership.expr() instanceof Expr.In in
         ? new Site(in.operator(), (in.negated() ? "NOT IN " : "IN ") + label)
         : new Site(Span.of(membership.expr().span().from()), "EXISTS " + label);
+  }
+
+  /** How a relation is written after IN or JOIN. */
+  static String subject(Relation relation) {
+    return relation instanceof Relation.Derived derived && !derived.named()
+        ? "(subquery)"
+        : relation.label();
   }
 
   static Site of(Input input) {

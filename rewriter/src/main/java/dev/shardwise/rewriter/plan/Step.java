@@ -18,7 +18,7 @@ record Step(Input right, Join written, Kind kind, Strictness strictness, List<Ex
   Site site() {
     return new Site(
         written.head().span(),
-        (kind == Kind.INNER ? "" : kind + " ") + "JOIN " + right.relation().label());
+        (kind == Kind.INNER ? "" : kind + " ") + "JOIN " + Site.subject(right.relation()));
   }
 
   /** Every pair of rows that matches, and no other row. */

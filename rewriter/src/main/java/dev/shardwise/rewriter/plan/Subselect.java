@@ -38,8 +38,19 @@ final class Subselect {
 
   /** {@code asView} asks for {@code view(SELECT ...)}, which the server treats as a table. */
   List<Change> changes(boolean asView) throws Refusal {
-    List<Change> changes = Naming.keepOnlyQualifier(block, input);
+    Renaming renaming = new Renaming(context, block, input);
+    boolean renamed = renaming.isNeeded();
+    Naming.requireSameMeaningApart(block, input);
+    if (!context.server.newAnalyzer()) {
+      requireNoCapturedColumn();
+      requireNoAliasColumnInLabel();
+    }
+    List<Change> changes = renamed ? renaming.changes() : Naming.keepOnlyQualifier(block, input);
     boolean view = (asView || context.labelsCountSubqueries) && context.server.hasViewFunction();
+    if (view) {
+      // The server sends view() to the shards as it is written.
+      changes.addAll(Naming.withDatabase(input));
+    }
     Sql open = Sql.of(view ? "view(SELECT " : "(SELECT ");
     List<String> listed = new ArrayList<>(columns.isEmpty() ? hiddenColumns() : columns);
     listed.addAll(virtualColumns());
@@ -60,15 +71,44 @@ final class Subselect {
     close
         .conditions("WHERE", conditions)
         .add(") AS ")
-        .name(qualifier != null ? qualifier : "shardwise_" + block.inputs().indexOf(input));
+        .name(qualifier == null || renamed ? renaming.alias() : qualifier);
     changes.add(Change.before(input.source().span(), Layer.TABLE, open));
     changes.add(Change.after(input.source().span(), Layer.TABLE, close));
     return changes;
   }
 
+  /** The old analyzer copies WITH, and filters, into a subquery, where an alias hides a column. */
+  private void requireNoCapturedColumn() throws Refusal {
+    List<Column> all = input.columns();
+    if (all != null && all.stream().map(Column::name).anyMatch(block.names()::isWithAlias)) {
+      throw new Refusal("an alias of WITH has the name of a column of " + input.relation().label());
+    }
+  }
+
+  /** The old analyzer writes such a column's expression into a label, but not a subquery's. */
+  private void requireNoAliasColumnInLabel() throws Refusal {
+    boolean labelled =
+        block.select().items().stream()
+            .filter(item -> !(item instanceof Expr.Aliased || item instanceof Expr.Name))
+            .anyMatch(item -> item.has(this::isAliasColumn));
+    if (labelled) {
+      throw new Refusal(
+          "a result column that reads an ALIAS column needs an alias to keep its label");
+    }
+  }
+
+  private boolean isAliasColumn(Expr expr) {
+    Column column = expr instanceof Expr.Name name ? input.column(name.last()) : null;
+    return column != null && column.kind() == Column.Kind.ALIAS;
+  }
+
   /** A star leaves out MATERIALIZED and ALIAS columns. One that is not read still shapes labels. */
   private List<String> hiddenColumns() {
     Set<String> mentioned = block.names().mentioned();
+    context.blocks.stream()
+        .map(Block::names)
+        .filter(inner -> inner.correlations().contains(block.names()))
+        .forEach(inner -> mentioned.addAll(inner.mentioned()));
     return hidden().stream()
         .filter(name -> mentioned.contains(name) && context.guards(Safeguard.HIDDEN_COLUMNS_KEPT))
         .toList();
@@ -117,6 +157,10 @@ final class Subselect {
         }
       }
       if (!added.isEmpty() && covers(star, input)) {
+        if (!input.equals(block.inputs().get(0))
+            && added.stream().anyMatch(name -> block.names().owners(name).size() > 1)) {
+          throw new Refusal("a star could not leave out a column that two tables have");
+        }
         int token =
             IntStream.range(star.span().from(), star.span().to())
                 .filter(at -> block.tokens().is(at, "*") || block.tokens().is(at, "COLUMNS"))

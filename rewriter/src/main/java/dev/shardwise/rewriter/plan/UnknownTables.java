@@ -9,9 +9,7 @@ final class UnknownTables {
   private UnknownTables() {}
 
   static void report(Context context, Outcome outcome) {
-    boolean planned =
-        context.blocks.stream()
-            .anyMatch(block -> block.inputs().size() > 1 || !block.memberships().isEmpty());
+    boolean planned = context.hasInOrJoin;
     for (Block block : context.blocks) {
       block
           .inputs()

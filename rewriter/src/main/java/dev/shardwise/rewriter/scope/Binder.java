@@ -13,7 +13,6 @@ import dev.shardwise.rewriter.syntax.Unreadable;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -35,11 +34,11 @@ public final class Binder {
   private final Set<String> temporaryTables;
   private final Dialect dialect;
   private final Tables tables;
-  private final Map<Query, BoundQuery> bound = new IdentityHashMap<>();
+  private final IdentityHashMap<Query, BoundQuery> bound = new IdentityHashMap<>();
   private final List<Span> literalsRead = new ArrayList<>();
 
   /** The CTEs being resolved, and for each whether it has been seen to read itself. */
-  private final Map<Clauses.Cte, Boolean> open = new IdentityHashMap<>();
+  private final IdentityHashMap<Clauses.Cte, Boolean> open = new IdentityHashMap<>();
 
   private final List<Block> blocks = new ArrayList<>();
   private int depth;

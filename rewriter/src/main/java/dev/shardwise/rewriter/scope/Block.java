@@ -57,6 +57,24 @@ public final class Block {
     return scalars;
   }
 
+  /** Whether GROUP BY, ORDER BY or LIMIT BY may name a result column by its position, or as ALL. */
+  public boolean usesPositions() {
+    List<Expr> keys = new ArrayList<>(select.groupBy());
+    select.forEachExpr(
+        (place, root) -> {
+          if (place == Select.Place.LATE) {
+            keys.add(root);
+          }
+        });
+    return clauses().has(Clauses.Feature.GROUP_BY_ALL) || keys.stream().anyMatch(this::isPosition);
+  }
+
+  private boolean isPosition(Expr key) {
+    int first = key.span().from();
+    boolean inList = tokens.is(first - 1, "BY") || tokens.is(first - 1, ",");
+    return inList && (key instanceof Expr.Value || tokens.is(first, "ALL"));
+  }
+
   /** The result columns, or null where a star hides them. An unnamed one has an empty name. */
   public @Nullable List<Output> outputs() {
     List<Output> outputs = new ArrayList<>();

@@ -9,6 +9,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -147,7 +149,34 @@ public final class Names {
     return resolve(List.of(name), 0);
   }
 
-  /** The same, but only if the name says so itself, and would outside this SELECT too. */
+  /** Every column that the name may read, through any aliases. */
+  public Set<ColumnRef> columnsBehind(Expr.Name name) {
+    Set<ColumnRef> columns = new HashSet<>();
+    addColumnsBehind(name, new HashSet<>(), columns);
+    return columns;
+  }
+
+  private void addColumnsBehind(Expr expr, Set<String> followed, Set<ColumnRef> columns) {
+    if (!(expr instanceof Expr.Name name)) {
+      expr.children().forEach(child -> addColumnsBehind(child, followed, columns));
+      return;
+    }
+    List<Expr> values = new ArrayList<>();
+    if (name.simple() && followed.add(name.last())) {
+      values.addAll(aliases.getOrDefault(name.last(), List.of()));
+      Optional.ofNullable(environment.withAlias(name.last())).ifPresent(values::add);
+    }
+    values.forEach(value -> addColumnsBehind(value, followed, columns));
+    ColumnRef column = inTables(name.parts());
+    if (column != null) {
+      columns.add(column);
+    } else if (name.simple() && !isMergedByUsing(name.last())) {
+      owners(name.last())
+          .forEach(owner -> columns.add(Objects.requireNonNull(owner.ref(name.last()))));
+    }
+  }
+
+  /** The column that the name certainly is, here and outside this SELECT too; otherwise null. */
   public @Nullable ColumnRef directColumn(Expr.Name name) {
     ColumnRef column = column(name);
     return column != null && column.equals(inTables(name.parts())) ? column : null;
@@ -223,7 +252,13 @@ public final class Names {
       boolean merged =
           join.head().natural() || join.using().stream().anyMatch(key -> isName(key, name));
       boolean keepsLeft = join.kind() != Join.Kind.RIGHT && join.kind() != Join.Kind.FULL;
-      if (merged ? !keepsLeft || !sameType(owners.get(0), later, name) : inputs.size() > 2) {
+      // In a self-join, the side without an alias wins.
+      boolean outranks =
+          later.source().alias() == null
+              && Objects.equals(later.tableName(), owners.get(0).tableName());
+      if (merged
+          ? !keepsLeft || !sameType(owners.get(0), later, name)
+          : inputs.size() > 2 || outranks) {
         return null;
       }
     }
@@ -285,7 +320,9 @@ public final class Names {
     return inputs.stream()
         .anyMatch(
             input ->
-                name.simple() ? input.columns() == null : input.qualifierLength(name.parts()) > 0);
+                name.simple()
+                    ? input.columns() == null
+                    : input.qualifierLength(name.parts().subList(0, name.parts().size() - 1)) > 0);
   }
 
   /** The SELECTs around this one whose columns it reads. */

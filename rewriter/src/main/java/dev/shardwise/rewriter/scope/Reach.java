@@ -11,6 +11,7 @@ public final class Reach {
   final Set<Names> correlations = new LinkedHashSet<>();
   boolean recursion;
   boolean varies;
+  boolean arrayJoin;
   boolean namesShardedTable;
 
   Reach() {}
@@ -43,6 +44,11 @@ public final class Reach {
     return varies;
   }
 
+  /** Whether any SELECT in it has an ARRAY JOIN. */
+  public boolean arrayJoin() {
+    return arrayJoin;
+  }
+
   /** Whether a sharded table stands in its own text, and not only in views. */
   public boolean namesShardedTable() {
     return namesShardedTable;
@@ -54,6 +60,7 @@ public final class Reach {
     correlations.addAll(part.correlations);
     recursion |= part.recursion;
     varies |= part.varies;
+    arrayJoin |= part.arrayJoin;
     namesShardedTable |= part.namesShardedTable;
     if (sameNode) {
       onOwnNode.addAll(part.onOwnNode);

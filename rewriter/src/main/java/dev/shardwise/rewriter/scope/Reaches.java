@@ -59,6 +59,7 @@ public final class Reaches {
     block.scalars().forEach(scalar -> reach.add(of(scalar), sameNode && !scalarsRunFirst));
     reach.correlations.addAll(block.names().correlations());
     reach.correlations.remove(block.names());
+    reach.arrayJoin |= !block.clauses().arrayJoins().isEmpty();
     reach.varies |=
         block.clauses().has(Feature.LIMIT)
             && !block.clauses().has(Feature.ORDER_BY)

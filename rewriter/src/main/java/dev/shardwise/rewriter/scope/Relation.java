@@ -61,9 +61,19 @@ public sealed interface Relation {
    */
   record Derived(String label, BoundQuery query, boolean named, boolean renamed)
       implements Relation {
+    private static final String VIEW_FUNCTION = "view()";
+
     /** A subquery that stands where it is used. */
     public static Derived of(BoundQuery query) {
-      return new Derived("(subquery)", query, false, false);
+      return new Derived("the subquery", query, false, false);
+    }
+
+    static Derived ofViewFunction(BoundQuery query) {
+      return new Derived(VIEW_FUNCTION, query, true, false);
+    }
+
+    public boolean isViewFunction() {
+      return label.equals(VIEW_FUNCTION);
     }
 
     @Override

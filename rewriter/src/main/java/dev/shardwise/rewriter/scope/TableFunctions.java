@@ -1,5 +1,6 @@
 package dev.shardwise.rewriter.scope;
 
+import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
@@ -8,6 +9,7 @@ import dev.shardwise.rewriter.syntax.Span;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a table function reads. */
@@ -60,7 +62,7 @@ final class TableFunctions {
     if (name.equals("view")
         && arguments.size() == 1
         && arguments.get(0) instanceof Expr.Subquery view) {
-      return new Relation.Derived(label, binder.query(view.query(), environment), true, false);
+      return Relation.Derived.ofViewFunction(binder.query(view.query(), environment));
     }
     if (name.equals("merge")) {
       return merge(label, arguments);
@@ -83,6 +85,10 @@ final class TableFunctions {
     if (local == null) {
       return new Relation.Sharded(label, null, cluster, null);
     }
+    if (function.startsWith("remote")) {
+      Table table = tables.catalog().table(local).orElse(null);
+      return new Relation.Sharded(label, table, clusterAt(constant(arguments, 0), local), null);
+    }
     Table distributed =
         !function.equals("cluster")
             ? null
@@ -95,6 +101,28 @@ final class TableFunctions {
                 .orElse(null);
     return new Relation.Sharded(
         label, tables.catalog().table(local).orElse(null), cluster, distributed);
+  }
+
+  /** The cluster of a Distributed table over this local one, if it has just these addresses. */
+  private @Nullable String clusterAt(@Nullable String addresses, TableName local) {
+    for (Table table : tables.catalog().distributedOver(local)) {
+      if (table.engine() instanceof Engine.Distributed engine
+          && tables
+              .catalog()
+              .cluster(engine.cluster())
+              .map(TableFunctions::addresses)
+              .filter(known -> known.equals(addresses))
+              .isPresent()) {
+        return engine.cluster();
+      }
+    }
+    return null;
+  }
+
+  private static String addresses(Cluster cluster) {
+    return cluster.shards().stream()
+        .map(shard -> String.join("|", shard.replicas()))
+        .collect(Collectors.joining(","));
   }
 
   private @Nullable TableName localTable(List<Expr> arguments) {

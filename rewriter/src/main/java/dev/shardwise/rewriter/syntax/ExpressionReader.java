@@ -175,7 +175,7 @@ final class ExpressionReader {
     while (in.sees("-") || in.sees("+") || in.sees("@")) {
       in.at++;
     }
-    if (in.sees("NOT") && !Keywords.followsName(in.symbol(1)) || in.sees("NOT", "IN")) {
+    if ((in.sees("NOT") && !Keywords.followsName(in.symbol(1))) || in.sees("NOT", "IN")) {
       return negation(from);
     }
     boolean signed = in.at > from;

@@ -1,0 +1,135 @@
+package dev.shardwise.rewriter.plan;
+
+import dev.shardwise.rewriter.Rule;
+import dev.shardwise.rewriter.catalog.Column;
+import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.scope.Block;
+import dev.shardwise.rewriter.scope.BoundQuery;
+import dev.shardwise.rewriter.scope.Functions;
+import dev.shardwise.rewriter.scope.Input;
+import dev.shardwise.rewriter.scope.Membership;
+import dev.shardwise.rewriter.scope.Names;
+import dev.shardwise.rewriter.syntax.Clauses.Feature;
+import dev.shardwise.rewriter.syntax.Expr;
+import dev.shardwise.rewriter.syntax.Select.Place;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * SELECTs that are sound on the shards, but that the server gets wrong there. Gathering steers
+ * round each. {@code HazardsIT} reproduces them all.
+ */
+record ShardFaults(Context context, Block block) {
+  /** The faults that no choice of strategy for a single IN or JOIN avoids. */
+  void requireNone(Input first) throws Obstacle {
+    String fault = context.hasInOrJoin && context.isEditable(block) ? fault(first) : null;
+    if (fault != null) {
+      throw new Obstacle(Site.of(first), Rule.SERVER_HAZARD, fault);
+    }
+  }
+
+  private @Nullable String fault(Input first) {
+    Table table = first.relation().table();
+    if (table != null && table.engine() instanceof Engine.Merge) {
+      if (!block.clauses().arrayJoins().isEmpty()) {
+        return "the server cannot filter on an ARRAY JOIN over a Merge table of Distributed ones";
+      }
+      if (block.clauses().has(Feature.SUBTOTALS)) {
+        return "the server cannot add subtotals to a join over a Merge table of Distributed ones";
+      }
+      if (block.clauses().has(Feature.ORDER_BY) && !isWholeStatement()) {
+        return "in a subquery or a union, the server does not sort the shards of a Merge table together";
+      }
+    }
+    return breaksOnAliasColumn(first)
+        ? "the shards and the initiator would name an ALIAS column differently"
+        : null;
+  }
+
+  private boolean isWholeStatement() {
+    return context.isOutermost(block)
+        && context.blocks.stream().filter(context::isOutermost).count() == 1;
+  }
+
+  private boolean breaksOnAliasColumn(Input first) {
+    if (!context.server.newAnalyzer()) {
+      List<String> read = aliasColumnsRead(first).toList();
+      boolean alone = block.inputs().size() == 1 && block.clauses().arrayJoins().isEmpty();
+      return !read.isEmpty()
+          && (!alone
+              || block
+                  .select()
+                  .has(
+                      expr ->
+                          expr instanceof Expr.Call call && Functions.isAggregate(call.name())));
+    }
+    boolean windowed = block.select().has(expr -> expr instanceof Expr.Call call && call.window());
+    return block.inputs().stream()
+        .flatMap(this::aliasColumnsRead)
+        .anyMatch(name -> windowed || block.names().owners(name).size() > 1);
+  }
+
+  /** Why the local table cannot stand in for this one, or null if it can. */
+  @Nullable String ofLocalTable(Input input) {
+    boolean old = !context.server.newAnalyzer();
+    return aliasColumnsRead(input).anyMatch(name -> old || block.names().owners(name).size() > 1)
+        ? "the server would mix up an ALIAS column of the local table"
+        : null;
+  }
+
+  /** The old analyzer does not always find such a column on the right of a join. */
+  boolean readsComputedColumn(Input input) {
+    return computedColumnsRead(input).findAny().isPresent();
+  }
+
+  private Stream<String> aliasColumnsRead(Input input) {
+    return computedColumnsRead(input)
+        .filter(column -> column.kind() == Column.Kind.ALIAS)
+        .map(Column::name);
+  }
+
+  private Stream<Column> computedColumnsRead(Input input) {
+    List<Column> columns = input.columns();
+    return (columns == null ? Stream.<Column>empty() : columns.stream())
+        .filter(column -> column.kind() != Column.Kind.ORDINARY)
+        .filter(column -> block.names().mentioned().contains(column.name()));
+  }
+
+  /** Why this table cannot take GLOBAL, or null if it can. */
+  @Nullable String ofGlobalJoin(Input right) {
+    if (context.server.newAnalyzer()) {
+      return null;
+    }
+    if (!Naming.namesakes(block, right).isEmpty()) {
+      return "the old analyzer takes a GLOBAL table for another of the same name";
+    }
+    if (!block.names().stars().isEmpty() && readsComputedColumn(right)) {
+      return "beside a star, the old analyzer does not send a MATERIALIZED or ALIAS column";
+    }
+    return block.clauses().withAliases().stream().anyMatch(this::isUnused)
+        ? "the old analyzer does not send the columns that only an unused alias of WITH names"
+        : null;
+  }
+
+  private boolean isUnused(Expr withAlias) {
+    Names names = block.names();
+    return withAlias instanceof Expr.Aliased aliased
+        && aliased.has(expr -> expr instanceof Expr.Name name && !name.simple())
+        && names.references().stream()
+            .noneMatch(name -> name.simple() && name.last().equals(aliased.alias()));
+  }
+
+  /** Why this IN cannot take GLOBAL, or null if it can. */
+  @Nullable String ofGlobalIn(Membership in) {
+    BoundQuery query = in.right().query();
+    boolean copiesDiffer =
+        !context.server.newAnalyzer() || (query != null && context.reach(in.right()).arrayJoin());
+    boolean limitedBy =
+        !block.clauses().limitBy().isEmpty() || !block.clauses().distinctOn().isEmpty();
+    return in.place() == Place.ITEM && (limitedBy || (copiesDiffer && block.usesPositions()))
+        ? "the server would take a GLOBAL IN in a column that a later clause names for two different ones"
+        : null;
+  }
+}

@@ -1,0 +1,112 @@
+package dev.shardwise.rewriter;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
+
+import java.time.Duration;
+import java.util.List;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+
+class PropertiesTest {
+  private static final String SEED = "20261225";
+  private static final List<PlanCase> CASES = PlanCase.all();
+
+  @Provide
+  Arbitrary<PlanCase> cases() {
+    return Arbitraries.of(CASES);
+  }
+
+  @Property(seed = SEED, tries = 500)
+  void rewritingTwiceEqualsRewritingOnce(@ForAll("cases") PlanCase given, @ForAll long seed) {
+    String once = given.plan(Mutations.respaced(given.sql(), seed)).sql();
+
+    assertThat(given.plan(once).sql()).isEqualTo(once);
+  }
+
+  @Property(seed = SEED, tries = 500)
+  void spacingAndCommentsChangeNoPlan(@ForAll("cases") PlanCase given, @ForAll long seed) {
+    Plan plan = given.plan(Mutations.respaced(given.sql(), seed));
+
+    assertThat(PlanCase.describe(plan)).isEqualTo(given.decisions());
+    assertThat(SqlText.of(plan.sql()).shape()).isEqualTo(SqlText.of(given.rewritten()).shape());
+  }
+
+  @Property(seed = SEED, tries = 500)
+  void textOutsideTheEditsIsUnchanged(@ForAll("cases") PlanCase given, @ForAll long seed) {
+    String sql = Mutations.respaced(given.sql(), seed);
+
+    assertIsTheTextWithItsEdits(sql, given.plan(sql));
+  }
+
+  @Property(seed = SEED, tries = 5_000)
+  void damagedStatementsNeverThrowOrHang(
+      @ForAll("cases") PlanCase given, @ForAll("cases") PlanCase donor, @ForAll long seed) {
+    assertSurvives(given, Mutations.damaged(given.sql(), donor.sql(), seed));
+  }
+
+  @Property(seed = SEED, tries = 500)
+  void norDoesAnyText(@ForAll("cases") PlanCase given, @ForAll String text) {
+    assertSurvives(given, "SELECT " + text);
+  }
+
+  @Property(seed = SEED, tries = 200)
+  void norDoesAnyPieceRepeatedThousandsOfTimes(@ForAll("pieces") String piece) {
+    assertSurvives(CASES.get(0), "SELECT 1 FROM student WHERE " + piece.repeat(5_000) + " 1");
+  }
+
+  @Provide
+  Arbitrary<String> pieces() {
+    return Arbitraries.of(
+        "(",
+        "[",
+        "NOT ",
+        "- ",
+        "f(",
+        "x -> ",
+        "CASE WHEN ",
+        "id IN ",
+        "id IN (SELECT ",
+        "1 + ",
+        "a AND ",
+        "a OR ",
+        "a = ",
+        "a ? b : ",
+        "a.",
+        "/*",
+        "{fn ",
+        "EXISTS (SELECT 1 WHERE ",
+        "1 UNION ALL SELECT ",
+        "CAST(",
+        "a BETWEEN ",
+        "(WITH w AS (SELECT ",
+        "INTERVAL ");
+  }
+
+  private static void assertSurvives(PlanCase given, String sql) {
+    Plan plan = assertTimeoutPreemptively(Duration.ofMinutes(1), () -> given.plan(sql), sql);
+
+    assertIsTheTextWithItsEdits(sql, plan);
+    assertThat(plan.decisions())
+        .allSatisfy(
+            decision -> {
+              assertThat(decision.start()).isBetween(0, decision.end());
+              assertThat(decision.end()).isLessThanOrEqualTo(sql.length());
+              assertThat(decision.reason()).doesNotContain("this thread's stack");
+            });
+  }
+
+  private static void assertIsTheTextWithItsEdits(String sql, Plan plan) {
+    StringBuilder expected = new StringBuilder();
+    int at = 0;
+    for (Edit edit : plan.edits()) {
+      assertThat(edit.start()).as(sql).isBetween(at, edit.end());
+      expected.append(sql, at, edit.start()).append(edit.replacement(sql));
+      at = edit.end();
+    }
+    assertThat(plan.sql()).isEqualTo(expected.append(sql, at, sql.length()).toString());
+  }
+}
