@@ -57,7 +57,6 @@
         <configuration>
           <systemPropertyVariables>
             <maven.home>${maven.home}</maven.home>
-            <maven.offline>${settings.offline}</maven.offline>
             <shardwise.version>${project.version}</shardwise.version>
           </systemPropertyVariables>
         </configuration>

@@ -64,7 +64,6 @@ class SampleProjectIT {
     command.add(Path.of(System.getProperty("maven.home"), "bin", "mvn").toString());
     command.addAll(List.of("-B", "verify", "-Dmaven.repo.local=" + repository));
     command.add("-Dshardwise.version=" + ScratchRepository.VERSION);
-    command.addAll(Boolean.getBoolean("maven.offline") ? List.of("--offline") : List.of());
     command.addAll(List.of(options));
     ProcessBuilder builder =
         new ProcessBuilder(command).directory(project.toFile()).redirectErrorStream(true);
