@@ -1,6 +1,7 @@
 package dev.shardwise.testkit;
 
 import static dev.shardwise.testkit.backend.Xml.element;
+import static dev.shardwise.testkit.backend.Xml.replacing;
 import static dev.shardwise.testkit.backend.Xml.text;
 import static java.util.stream.Collectors.joining;
 
@@ -50,7 +51,8 @@ final class ConfigFiles {
         element("profiles", element("default", texts(defaults)), each(spec.users(), this::profile)),
         element(
             "users",
-            element("default", account("default", ""), text("access_management", 1)),
+            // The official image gives this user an empty password, which no_password cannot join.
+            replacing("default", account("default", ""), text("access_management", 1)),
             each(spec.users(), this::user)),
         element("quotas", element("default")));
   }
@@ -104,7 +106,8 @@ final class ConfigFiles {
   }
 
   private static String account(String profile, String password) {
-    return text("password", password)
+    // Not an empty password: clickhouse-jdbc 0.9 sends a wrong one when the URL has none.
+    return (password.isEmpty() ? element("no_password") : text("password", password))
         + element("networks", text("ip", "::/0"))
         + text("profile", profile)
         + text("quota", "default");

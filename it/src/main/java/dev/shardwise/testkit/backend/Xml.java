@@ -20,6 +20,13 @@ public final class Xml {
     return "<" + name + ">" + String.join("", children) + "</" + name + ">\n";
   }
 
+  /**
+   * An element that takes the place of its namesake in an earlier file, and is not merged with it.
+   */
+  public static String replacing(String name, String... children) {
+    return "<" + name + " replace=\"1\">" + String.join("", children) + "</" + name + ">\n";
+  }
+
   /** The name, if it can be the name of an element. */
   public static String requireName(String what, String name) {
     if (!NAME.matcher(name).matches()) {
