@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies changes to one text. Every character that no change touches stays as it is. */
 public final class Editor {
+  @SuppressWarnings("EnumOrdinal") // Layers are declared from the innermost to the outermost.
   private static final Comparator<Change> TEXT_ORDER =
       Comparator.<Change>comparingInt(change -> change.span().from())
           .thenComparing(change -> change.side() == Side.AFTER)

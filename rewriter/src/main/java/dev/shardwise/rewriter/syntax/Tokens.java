@@ -9,17 +9,24 @@ import org.jspecify.annotations.Nullable;
 public final class Tokens {
   private final String sql;
   private final List<String> hints = new ArrayList<>(0);
-  private TokenKind[] kinds = new TokenKind[128];
-  private String[] symbols = new String[128];
-  private int[] starts = new int[128];
-  private int[] ends = new int[128];
-  private int[] closers = new int[128];
+  private TokenKind[] kinds;
+  private String[] symbols;
+  private int[] starts;
+  private int[] ends;
+  private int[] closers;
   private int size;
   private int depth;
   private int unbalanced = -1;
 
   private Tokens(String sql) {
     this.sql = sql;
+    // A long text is mostly literals, and may have few tokens.
+    int expected = Math.min(8 + sql.length() / 3, 512);
+    this.kinds = new TokenKind[expected];
+    this.symbols = new String[expected];
+    this.starts = new int[expected];
+    this.ends = new int[expected];
+    this.closers = new int[expected];
   }
 
   /** Never throws: what is not closed shows as {@link TokenKind#UNCLOSED}. */
