@@ -146,8 +146,9 @@ public final class ShardwiseDataSource implements DataSource, AutoCloseable {
       return vendor;
     }
     Account account = accounts.computeIfAbsent(credentials, unknown -> new Account(opener));
+    // With a DataSource of their own, look-ups never run on the application's connection.
+    Deque<Connection> waiting = lookups == delegate ? account.waiting : null;
     return new ShardwiseConnection(
-        vendor,
-        ConnectionPlanner.forDataSource(vendor, account.acquire(), config, account.waiting));
+        vendor, ConnectionPlanner.forDataSource(vendor, account.acquire(), config, waiting));
   }
 }

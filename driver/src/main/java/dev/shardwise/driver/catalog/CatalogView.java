@@ -11,6 +11,7 @@ import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.TableSize;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The shared catalog as one statement sees it, with that statement's time to wait. */
@@ -67,11 +68,12 @@ public final class CatalogView implements Catalog {
 
   @Override
   public Placement placement(Table distributed) {
-    if (!(distributed.engine() instanceof Engine.Distributed engine)
-        || engine.shardingKey() == null) {
-      return PlacementCheck.unknown("it has no sharding key");
-    }
-    return shared.placement(placementCheck(distributed, engine), forVerdicts);
+    return placement(distributed, check -> shared.placement(check, forVerdicts));
+  }
+
+  @Override
+  public Placement knownPlacement(Table distributed) {
+    return placement(distributed, shared::knownPlacement);
   }
 
   @Override
@@ -117,6 +119,12 @@ public final class CatalogView implements Catalog {
         cluster(engine.cluster()).orElse(null),
         replicated,
         definition(table.name()).map(Definition::skipsShards).orElse(false));
+  }
+
+  private Placement placement(Table distributed, Function<PlacementCheck, Placement> verdict) {
+    return distributed.engine() instanceof Engine.Distributed engine && engine.shardingKey() != null
+        ? verdict.apply(placementCheck(distributed, engine))
+        : PlacementCheck.unknown("it has no sharding key");
   }
 
   private String stamp(TableName name) {

@@ -50,10 +50,21 @@ final class Fact<V> {
     if (now - usedAt > TimeUnit.SECONDS.toNanos(1)) {
       usedAt = now;
     }
+    return servedAt(now);
+  }
+
+  /** The same, without counting as a use. */
+  @Nullable Reading<V> peek() {
+    return servedAt(System.nanoTime());
+  }
+
+  private @Nullable Reading<V> servedAt(long now) {
     Reading<V> reading = current;
-    return reading != null && now - reading.startedAt() < lifespan.apply(reading.value()).toNanos()
-        ? reading
-        : null;
+    return reading != null && isAliveAt(now, reading) ? reading : null;
+  }
+
+  private boolean isAliveAt(long time, Reading<V> reading) {
+    return time - reading.startedAt() < lifespan.apply(reading.value()).toNanos();
   }
 
   /** The latest reading, even if it is old or forgotten. */
@@ -67,6 +78,7 @@ final class Fact<V> {
     if (reading != null) {
       return reading;
     }
+    long askedAt = System.nanoTime();
     Attempt joined;
     synchronized (this) {
       reading = fresh();
@@ -75,7 +87,9 @@ final class Fact<V> {
       }
       joined = attempt == null ? begin() : attempt;
     }
-    return wait.on(joined.result, joined.askedAt);
+    reading = wait.on(joined.result, joined.askedAt);
+    // A slow read may have outlived its lifespan before this caller joined it.
+    return reading == null || isAliveAt(askedAt, reading) ? reading : awaitSince(askedAt, wait);
   }
 
   /** A reading that started no earlier than that; null if the wait ends first. */

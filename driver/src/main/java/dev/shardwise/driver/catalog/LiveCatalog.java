@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The catalog of a running cluster, for tools. Unlike the driver it waits for each check to end, so
- * no verdict is {@code PENDING}. Thread-safe. A method of {@link Catalog} throws {@link
- * CatalogException} when the server cannot be asked.
+ * no verdict of {@link #placement} is {@code PENDING}. Thread-safe. A method of {@link Catalog}
+ * throws {@link CatalogException} when the server cannot be asked.
  */
 public final class LiveCatalog implements Catalog, AutoCloseable {
   /** Each query has a time limit of its own, which ends any wait long before this. */
@@ -166,6 +166,12 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
     return view().placement(distributed);
   }
 
+  /** Neither starts a check nor waits: {@code PENDING} until {@link #placement} has been asked. */
+  @Override
+  public Placement knownPlacement(Table distributed) {
+    return view().knownPlacement(distributed);
+  }
+
   @Override
   public Presence presence(TableName table, String cluster, @Nullable Table through) {
     return view().presence(table, cluster, through);
@@ -185,6 +191,6 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
   }
 
   private CatalogView view() {
-    return shared.view(UNTIL_DONE, UNTIL_DONE);
+    return shared.view(UNTIL_DONE, UNTIL_DONE, () -> false);
   }
 }

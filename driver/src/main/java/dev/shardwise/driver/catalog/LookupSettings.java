@@ -25,9 +25,21 @@ final class LookupSettings {
           Map.entry("final", "0"),
           Map.entry("offset", "0"));
 
-  /** These cut the rows of a subquery, of which a check has one for each shard. */
+  /** These would cut, move or refuse the subquery in which a check reads a whole table. */
   private static final Map<String, String> UNCUT =
-      Map.of("limit", "0", "max_result_rows", "0", "prefer_global_in_and_join", "0");
+      Map.of(
+          "limit",
+          "0",
+          "max_result_rows",
+          "0",
+          "prefer_global_in_and_join",
+          "0",
+          "force_primary_key",
+          "0",
+          "force_index_by_date",
+          "0",
+          "force_optimize_skip_unused_shards",
+          "0");
 
   private static final Map<String, String> LOW_PRIORITY =
       Map.of("priority", "1000", "os_thread_priority", "10", "max_threads", "2");

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,8 +27,13 @@ import org.slf4j.LoggerFactory;
 public final class SharedCatalog {
   private static final Logger LOG = LoggerFactory.getLogger(SharedCatalog.class);
   private static final long CLOSE_MILLIS = 2_000;
+  private static final Placement PENDING = new Placement(Placement.Verdict.PENDING, "");
 
-  private record Placed(TableName table, TableName local) {}
+  private record Placed(TableName table, TableName local) {
+    static Placed of(PlacementCheck check) {
+      return new Placed(check.table().name(), check.engine().local());
+    }
+  }
 
   private record Sought(TableName table, String cluster, boolean hasThrough) {}
 
@@ -74,8 +80,9 @@ public final class SharedCatalog {
   }
 
   /** The catalog for one statement, which may wait that long in all for tables and for verdicts. */
-  public CatalogView view(Duration forTables, Duration forVerdicts) {
-    return new CatalogView(this, schema, new Wait(forTables), new Wait(forVerdicts));
+  public CatalogView view(Duration forTables, Duration forVerdicts, BooleanSupplier cancelled) {
+    return new CatalogView(
+        this, schema, new Wait(forTables, cancelled), new Wait(forVerdicts, cancelled));
   }
 
   /** Grows whenever an answer may have changed, other than by growing old. */
@@ -115,13 +122,12 @@ public final class SharedCatalog {
   }
 
   Placement placement(PlacementCheck check, Wait wait) {
-    Placement placement =
-        placements.get(
-            new Placed(check.table().name(), check.engine().local()),
-            check,
-            () -> verify(check),
-            wait);
-    return placement == null ? new Placement(Placement.Verdict.PENDING, "") : placement;
+    Placement placement = placements.get(Placed.of(check), check, () -> verify(check), wait);
+    return Objects.requireNonNullElse(placement, PENDING);
+  }
+
+  Placement knownPlacement(PlacementCheck check) {
+    return Objects.requireNonNullElse(placements.known(Placed.of(check), check), PENDING);
   }
 
   Presence presence(PresenceCheck check, String stamp, Wait wait) {

@@ -63,6 +63,14 @@ final class Verdicts<K, V> {
     return conclusive.test(last.value()) ? null : last.value();
   }
 
+  /** The verdict if it is in. Starts no check, and keeps none going. */
+  @Nullable V known(K key, Object basis) {
+    Entry<V> entry = entries.getIfPresent(key);
+    Fact.Reading<V> reading =
+        entry != null && entry.basis().equals(basis) ? entry.fact().peek() : null;
+    return reading == null ? null : reading.value();
+  }
+
   /** Voids the verdicts that the test picks. */
   void forget(Predicate<K> test) {
     entries

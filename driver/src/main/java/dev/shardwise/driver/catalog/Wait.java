@@ -7,14 +7,19 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The time that one statement may still spend waiting. Used by one thread. */
 final class Wait {
+  private static final long CANCEL_NOTICED_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
   private final long limit;
+  private final BooleanSupplier cancelled;
   private long left;
 
-  Wait(Duration limit) {
+  Wait(Duration limit, BooleanSupplier cancelled) {
+    this.cancelled = cancelled;
     this.limit = limit.toNanos();
     this.left = this.limit;
   }
@@ -32,9 +37,7 @@ final class Wait {
   <T> @Nullable T on(Future<T> result, long askedAt) {
     long now = System.nanoTime();
     try {
-      return result.get(Math.min(left, limit - (now - askedAt)), TimeUnit.NANOSECONDS);
-    } catch (TimeoutException e) {
-      return null;
+      return until(now + Math.min(left, limit - (now - askedAt)), result);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return null;
@@ -42,6 +45,20 @@ final class Wait {
       throw CatalogException.causedBy(Objects.requireNonNullElse(e.getCause(), e));
     } finally {
       left -= System.nanoTime() - now;
+    }
+  }
+
+  private <T> @Nullable T until(long deadline, Future<T> result)
+      throws InterruptedException, ExecutionException {
+    while (true) {
+      long rest = deadline - System.nanoTime();
+      try {
+        return result.get(Math.min(rest, CANCEL_NOTICED_NANOS), TimeUnit.NANOSECONDS);
+      } catch (TimeoutException e) {
+        if (rest <= CANCEL_NOTICED_NANOS || cancelled.getAsBoolean()) {
+          return null;
+        }
+      }
     }
   }
 

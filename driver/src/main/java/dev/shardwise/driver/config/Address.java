@@ -66,18 +66,8 @@ public final class Address {
 
   /** Takes a URL with or without {@code shardwise:}. As with the vendor, the URL's options win. */
   public static Address of(String url, @Nullable Properties info) throws SQLException {
-    Properties properties = info == null ? new Properties() : (Properties) info.clone();
     Map<String, String> options = new LinkedHashMap<>();
-    for (String key : properties.stringPropertyNames()) {
-      if (Option.isOurs(key)) {
-        options.put(key, properties.getProperty(key, ""));
-      }
-    }
-    for (Object key : List.copyOf(properties.keySet())) {
-      if (Option.isOurs(key.toString())) {
-        options.put(key.toString(), String.valueOf(properties.remove(key)));
-      }
-    }
+    Properties properties = withoutOptions(info == null ? new Properties() : info, options);
     String vendorUrl = isShardwiseUrl(url) ? "jdbc:" + url.substring(PREFIX.length()) : url;
     if (isShardwiseUrl(vendorUrl)) {
       throw new SQLNonTransientConnectionException("The URL has shardwise: twice.", CANNOT_CONNECT);
@@ -93,6 +83,28 @@ public final class Address {
       }
     }
     return new Address(halves[0], parameters, properties, options);
+  }
+
+  /** A copy in which defaults stay defaults. What it leaves out goes into {@code options}. */
+  private static Properties withoutOptions(Properties given, Map<String, String> options) {
+    Properties defaults = new Properties();
+    for (String key : given.stringPropertyNames()) {
+      if (Option.isOurs(key)) {
+        options.put(key, given.getProperty(key, ""));
+      } else if (!given.containsKey(key)) {
+        defaults.setProperty(key, given.getProperty(key, ""));
+      }
+    }
+    Properties copy = new Properties(defaults);
+    given.forEach(
+        (key, value) -> {
+          if (Option.isOurs(key.toString())) {
+            options.put(key.toString(), value.toString());
+          } else {
+            copy.put(key, value);
+          }
+        });
+    return copy;
   }
 
   /** The {@code shardwise.*} options, unchecked. */
@@ -114,30 +126,43 @@ public final class Address {
     return authority.replaceFirst("[/;].*", "");
   }
 
-  /** Opens a connection of the vendor driver. */
+  /** Tries each driver that takes the vendor URL, as DriverManager does. */
   public Connection connect() throws SQLException {
-    Connection connection = vendorDriver().connect(vendorUrl(), vendorProperties());
-    if (connection == null) {
-      throw noDriver();
+    SQLException first = null;
+    for (Driver driver : vendorDrivers()) {
+      try {
+        Connection connection = driver.connect(vendorUrl(), vendorProperties());
+        if (connection != null) {
+          return connection;
+        }
+      } catch (SQLException e) {
+        first = first == null ? e : first;
+      }
     }
-    return connection;
+    throw first == null ? noDriver() : first;
   }
 
-  /** The driver that takes the vendor URL. */
+  /** The first driver that takes the vendor URL. */
   public Driver vendorDriver() throws SQLException {
-    String url = vendorUrl();
-    for (Driver driver : Collections.list(DriverManager.getDrivers())) {
-      if (driver.acceptsURL(url)) {
-        return driver;
-      }
-    }
+    return vendorDrivers().stream().findFirst().orElseThrow(this::noDriver);
+  }
+
+  private List<Driver> vendorDrivers() throws SQLException {
+    List<Driver> registered = accepting(Collections.list(DriverManager.getDrivers()));
     // DriverManager looks for drivers once, and so misses those in an application's own loader.
-    for (Driver driver : ServiceLoader.load(Driver.class, Address.class.getClassLoader())) {
-      if (driver.acceptsURL(url)) {
-        return driver;
+    return registered.isEmpty()
+        ? accepting(ServiceLoader.load(Driver.class, Address.class.getClassLoader()))
+        : registered;
+  }
+
+  private List<Driver> accepting(Iterable<Driver> drivers) throws SQLException {
+    List<Driver> accepting = new ArrayList<>();
+    for (Driver driver : drivers) {
+      if (driver.acceptsURL(vendorUrl())) {
+        accepting.add(driver);
       }
     }
-    throw noDriver();
+    return accepting;
   }
 
   /** The server session that the connection joins, or null. */

@@ -17,8 +17,12 @@ import java.util.stream.Collectors;
 
 /** Reads the {@code shardwise.*} options that steer the planner. */
 public final class PlannerOptions {
-  private static final Set<Rule> OPTIMISATIONS =
-      Arrays.stream(Rule.values()).filter(Rule::optional).collect(Collectors.toUnmodifiableSet());
+  private static final List<Rule> OPTIONAL =
+      Arrays.stream(Rule.values()).filter(Rule::optional).toList();
+
+  /** The limit on broadcasts guards the cluster, so it goes only when it is named. */
+  private static final List<Rule> OPTIMISATIONS =
+      OPTIONAL.stream().filter(rule -> rule != Rule.LARGE_BROADCAST).toList();
 
   private PlannerOptions() {}
 
@@ -34,7 +38,9 @@ public final class PlannerOptions {
 
   /** The same choices, with every rule switched off that is about speed alone. */
   public static Options withoutOptimisations(Options options) {
-    return options.withDisabled(OPTIMISATIONS);
+    Set<Rule> disabled = EnumSet.copyOf(OPTIMISATIONS);
+    disabled.addAll(options.disabled());
+    return options.withDisabled(disabled);
   }
 
   static Options from(OptionValues values) {
@@ -116,7 +122,7 @@ public final class PlannerOptions {
   private static Rule optimisation(String id, OptionValues values) {
     Optional<Rule> rule = Rule.withId(id);
     if (rule.isEmpty()) {
-      String nearest = Spelling.nearest(id, OPTIMISATIONS.stream().map(Rule::id).sorted().toList());
+      String nearest = Spelling.nearest(id, OPTIONAL.stream().map(Rule::id).sorted().toList());
       throw values.invalid(
           Option.DISABLE, "there is no rule %s. Did you mean %s?".formatted(id, nearest));
     }

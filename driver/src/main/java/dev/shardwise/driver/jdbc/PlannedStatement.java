@@ -1,5 +1,6 @@
 package dev.shardwise.driver.jdbc;
 
+import dev.shardwise.driver.planning.Caller;
 import dev.shardwise.driver.planning.ConnectionPlanner;
 import dev.shardwise.driver.planning.Planned;
 import java.sql.Connection;
@@ -11,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What plain and prepared statements share: the one path on which SQL reaches the vendor. */
-abstract class PlannedStatement extends ForwardingStatement {
+abstract class PlannedStatement extends ForwardingStatement implements Caller {
   /** Hands a planned text to the vendor. */
   interface Sender<T extends @Nullable Object> {
     T send(Planned planned) throws SQLException;
@@ -42,8 +43,14 @@ abstract class PlannedStatement extends ForwardingStatement {
     return database;
   }
 
-  final int timeoutSeconds() {
+  @Override
+  public final int timeoutSeconds() {
     return timeoutSeconds;
+  }
+
+  @Override
+  public final boolean isCancelled() {
+    return cancelled;
   }
 
   /** Starts an execution, and returns the database that it runs in. */
@@ -57,12 +64,12 @@ abstract class PlannedStatement extends ForwardingStatement {
   final <T extends @Nullable Object> T send(Planned planned, String in, Sender<T> sender)
       throws SQLException {
     report(List.of(planned));
-    planner.beforeSending(planned);
     checkNotCancelled();
+    planner.beforeSending(planned);
     try {
       return sender.send(planned);
     } catch (SQLException error) {
-      Planned second = planner.afterError(planned, error, timeoutSeconds);
+      Planned second = planner.afterError(planned, error, this);
       if (second == null || cancelled || vendor().isClosed()) {
         throw planned.explain(error);
       }
@@ -174,7 +181,7 @@ abstract class PlannedStatement extends ForwardingStatement {
   private <T extends @Nullable Object> T run(String sql, boolean update, SqlCall<T> call)
       throws SQLException {
     String in = begin(update);
-    Planned planned = planner.plan(ShardwiseConnection.required(sql), in, timeoutSeconds);
+    Planned planned = planner.plan(ShardwiseConnection.required(sql), in, this);
     return send(planned, in, next -> call.with(next.sql()));
   }
 

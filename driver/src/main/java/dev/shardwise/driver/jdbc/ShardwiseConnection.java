@@ -1,6 +1,7 @@
 package dev.shardwise.driver.jdbc;
 
 import dev.shardwise.driver.catalog.SessionState;
+import dev.shardwise.driver.planning.Caller;
 import dev.shardwise.driver.planning.ConnectionPlanner;
 import dev.shardwise.driver.planning.Planned;
 import java.sql.CallableStatement;
@@ -8,6 +9,7 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -93,9 +95,13 @@ public final class ShardwiseConnection extends ForwardingConnection {
   /** The text that would be sent. In strict mode it throws where executing would. */
   @Override
   public String nativeSQL(String sql) throws SQLException {
-    Planned planned = planner.plan(required(sql), database(), 0);
+    Planned planned = planner.plan(required(sql), database(), Caller.NO_EXECUTION);
     planner.admit(planned);
-    return vendor().nativeSQL(planned.sql());
+    try {
+      return vendor().nativeSQL(planned.sql());
+    } catch (SQLFeatureNotSupportedException olderDriver) {
+      return planned.sql();
+    }
   }
 
   @Override

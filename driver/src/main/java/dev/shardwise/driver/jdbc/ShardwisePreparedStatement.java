@@ -1,5 +1,6 @@
 package dev.shardwise.driver.jdbc;
 
+import dev.shardwise.driver.planning.Caller;
 import dev.shardwise.driver.planning.Planned;
 import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
@@ -38,7 +39,7 @@ final class ShardwisePreparedStatement extends ParameterSetters {
       throws SQLException {
     super(connection);
     this.prepare = prepare;
-    this.planned = planner().plan(sql, database().name(), 0);
+    this.planned = planner().plan(sql, database().name(), Caller.NO_EXECUTION);
     this.text = new PreparedText(planned, prepare.with(planned.sql()));
     report(List.of(planned));
   }
@@ -180,7 +181,7 @@ final class ShardwisePreparedStatement extends ParameterSetters {
       return execution.on(vendor());
     }
     String in = begin(update);
-    planned = planner().renew(planned, in, timeoutSeconds());
+    planned = planner().renew(planned, in, this);
     return send(
         planned,
         in,

@@ -61,13 +61,15 @@ final class ShardwiseStatement extends PlannedStatement {
     LongStream.Builder counts = LongStream.builder();
     for (String sql : texts) {
       String in = database().resolve(vendor, true);
-      Planned planned = planner().plan(sql, in, timeoutSeconds());
+      Planned planned = planner().plan(sql, in, this);
       sent.add(planned);
-      planner().beforeSending(planned);
       checkNotCancelled();
+      planner().beforeSending(planned);
       try {
         vendor.addBatch(planned.sql());
         Arrays.stream(run.execute()).forEach(counts);
+        // Not every driver empties a batch that has run.
+        vendor.clearBatch();
       } catch (SQLException error) {
         planner().noteError(error);
         discardVendorBatch(error);

@@ -56,10 +56,6 @@ final class Answers {
     return true;
   }
 
-  boolean isEmpty() {
-    return answers.isEmpty();
-  }
-
   int bytes() {
     return 100 + 100 * answers.size();
   }
@@ -115,6 +111,11 @@ final class Answers {
     @Override
     public Placement placement(Table distributed) {
       return ask(c -> c.placement(distributed), "placement", distributed.name());
+    }
+
+    @Override
+    public Placement knownPlacement(Table distributed) {
+      return ask(c -> c.knownPlacement(distributed), "knownPlacement", distributed.name());
     }
 
     @Override

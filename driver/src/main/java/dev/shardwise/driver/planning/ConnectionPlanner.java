@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -63,10 +62,10 @@ public final class ConnectionPlanner {
   /**
    * For a connection of a DataSource. It takes over one use of the backend.
    *
-   * @param waiting where the connection is put while it waits for a plan
+   * @param waiting where the connection is put while it waits for a plan, if look-ups may use it
    */
   public static ConnectionPlanner forDataSource(
-      Connection vendor, Backend backend, Config config, Deque<Connection> waiting) {
+      Connection vendor, Backend backend, Config config, @Nullable Deque<Connection> waiting) {
     return new ConnectionPlanner(vendor, backend, config, SessionTracker.UNKNOWN_SESSION, waiting);
   }
 
@@ -74,20 +73,14 @@ public final class ConnectionPlanner {
     return config.sqlWarnings();
   }
 
-  /**
-   * Never throws: a fault gives the text as it is, which {@link #admit} refuses in strict mode.
-   *
-   * @param timeoutSeconds the statement's own time-out, or 0
-   */
-  public Planned plan(String sql, String database, int timeoutSeconds) {
-    return plan(sql, database, timeoutSeconds, null);
+  /** Never throws: a fault gives the text as it is, which {@link #admit} refuses in strict mode. */
+  public Planned plan(String sql, String database, Caller caller) {
+    return plan(sql, database, caller, null);
   }
 
   /** The same plan if all that it rests on still holds, else a new one. */
-  public Planned renew(Planned planned, String database, int timeoutSeconds) {
-    return planned.isFixed()
-        ? planned
-        : plan(planned.original(), database, timeoutSeconds, planned);
+  public Planned renew(Planned planned, String database, Caller caller) {
+    return planned.isFixed() ? planned : plan(planned.original(), database, caller, planned);
   }
 
   /** Throws if strict mode refuses the statement. */
@@ -151,7 +144,7 @@ public final class ConnectionPlanner {
    * Learns from an error. Returns another plan that is worth sending, or null: only ever for a
    * read, and only one that can be shown to be right.
    */
-  public @Nullable Planned afterError(Planned planned, SQLException error, int timeoutSeconds) {
+  public @Nullable Planned afterError(Planned planned, SQLException error, Caller caller) {
     if (!(planned.basis() instanceof Planned.ByPlan first) || !noteError(error)) {
       return null;
     }
@@ -165,10 +158,7 @@ public final class ConnectionPlanner {
     try {
       CachedPlan second =
           whileWaiting(
-              () ->
-                  backend
-                      .plans()
-                      .plan(sql, plain, view(timeoutSeconds), epoch(), (shape, plan) -> {}));
+              () -> backend.plans().plan(sql, plain, view(caller), epoch(), (shape, plan) -> {}));
       if (!second.outcome().safe() || second.plan().sql().equals(planned.sql())) {
         return null;
       }
@@ -187,7 +177,7 @@ public final class ConnectionPlanner {
     backend.release();
   }
 
-  private Planned plan(String sql, String database, int timeout, @Nullable Planned previous) {
+  private Planned plan(String sql, String database, Caller caller, @Nullable Planned previous) {
     StatementKind kind = StatementKind.of(sql);
     if (!Rewriter.mayNeedPlanning(sql)) {
       return new Planned(sql, sql, kind, QUERYLESS);
@@ -195,10 +185,10 @@ public final class ConnectionPlanner {
     try {
       if (kind == StatementKind.EXPLAIN) {
         String explained = Words.rest(sql, 2);
-        Plan plan = whileWaiting(() -> planToExplain(explained, database, timeout));
+        Plan plan = whileWaiting(() -> planToExplain(explained, database, caller));
         return new Planned(sql, Explanation.query(explained, plan), kind, new Planned.Explained());
       }
-      CachedPlan cached = whileWaiting(() -> cachedPlan(sql, database, timeout, previous));
+      CachedPlan cached = whileWaiting(() -> cachedPlan(sql, database, caller, previous));
       boolean applied = config.mode() != Mode.WARN;
       return new Planned(
           sql,
@@ -206,20 +196,25 @@ public final class ConnectionPlanner {
           kind,
           new Planned.ByPlan(cached, applied, null));
     } catch (RuntimeException | StackOverflowError | AssertionError fault) {
-      backend.log().failed(sql, fault);
-      return new Planned(sql, sql, kind, new Planned.Fault(fault));
+      if (!caller.isCancelled()) {
+        backend.log().failed(sql, fault);
+      }
+      return kind == StatementKind.EXPLAIN
+          ? new Planned(
+              sql, Explanation.ofFault(Words.rest(sql, 2), fault), kind, new Planned.Explained())
+          : new Planned(sql, sql, kind, new Planned.Fault(fault));
     }
   }
 
   private CachedPlan cachedPlan(
-      String sql, String database, int timeout, @Nullable Planned previous) {
+      String sql, String database, Caller caller, @Nullable Planned previous) {
     long epoch = epoch();
-    CatalogView catalog = view(timeout);
+    CatalogView catalog = view(caller);
     Context context;
     try {
       context = session.context(database, catalog.defaultSession());
     } catch (CatalogException unavailable) {
-      return planWithoutCatalog(sql, database).orElseThrow(() -> unavailable);
+      return planWithoutCatalog(sql, database, unavailable);
     }
     if (previous != null
         && previous.basis() instanceof Planned.ByPlan byPlan
@@ -231,19 +226,18 @@ public final class ConnectionPlanner {
   }
 
   /** {@code SELECT 1} and a statement with {@code shardwise: off} must work whatever is broken. */
-  private Optional<CachedPlan> planWithoutCatalog(String sql, String database) {
+  private CachedPlan planWithoutCatalog(String sql, String database, CatalogException unavailable) {
     Context context = new Context(Session.in(database), config.planner());
-    CatalogView impatient = backend.catalog().view(Duration.ZERO, Duration.ZERO);
-    try {
-      return Optional.of(backend.plans().plan(sql, context, impatient, epoch(), logger))
-          .filter(cached -> cached.answers().isEmpty());
-    } catch (CatalogException needed) {
-      return Optional.empty();
+    Answers.Recorder catalog = new Answers.Recorder(new UnreachableCatalog(unavailable), -1);
+    Plan plan = new Rewriter(context.options()).plan(sql, catalog, context.session());
+    if (plan.rewritten()) {
+      throw unavailable;
     }
+    return new CachedPlan(plan, Outcome.of(plan), context, catalog.answers());
   }
 
-  private Plan planToExplain(String sql, String database, int timeout) {
-    CatalogView catalog = view(timeout);
+  private Plan planToExplain(String sql, String database, Caller caller) {
+    CatalogView catalog = view(caller);
     Context context = session.context(database, catalog.defaultSession());
     return new Rewriter(context.options()).plan(sql, catalog, context.session());
   }
@@ -265,15 +259,14 @@ public final class ConnectionPlanner {
   }
 
   /** A statement with a time-out of its own keeps most of it for the server. */
-  private CatalogView view(int timeoutSeconds) {
-    if (timeoutSeconds <= 0) {
-      return backend.catalog().view(config.catalogTimeout(), config.verifyWait());
+  private CatalogView view(Caller caller) {
+    Duration forTables = config.catalogTimeout();
+    Duration forVerdicts = config.verifyWait();
+    if (caller.timeoutSeconds() > 0) {
+      Duration own = Duration.ofSeconds(caller.timeoutSeconds());
+      forTables = Collections.min(List.of(forTables, own));
+      forVerdicts = Collections.min(List.of(forVerdicts, own.dividedBy(4)));
     }
-    Duration own = Duration.ofSeconds(timeoutSeconds);
-    return backend
-        .catalog()
-        .view(
-            Collections.min(List.of(config.catalogTimeout(), own)),
-            Collections.min(List.of(config.verifyWait(), own.dividedBy(4))));
+    return backend.catalog().view(forTables, forVerdicts, caller::isCancelled);
   }
 }

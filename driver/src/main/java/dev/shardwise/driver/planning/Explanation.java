@@ -58,12 +58,21 @@ final class Explanation {
               partials(decision.before(), decision.shards()),
               partials(decision.after(), decision.shards())));
     }
+    return select(rows.toString(), plan.sql());
+  }
+
+  /** For a statement that has no plan, and so would be sent as it is. */
+  static String ofFault(String sql, Throwable fault) {
+    return select("[" + remark(Reports.describe(fault), "", false) + "]", sql);
+  }
+
+  private static String select(String rows, String sql) {
     StringBuilder query = new StringBuilder("SELECT ");
     for (int column = 0; column < COLUMNS.size(); column++) {
       query.append("step[%d] AS %s, ".formatted(column + 1, Quoting.name(COLUMNS.get(column))));
     }
     return query
-        .append(Quoting.string(shortened(plan.sql())))
+        .append(Quoting.string(shortened(sql)))
         .append(" AS `sql` FROM (SELECT ")
         .append(rows)
         .append(" AS steps) ARRAY JOIN steps AS step")

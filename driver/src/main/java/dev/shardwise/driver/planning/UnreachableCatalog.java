@@ -1,0 +1,58 @@
+package dev.shardwise.driver.planning;
+
+import dev.shardwise.driver.catalog.CatalogException;
+import dev.shardwise.rewriter.catalog.Catalog;
+import dev.shardwise.rewriter.catalog.Cluster;
+import dev.shardwise.rewriter.catalog.Placement;
+import dev.shardwise.rewriter.catalog.Presence;
+import dev.shardwise.rewriter.catalog.ServerVersion;
+import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.catalog.TableSize;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Stands in while the catalog cannot be read, for statements that name no table. */
+record UnreachableCatalog(CatalogException failure) implements Catalog {
+  /** The planner asks this of every statement. A plan that edits the text must not rest on it. */
+  @Override
+  public ServerVersion version() {
+    return ServerVersion.parse("0.0");
+  }
+
+  @Override
+  public Optional<Table> table(TableName name) {
+    throw failure;
+  }
+
+  @Override
+  public List<Table> tables(String database) {
+    throw failure;
+  }
+
+  @Override
+  public List<Table> distributedOver(TableName local) {
+    throw failure;
+  }
+
+  @Override
+  public Optional<Cluster> cluster(String name) {
+    throw failure;
+  }
+
+  @Override
+  public Placement placement(Table distributed) {
+    throw failure;
+  }
+
+  @Override
+  public Presence presence(TableName table, String cluster, @Nullable Table through) {
+    throw failure;
+  }
+
+  @Override
+  public Optional<TableSize> size(Table table) {
+    throw failure;
+  }
+}
