@@ -1,0 +1,125 @@
+package dev.shardwise.it.driver.cost;
+
+import dev.shardwise.it.Fixture;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.Result;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.format.OutputFormatFactory;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.CommandLineOptionException;
+import org.openjdk.jmh.runner.options.CommandLineOptions;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** {@code bin/bench-driver}: runs the benchmarks on the fixture, and prints a Markdown table. */
+public final class CostCommand {
+  private final Map<String, RunResult> results = new HashMap<>();
+
+  private CostCommand() {}
+
+  /** With arguments, which are JMH's own, it runs what they say and prints no table. */
+  public static void main(String[] arguments) throws RunnerException, CommandLineOptionException {
+    if (arguments.length > 0) {
+      new Runner(onFixture().parent(new CommandLineOptions(arguments)).build()).run();
+      return;
+    }
+    CostCommand command = new CostCommand();
+    // The vendor's parser and the planner are large, and take the JIT compiler many seconds.
+    command.run("Planning.(vendor|newShape)", 20, 10);
+    command.run("Planning.(seenBefore|newLiterals|insert)|InLists", 5, 5);
+    command.run("Reading", 3, 8);
+    command.print();
+  }
+
+  private static ChainedOptionsBuilder onFixture() {
+    return new OptionsBuilder()
+        .param("url", Fixture.plainUrl("school"))
+        .jvmArgs("-Xms1g", "-Xmx1g")
+        .forks(1)
+        .shouldFailOnError(true);
+  }
+
+  private void run(String pattern, int warmUps, int measurements) throws RunnerException {
+    ChainedOptionsBuilder options =
+        onFixture()
+            .include(pattern)
+            .addProfiler(GCProfiler.class)
+            .warmupIterations(warmUps)
+            .warmupTime(TimeValue.seconds(1))
+            .measurementIterations(measurements)
+            .measurementTime(TimeValue.seconds(1));
+    for (RunResult result :
+        new Runner(
+                options.build(),
+                OutputFormatFactory.createFormatInstance(System.err, VerboseMode.NORMAL))
+            .run()) {
+      results.put(result.getParams().getBenchmark().replaceFirst(".*\\.", ""), result);
+    }
+  }
+
+  private void print() {
+    System.out.println("| Work | Time | Allocated | Compared | Goal |\n|---|--:|--:|---|---|");
+    row(
+        "The vendor's `prepareStatement`, %d bytes".formatted(Planning.JOIN.length()),
+        "vendor",
+        "",
+        "");
+    row("A statement seen before", "seenBefore", share("seenBefore"), "at most 0.5%");
+    row("The same shape with new literals", "newLiterals", share("newLiterals"), "at most 5%");
+    row("A new shape", "newShape", share("newShape"), "at most 35%");
+    row("A 10 MB `INSERT … VALUES`", "insertOfTenMegabytes", "", "not read, not copied");
+    row("An IN list of 10,000 values", "tenThousand", "", "");
+    String growth =
+        format(
+            "%.1f× the time, %.1f× the memory",
+            micros("hundredThousand") / micros("tenThousand"),
+            bytes("hundredThousand") / bytes("tenThousand"));
+    row("An IN list of 100,000 values", "hundredThousand", growth, "about 10×");
+    double vendor = readingMillis("vendor");
+    double shardwise = readingMillis("shardwise");
+    System.out.println(
+        format("| The vendor reads %,d rows | %,.0f ms | | | |", Reading.ROWS, vendor));
+    System.out.println(
+        format(
+            "| Shardwise reads them | %,.0f ms | | %+.1f%% | within 2%% |",
+            shardwise, 100 * (shardwise / vendor - 1)));
+  }
+
+  private void row(String work, String benchmark, String compared, String goal) {
+    Result<?> time = results.get(benchmark).getPrimaryResult();
+    System.out.println(
+        format(
+            "| %s | %,.2f ± %,.2f µs | %,.1f KB | %s | %s |",
+            work, time.getScore(), time.getScoreError(), bytes(benchmark) / 1000, compared, goal));
+  }
+
+  private String share(String benchmark) {
+    return format("%.2f%% of the vendor's", 100 * micros(benchmark) / micros("vendor"));
+  }
+
+  private double micros(String benchmark) {
+    return results.get(benchmark).getPrimaryResult().getScore();
+  }
+
+  private double bytes(String benchmark) {
+    return secondary(benchmark, "gc.alloc.rate.norm");
+  }
+
+  private double readingMillis(String driver) {
+    return secondary("both", driver) / secondary("both", "reads") / 1e6;
+  }
+
+  private double secondary(String benchmark, String name) {
+    return results.get(benchmark).getSecondaryResults().get(name).getScore();
+  }
+
+  private static String format(String format, Object... values) {
+    return String.format(Locale.ROOT, format, values);
+  }
+}
