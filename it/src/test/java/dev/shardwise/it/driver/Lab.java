@@ -1,0 +1,61 @@
+package dev.shardwise.it.driver;
+
+import dev.shardwise.testkit.Node;
+import dev.shardwise.testkit.Shard;
+import dev.shardwise.testkit.ShardedCluster;
+import dev.shardwise.testkit.User;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A three-shard cluster whose tables tests may change, and whose nodes they may kill. */
+final class Lab {
+  static final User NARROW = User.named("narrow").withPassword("n").withGrant("SELECT ON lab.*");
+
+  /** A read-only user whose profile passes over a dead shard without a word. */
+  static final User LENIENT =
+      User.named("lenient")
+          .withPassword("l")
+          .withSetting("skip_unavailable_shards", 1)
+          .withSetting("readonly", 1);
+
+  private static final AtomicInteger NAMES = new AtomicInteger();
+  private static ShardedCluster cluster;
+
+  private Lab() {}
+
+  /** Started at the first call. It ends with the JVM; restart any node that you stop. */
+  static synchronized ShardedCluster cluster() {
+    if (cluster == null) {
+      cluster =
+          ShardedCluster.builder()
+              .shards(3)
+              .database("lab")
+              .withoutKeeper()
+              .cluster("mirrored", Shard.on(1), Shard.on(2, 3))
+              .cluster("weighted", Shard.on(1).withWeight(2), Shard.on(2), Shard.on(3))
+              .setting("fsync_metadata", 0)
+              .user(NARROW)
+              .user(LENIENT)
+              .start();
+    }
+    return cluster;
+  }
+
+  static Node node(int number) {
+    return cluster().node(number);
+  }
+
+  static String url(String... parameters) {
+    return cluster().url() + "?" + Jdbc.PATIENT + Jdbc.joined(parameters);
+  }
+
+  static Connection connect(String... parameters) throws SQLException {
+    return DriverManager.getConnection(url(parameters));
+  }
+
+  static String newName(String stem) {
+    return stem + NAMES.incrementAndGet();
+  }
+}

@@ -1,0 +1,71 @@
+package dev.shardwise.it.driver;
+
+import dev.shardwise.rewriter.syntax.Quoting;
+import java.util.List;
+
+/** Two Distributed tables in the lab, each with the ids 0 to 59, and local tables named x_l. */
+record Pair(String left, String right) {
+  static final String MATCHES = "60";
+
+  static Pair create() {
+    return on("main");
+  }
+
+  static Pair on(String cluster) {
+    return empty(cluster, "UInt32", "id").fill("number");
+  }
+
+  static Pair empty(String cluster, String type, String key) {
+    return new Pair(Lab.newName("a"), Lab.newName("b")).define(cluster, type, key);
+  }
+
+  Pair define(String cluster, String type, String key) {
+    for (String table : List.of(left, right)) {
+      Lab.cluster()
+          .executeOnEveryNode(
+              "CREATE TABLE %s (id %s) ENGINE = MergeTree ORDER BY id; %s"
+                  .formatted(Quoting.name(table + "_l"), type, distributed(table, cluster, key)));
+    }
+    return this;
+  }
+
+  Pair fill(String id) {
+    for (String table : List.of(left, right)) {
+      Lab.node(1)
+          .execute("INSERT INTO %s SELECT %s FROM numbers(60)".formatted(Quoting.name(table), id));
+    }
+    return this;
+  }
+
+  String join() {
+    return "SELECT count() FROM %s a JOIN %s b ON a.id = b.id".formatted(left, right);
+  }
+
+  /** Adds a row that only a broadcast matches: id 0 belongs on the first shard. */
+  String misplaceARow() {
+    return "INSERT INTO " + right + "_l VALUES (0)";
+  }
+
+  /** Makes the right table anew on the first node, with its rows placed by another key. */
+  List<String> reshardRight(String key) {
+    String local = Lab.newName(right + "_moved");
+    Lab.cluster().executeOnEveryNode("CREATE TABLE %s AS %s_l".formatted(local, right));
+    String engine = "AS %1$s ENGINE = Distributed(main, lab, %1$s, %2$s)".formatted(local, key);
+    String next = Lab.newName("next");
+    Lab.node(1)
+        .execute(
+            "CREATE TABLE %1$s %2$s; INSERT INTO %1$s SELECT number FROM numbers(60)"
+                .formatted(next, engine));
+    return List.of("EXCHANGE TABLES %s AND %s".formatted(right, next), "DROP TABLE " + next);
+  }
+
+  private static String distributed(String table, String cluster, String key) {
+    return "CREATE TABLE %s AS %s ENGINE = Distributed('%s', lab, %s, %s)"
+        .formatted(
+            Quoting.name(table),
+            Quoting.name(table + "_l"),
+            cluster,
+            Quoting.string(table + "_l"),
+            key);
+  }
+}
