@@ -37,7 +37,7 @@ public class Planning {
       GROUP BY s.cls
       HAVING results > 3
       ORDER BY mean DESC, class
-      LIMIT\s\
+      LIMIT \
       """;
 
   static final String JOIN = HEAD + MIDDLE + 1000;
