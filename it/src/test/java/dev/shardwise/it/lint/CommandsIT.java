@@ -42,6 +42,12 @@ class CommandsIT {
   }
 
   @Test
+  void aHandWrittenGlobalIsCheckedForColocation() {
+    assertThat(run("explain", "--url", Fixture.url(), ON_KEY.replace("JOIN", "GLOBAL JOIN")).out())
+        .contains("[global-could-colocate]");
+  }
+
+  @Test
   void verifyFailsOnMisplacedRowsAndCountsThem() {
     Cli.Run run = run("verify", "--url", Fixture.url(), "--database=school", "--format=json");
     // The fixture writes all of these rows to the first shard.

@@ -87,7 +87,7 @@ class CommandLineTest extends ProjectTest {
           lint --schema schema.sql missing.sql              | missing.sql: no such file
           lint --schema schema.sql empty                    | empty: no .sql file, MyBatis mapper or .java file
           lint --schema schema.sql a.sql empty              | empty: no .sql file
-          lint --schema schema.sql empty/pom.xml            | no .sql file
+          lint --schema schema.sql empty/pom.xml            | pom.xml: not a MyBatis mapper
           lint a.sql                                        | either --url JDBC_URL or --schema
           lint --schema schema.sql --url x a.sql            | either --url JDBC_URL or --schema
           lint --schema nowhere.sql a.sql                   | nowhere.sql: no such file

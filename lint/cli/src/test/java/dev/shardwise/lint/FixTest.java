@@ -7,6 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FixTest extends ProjectTest {
   @Test
@@ -24,6 +26,44 @@ class FixTest extends ProjectTest {
         fixed("a.sql", ON_KEY + ";\n" + OFF_KEY.replace("JOIN", "RIGHT JOIN"), "--colocate=trust");
     assertThat(fixed).contains("score_l", "FROM (SELECT ");
     assertThat(findings("--colocate=trust", "a.sql")).isEmpty();
+  }
+
+  @Test
+  void aFixIsNeverPiledOnItself() throws IOException {
+    write(
+        "a.sql",
+        "SELECT name FROM student s WHERE cls IN (SELECT course FROM course WHERE title = s.name)");
+
+    lint("--fix", "a.sql");
+
+    assertThat(read("a.sql")).contains("view(").doesNotContain("view(SELECT * FROM view(");
+  }
+
+  @Test
+  void anOptimisationCopiesTextIntoTheEscapesOfItsNewPlace() throws IOException {
+    write(
+        "src/m.xml",
+        "<mapper namespace='m'><select id='q'>"
+            + OFF_KEY
+            + " WHERE <![CDATA[k.title < #{t}]]></select></mapper>");
+    write(
+        "src/A.java",
+        "class A { static final String Q = \""
+            + OFF_KEY
+            + " \" + \"\"\"\nWHERE k.title < '\"'\"\"\"; }");
+
+    Run run =
+        run(
+            "lint",
+            "--schema=schema.sql",
+            "--database=school",
+            "--small-table-rows=0",
+            "--fix",
+            "src");
+
+    assertThat(run.exitCode()).as(run.toString()).isZero();
+    assertThat(read("src/m.xml")).contains("(k.title &lt; #{t})");
+    assertThat(read("src/A.java")).contains("(k.title < '\\\"')");
   }
 
   @Test
@@ -86,15 +126,23 @@ class FixTest extends ProjectTest {
         .contains("fix by hand", "binds your parameters in the order [1, 1]");
   }
 
-  @Test
-  void anOptimisationIsOfferedAndCanBeSwitchedOff() throws IOException {
-    write("a.sql", OFF_KEY + " WHERE k.title = 'maths'");
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "filter-early        | SELECT name FROM student s JOIN course k ON s.cls = k.course WHERE k.title > ''",
+        "prune-columns       | SELECT name FROM student s JOIN score c ON s.cls = c.course",
+        "cut-to-left-keys    | SELECT name, score FROM student s LEFT JOIN score c ON s.cls = c.course WHERE s.id = 1",
+        "distinct-in         | SELECT name FROM student WHERE cls IN (SELECT course FROM score)"
+      })
+  void anOptimisationIsOfferedAndCanBeSwitchedOff(String rule, String sql) throws IOException {
+    write("a.sql", sql);
     String[] call = {
       "lint", "--schema=schema.sql", "--database=school", "--small-table-rows=0", "a.sql"
     };
-    assertThat(run(call).out()).contains("info[filter-early]");
-    assertThat(run(with(new String[] {"--disable=filter-early"}, call)).out())
-        .doesNotContain("filter-early")
+    assertThat(run(call).out()).contains("[" + rule + "]");
+    assertThat(run(with(new String[] {"--disable=" + rule}, call)).out())
+        .doesNotContain(rule)
         .contains("error[");
   }
 }

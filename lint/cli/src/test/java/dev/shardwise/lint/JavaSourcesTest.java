@@ -105,6 +105,32 @@ class JavaSourcesTest extends ProjectTest {
     assertThat(read("src/A.java")).isEqualTo(constant.replace("JOIN", "GLOBAL JOIN"));
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "String q; void f() { q = \"%s\"; this.q += more; }",
+        "String q = \"%s\"; void f() { q += more; }",
+        "void f() { parts.add(\"%s\"); }",
+        "void f() { String q = \"%s\"; run(q.replace(one, other)); }",
+        "void f() { more(new StringBuilder(\"%s\").append(tail)); }",
+        "String base() { return \"%s\"; }"
+      })
+  void aStringThatTheProgramMayStillChangeIsBroadcastAndNotColocated(String members)
+      throws IOException {
+    String text = type(members.formatted(ON_KEY));
+    assertThat(fixed("A.java", text, "--colocate=trust"))
+        .isEqualTo(text.replace("JOIN", "GLOBAL JOIN"));
+  }
+
+  @Test
+  void aJoinOfMyBatisSqlBuilderIsReportedAsNotChecked() throws IOException {
+    write(
+        "A.java",
+        method(
+            "new SQL().SELECT(\"id\").FROM(\"student s\").INNER_JOIN(\"score c ON s.id = c.id\");"));
+    assertThat(findings("A.java")).containsExactly("A.java:3:42 unparsed");
+  }
+
   @Test
   void aQuotedNameIsEscapedInTheFix() throws IOException {
     String text =

@@ -34,6 +34,12 @@ public record Linter(Planning planning, Set<Rule> hidden) {
    */
   public record Fixed(Map<SourceFile, String> texts, List<Finding> before, List<Finding> after) {}
 
+  private record State(List<SourceFile> files, List<Finding> findings) {
+    boolean hasFixes() {
+      return findings.stream().anyMatch(finding -> finding.fix().exists());
+    }
+  }
+
   private record Spot(SourceFile file, int offset, Rule rule) {}
 
   /** In the order of files and lines; text that several statements share is reported once. */
@@ -70,29 +76,36 @@ public record Linter(Planning planning, Set<Rule> hidden) {
   /** Fixes the texts in memory, and checks them again. */
   public Fixed fix(List<SourceFile> files, Problems problems) {
     List<Finding> before = check(files, problems);
-    List<Finding> after = before;
-    List<SourceFile> current = files;
-    for (int pass = 0; pass < MAX_PASSES; pass++) {
-      Map<SourceFile, String> texts = Fix.apply(after.stream().map(Finding::fix).toList());
-      if (texts.isEmpty()) {
-        break;
-      }
-      current = withTexts(current, texts);
-      Problems again = new Problems();
-      after = check(current, again);
-      for (String message : again.messages()) {
-        if (problems.messages().stream().noneMatch(message::equals)) {
-          throw new InputException("nothing is fixed, since a fix would leave " + message);
-        }
-      }
+    State first = new State(files, before);
+    State last = first;
+    for (int pass = 0; pass < MAX_PASSES && last.hasFixes(); pass++) {
+      last = next(last, problems);
+    }
+    if (last.hasFixes()) {
+      // Some fix does not clear its finding, and further passes have only piled it on itself.
+      last = next(first, problems);
     }
     Map<SourceFile, String> changed = new LinkedHashMap<>();
     for (int i = 0; i < files.size(); i++) {
-      if (!files.get(i).text().equals(current.get(i).text())) {
-        changed.put(files.get(i), current.get(i).text());
+      if (!files.get(i).text().equals(last.files.get(i).text())) {
+        changed.put(files.get(i), last.files.get(i).text());
       }
     }
-    return new Fixed(changed, before, after);
+    return new Fixed(changed, before, last.findings);
+  }
+
+  private State next(State state, Problems known) {
+    List<SourceFile> fixed =
+        withTexts(state.files, Fix.apply(state.findings.stream().map(Finding::fix).toList()));
+    Problems again = new Problems();
+    List<Finding> findings = check(fixed, again);
+    Set<String> expected = Set.copyOf(known.messages());
+    for (String message : again.messages()) {
+      if (!expected.contains(message)) {
+        throw new InputException("nothing is fixed, since a fix would leave " + message);
+      }
+    }
+    return new State(fixed, findings);
   }
 
   /** The files, with these texts in place of their own. */

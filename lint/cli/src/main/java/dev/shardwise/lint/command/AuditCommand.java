@@ -4,6 +4,7 @@ import dev.shardwise.driver.catalog.LiveCatalog;
 import dev.shardwise.lint.fix.Planning;
 import dev.shardwise.lint.live.Audit;
 import dev.shardwise.lint.live.AuditReport;
+import dev.shardwise.lint.live.CheckingCatalog;
 import dev.shardwise.lint.live.LoggedShape;
 import dev.shardwise.lint.live.QueryLog;
 import dev.shardwise.lint.text.InputException;
@@ -70,7 +71,9 @@ final class AuditCommand implements Callable<Integer> {
     }
     try (LiveCatalog catalog = server.open(console);
         Connection connection = catalog.connect()) {
-      Planning planning = plan.applyTo(new Planning(catalog, catalog.session(), catalog.options()));
+      Planning planning =
+          plan.applyTo(
+              new Planning(new CheckingCatalog(catalog), catalog.session(), catalog.options()));
       ServerOptions.requireDatabases(catalog, databases);
       console.tell("reading the last " + since + " of system.query_log");
       List<LoggedShape> shapes = QueryLog.read(connection, period, cluster, databases);

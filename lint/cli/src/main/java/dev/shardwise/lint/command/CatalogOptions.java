@@ -2,6 +2,7 @@ package dev.shardwise.lint.command;
 
 import dev.shardwise.driver.catalog.LiveCatalog;
 import dev.shardwise.lint.fix.Planning;
+import dev.shardwise.lint.live.CheckingCatalog;
 import dev.shardwise.lint.schema.OfflineCatalog;
 import dev.shardwise.lint.schema.SchemaLoader;
 import dev.shardwise.lint.source.SessionSettings;
@@ -89,7 +90,7 @@ final class CatalogOptions {
       }
       try (LiveCatalog live = server.open(console)) {
         checkDatabase(live, console);
-        return work.apply(planning(live, live.session(), live.options()));
+        return work.apply(planning(new CheckingCatalog(live), live.session(), live.options()));
       }
     }
     OfflineCatalog offline =

@@ -33,9 +33,14 @@ final class Inputs {
           problems.attemptEach(found, workspace::read).stream().filter(Sources::accepts).toList();
       read.forEach(file -> files.putIfAbsent(identity(requireNonNull(file.path())), file));
       // Build tools pass each changed file by name, and some of those are not for us.
-      boolean passedOver = Files.isRegularFile(workspace.resolve(path)) && paths.size() > 1;
+      boolean isFile = Files.isRegularFile(workspace.resolve(path));
+      boolean passedOver = isFile && paths.size() > 1;
       if (read.isEmpty() && !passedOver && problems.messages().size() == known) {
-        problems.add(new InputException(workspace.name(path) + ": " + nothingFound(excludes)));
+        String cause =
+            isFile && !found.isEmpty()
+                ? "not a MyBatis mapper, as it has no <mapper> element"
+                : nothingFound(excludes);
+        problems.add(new InputException(workspace.name(path) + ": " + cause));
       }
     }
     if (files.isEmpty() && problems.messages().isEmpty()) {

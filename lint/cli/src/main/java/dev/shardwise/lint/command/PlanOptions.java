@@ -7,7 +7,6 @@ import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.syntax.Quoting;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -68,7 +67,7 @@ final class PlanOptions {
     Set<Rule> rules = EnumSet.noneOf(Rule.class);
     for (String id : disable) {
       if (id.equalsIgnoreCase("all")) {
-        Arrays.stream(Rule.values()).filter(Rule::optional).forEach(rules::add);
+        rules.addAll(PlannerOptions.parse(Map.of("shardwise.disable", "all")).disabled());
       } else {
         rules.add(
             Rule.withId(id.strip())

@@ -13,6 +13,9 @@ import java.util.stream.IntStream;
 public final class Words {
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\uFFFE\\uFFFF&&[^\\n\\t]]");
 
+  /** Where the number is not known, costs are compared by how they grow. */
+  private static final int MANY_SHARDS = 16;
+
   private Words() {}
 
   public static String of(Enum<?> constant) {
@@ -28,7 +31,7 @@ public final class Words {
     Cost before = decision.before();
     Cost after = decision.after();
     int shards = decision.shards();
-    int compared = shards > 1 ? shards : 2;
+    int compared = shards > 1 ? shards : MANY_SHARDS;
     if (before.at(compared) <= after.at(compared)) {
       return Optional.empty();
     }

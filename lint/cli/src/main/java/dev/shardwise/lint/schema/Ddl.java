@@ -15,6 +15,11 @@ final class Ddl {
   private static final List<String> FOLLOWED =
       List.of("CREATE", "ATTACH", "REPLACE", "ALTER", "RENAME", "EXCHANGE", "DROP", "USE");
 
+  private static final List<String> PASSED_OVER =
+      List.of(
+          "SELECT WITH FROM ( INSERT UPDATE DELETE TRUNCATE OPTIMIZE DETACH UNDROP GRANT REVOKE SET SYSTEM SHOW EXPLAIN DESCRIBE DESC EXISTS CHECK KILL BACKUP RESTORE MOVE BEGIN START COMMIT ROLLBACK"
+              .split(" "));
+
   private final Schema schema;
   private String database;
 
@@ -27,10 +32,14 @@ final class Ddl {
   void apply(String statement) {
     Lexer first = new Lexer(statement);
     first.next();
-    if (FOLLOWED.stream().noneMatch(first::is)) {
+    if (PASSED_OVER.stream().anyMatch(first::is)) {
       return;
     }
+    if (FOLLOWED.stream().noneMatch(first::is)) {
+      throw new InputException("no statement starts with '" + first.value() + "'");
+    }
     Tokens tokens = Tokens.of(statement);
+    requireOneStatement(tokens);
     Cursor cursor = new Cursor(tokens, new Span(1, tokens.size()));
     switch (first.value().toUpperCase(Locale.ROOT)) {
       case "USE" -> {
@@ -42,6 +51,16 @@ final class Ddl {
       case "EXCHANGE" -> exchange(cursor);
       case "DROP" -> drop(cursor);
       default -> create(cursor);
+    }
+  }
+
+  /** Otherwise the second would pass for a clause of the first, and go unnoticed. */
+  private static void requireOneStatement(Tokens tokens) {
+    for (int at = 1; at < tokens.size(); at++) {
+      boolean verb = tokens.is(at, "CREATE") || tokens.is(at, "ALTER") || tokens.is(at, "DROP");
+      if (verb && (tokens.is(at + 1, "TABLE") || tokens.is(at + 1, "VIEW"))) {
+        throw new InputException("a semicolon is missing before the next " + tokens.value(at));
+      }
     }
   }
 

@@ -10,7 +10,6 @@ import com.github.javaparser.ast.body.BodyDeclaration;
 import com.github.javaparser.ast.body.FieldDeclaration;
 import com.github.javaparser.ast.body.VariableDeclarator;
 import com.github.javaparser.ast.comments.Comment;
-import com.github.javaparser.ast.expr.AssignExpr;
 import com.github.javaparser.ast.expr.Expression;
 import com.github.javaparser.ast.expr.MethodCallExpr;
 import com.github.javaparser.ast.stmt.BlockStmt;
@@ -24,9 +23,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Finds the strings in a Java file. Which of them are SQL shows only once they are linked. */
 final class JavaReader {
+  private static final Pattern BUILDER_JOIN =
+      Pattern.compile("(?:INNER_|(?:LEFT_|RIGHT_)?OUTER_)?JOIN");
+
   private final SourceFile file;
   private final CompilationUnit unit;
   private final JavaStrings strings;
@@ -38,8 +41,10 @@ final class JavaReader {
     this.unit = parsed.getResult().orElseThrow();
     JavaNames names = new JavaNames(unit);
     this.strings = new JavaStrings(file, names);
-    readVariables(new JavaAccumulators(unit, names, strings));
-    unit.walk(Expression.class, this::readExpression);
+    JavaAccumulators accumulators = new JavaAccumulators(unit, names, strings);
+    readVariables(accumulators);
+    unit.walk(Expression.class, expression -> readExpression(expression, accumulators));
+    unit.walk(MethodCallExpr.class, this::reportBuilderJoin);
     parsed.getCommentsCollection().ifPresent(all -> all.getComments().forEach(this::readComment));
   }
 
@@ -107,20 +112,24 @@ final class JavaReader {
     return variable.getTypeAsString().matches("(java\\.lang\\.)?String(Builder|Buffer)?|var");
   }
 
-  private void readExpression(Expression expression) {
+  private void readExpression(Expression expression, JavaAccumulators accumulators) {
     if (strings.isConsumed(expression) || expression.isIntegerLiteralExpr()) {
       return;
     }
     Template template = strings.tryTemplate(expression);
     if (template != null) {
-      Node parent = JavaNames.parent(expression);
-      boolean grows =
-          JavaStrings.isAppend(parent)
-              || (JavaStrings.isBuilder(expression) && !(parent instanceof MethodCallExpr))
-              || (parent instanceof AssignExpr to && to.getOperator() == AssignExpr.Operator.PLUS);
       contents.roots.add(
           new Contents.Root(
-              strings.place(expression), template, grows ? Known.TABLES : Known.EVERYTHING));
+              strings.place(expression), template, JavaUses.known(expression, accumulators)));
+    }
+  }
+
+  private void reportBuilderJoin(MethodCallExpr call) {
+    if (BUILDER_JOIN.matcher(call.getNameAsString()).matches()) {
+      contents.unread.add(
+          new Unread(
+              strings.place(call.getName()),
+              "MyBatis's SQL builder puts this statement together at run time, so it is not checked."));
     }
   }
 

@@ -63,7 +63,8 @@ public record Workspace(Path directory, Charset encoding) {
       }
       String text = encoding.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
       if (text.indexOf('\0') >= 0) {
-        throw new CharacterCodingException();
+        throw new InputException(
+            name + ": not " + encoding + " text, as it holds a NUL; for UTF-16, give --encoding");
       }
       return new SourceFile(name, path, text);
     } catch (CharacterCodingException e) {

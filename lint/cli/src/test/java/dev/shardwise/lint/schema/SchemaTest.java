@@ -180,6 +180,19 @@ class SchemaTest {
   }
 
   @Test
+  void strayTextOrAMissingSemicolonHidesNoTableSilently() throws IOException {
+    load(
+        "s.sql",
+        LOCAL
+            + "note CREATE TABLE a (a UInt8);\nCREATE TABLE b (a UInt8) ENGINE = Memory\ncreate table c (a UInt8)");
+
+    assertThat(warnings)
+        .containsExactly(
+            "s.sql:2:1: passed over: no statement starts with 'note'",
+            "s.sql:3:1: passed over: a semicolon is missing before the next create");
+  }
+
+  @Test
   void whatCannotBeFollowedIsNamedWithItsLine() throws IOException {
     load(
         "s.sql",
