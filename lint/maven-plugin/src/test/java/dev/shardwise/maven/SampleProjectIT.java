@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,6 +33,11 @@ class SampleProjectIT {
         Files.copy(file, project.resolve(sample.relativize(file)));
       }
     }
+  }
+
+  @AfterEach
+  void unlinkTheRepository() throws IOException {
+    ScratchRepository.unlink(repository);
   }
 
   @Test

@@ -43,6 +43,15 @@ final class ScratchRepository {
     return repository;
   }
 
+  /** JUnit warns of each link that leaves a temporary folder, when it cleans up. */
+  static void unlink(Path repository) throws IOException {
+    try (Stream<Path> entries = Files.walk(repository, 2)) {
+      for (Path link : entries.filter(Files::isSymbolicLink).toList()) {
+        Files.delete(link);
+      }
+    }
+  }
+
   private static void linkAllBut(String left, Path from, Path to) throws IOException {
     Files.createDirectories(to);
     try (Stream<Path> entries = Files.list(from)) {
