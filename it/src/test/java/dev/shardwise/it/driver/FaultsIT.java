@@ -25,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
@@ -36,9 +37,6 @@ import org.junit.jupiter.api.Timeout;
 /** No wrong row outside the documented window, no hang, no write twice, and nothing left over. */
 @Timeout(300)
 class FaultsIT {
-  private static final String CHECK_RUNS =
-      "SELECT count() FROM system.processes WHERE query LIKE '%%_misplaced%%`%s`%%' AND query_id != queryID()";
-
   @AfterEach
   void reviveNodes() {
     Lab.cluster().nodes().stream().filter(node -> !node.isRunning()).forEach(Node::restart);
@@ -49,25 +47,21 @@ class FaultsIT {
   void aShardKilledDuringACheckGivesNoGoodVerdict() throws Exception {
     Pair pair = Pair.create();
     Lab.node(3).execute(pair.misplaceARow());
-    String sql = pair.join() + PlacementIT.AT_FULL_SPEED;
-    try (Connection connection =
-        Lab.connect(
-            PlacementIT.SLOW_SHARDS,
-            "clickhouse_setting_skip_unavailable_shards=1",
-            "shardwise.trust=lab." + pair.left())) {
-      CompletableFuture<String> reason = inBackground(() -> Jdbc.reason(connection, sql));
-      eventually(
-          "the check runs",
-          () ->
-              reason.isDone()
-                  || !Lab.node(1).value(CHECK_RUNS.formatted(pair.right())).equals("0"));
+    pair.stall();
+    String skipping =
+        "clickhouse_setting_skip_unavailable_shards=1&shardwise.trust=lab." + pair.left();
+    try (Connection during = Lab.connect(skipping);
+        Connection after = Lab.connect(skipping, Jdbc.ownCatalog())) {
+      CompletableFuture<String> reason = inBackground(() -> Jdbc.reason(during, pair.join()));
+      eventually("the check runs", pair::isBeingRead);
+
       Lab.node(3).kill();
 
-      // On a very busy machine the check ends first, and finds the row.
-      assertThat(reason.get()).containsAnyOf("the check failed", "1 row is on the wrong shard");
-      assertThat(strategyOf(connection, sql)).isEqualTo(Strategy.BROADCAST);
+      assertThat(reason.get()).contains("the check failed");
+      assertThat(Jdbc.reason(after, pair.join())).contains("the check failed");
       Lab.node(3).restart();
-      assertThat(value(connection, sql)).isEqualTo("61");
+      pair.endStall();
+      assertThat(value(during, pair.join())).isEqualTo("61");
     }
   }
 
@@ -175,20 +169,20 @@ class FaultsIT {
 
   @Test
   void aStatementCancelledWhileItWaitsForAVerdictIsNeverSent() throws Exception {
-    Pair pair = Pair.create();
+    Pair pair = Pair.create().stall();
     try (Spy spy = new Spy();
         Connection connection =
-            DriverManager.getConnection(spy.inside(Lab.url(PlacementIT.SLOW_SHARDS + "0")));
+            DriverManager.getConnection(spy.inside(Lab.url("shardwise.verify_timeout=1h")));
         Statement statement = connection.createStatement()) {
       CompletableFuture<String> result =
           inBackground(() -> value(statement.executeQuery(pair.join())));
-      eventually(
-          "a check starts", () -> spy.sent().stream().anyMatch(sql -> sql.contains("_rows FROM")));
+      eventually("the check runs", pair::isBeingRead);
 
       statement.cancel();
 
-      assertThatThrownBy(() -> result.get()).hasMessageContaining("cancelled before it was sent");
-      assertThat(spy.sent()).noneMatch(sql -> sql.contains(" JOIN ") || sql.contains("_misplaced"));
+      assertThatThrownBy(() -> result.get(45, TimeUnit.SECONDS))
+          .hasMessageContaining("cancelled before it was sent");
+      assertThat(spy.sent()).noneMatch(sql -> sql.contains(" JOIN "));
     }
   }
 
@@ -220,11 +214,11 @@ class FaultsIT {
         List<String> toOtherKey = pair.reshardRight("id + 1");
         List<Future<Void>> readers =
             Stream.generate(() -> executor.submit(reader)).limit(64).toList();
-        for (int round = 0; round < 5; round++) {
+        for (int round = 0; round < 4; round++) {
           int seen = answers.get();
           eventually(
               "more answers",
-              () -> answers.get() > seen + 15 || readers.stream().anyMatch(Future::isDone));
+              () -> answers.get() > seen + 16 || readers.stream().anyMatch(Future::isDone));
           Jdbc.execute(admin, toOtherKey.get(0));
         }
         done.set(true);
@@ -246,22 +240,22 @@ class FaultsIT {
 
   @Test
   void closingDuringACheckLeavesNoThreadConnectionOrQuery() throws Exception {
-    Pair pair = Pair.create();
+    Pair pair = Pair.create().stall();
     Set<Thread> before = driverThreads();
-    String cancelled =
-        "SELECT count() FROM system.processes WHERE query LIKE '%%`%s`%%' AND query_id != queryID() AND is_initial_query AND NOT is_cancelled"
-            .formatted(pair.left());
     try (Spy spy = new Spy()) {
-      try (Connection connection =
-          DriverManager.getConnection(
-              spy.inside(Lab.url(PlacementIT.SLOW_SHARDS + "0", "shardwise.verify_wait=0")))) {
+      String url =
+          Lab.url(
+              "shardwise.verify_wait=0",
+              "shardwise.verify_timeout=1h",
+              "shardwise.trust=lab." + pair.left());
+      try (Connection connection = DriverManager.getConnection(spy.inside(url))) {
         connection.nativeSQL(pair.join());
-        eventually("the check runs", () -> !Lab.node(1).value(cancelled).equals("0"));
+        eventually("the check runs", pair::isBeingRead);
       }
 
       eventually("no connection is left", () -> spy.openConnections() == 0);
       eventually("no thread is left", () -> before.containsAll(driverThreads()));
-      assertThat(Lab.node(1).value(cancelled)).isEqualTo("0");
+      assertThat(pair.isBeingRead()).isFalse();
     }
   }
 

@@ -46,6 +46,30 @@ record Pair(String left, String right) {
     return "INSERT INTO " + right + "_l VALUES (0)";
   }
 
+  /** Makes any read of the right table take minutes, on the last node. */
+  Pair stall() {
+    Lab.node(3)
+        .execute(
+            """
+        RENAME TABLE %1$s_l TO %1$s_rows;
+        CREATE VIEW %1$s_l AS SELECT id FROM %1$s_rows UNION ALL
+          SELECT toUInt32(number) FROM numbers(4000) WHERE sleepEachRow(0.05) = 1 SETTINGS max_block_size = 1
+        """
+                .formatted(right));
+    return this;
+  }
+
+  void endStall() {
+    Lab.node(3).execute("DROP VIEW %1$s_l; RENAME TABLE %1$s_rows TO %1$s_l".formatted(right));
+  }
+
+  /** Whether the first node runs a query on the right table, and has not been told to stop. */
+  boolean isBeingRead() {
+    String running =
+        "SELECT count() FROM system.processes WHERE query LIKE '%%`%s`%%' AND query_id != queryID() AND NOT is_cancelled";
+    return !Lab.node(1).value(running.formatted(right)).equals("0");
+  }
+
   /** Makes the right table anew on the first node, with its rows placed by another key. */
   List<String> reshardRight(String key) {
     String local = Lab.newName(right + "_moved");

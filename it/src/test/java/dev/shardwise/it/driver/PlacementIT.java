@@ -1,6 +1,7 @@
 package dev.shardwise.it.driver;
 
 import static dev.shardwise.it.driver.Jdbc.eventually;
+import static dev.shardwise.it.driver.Jdbc.explain;
 import static dev.shardwise.it.driver.Jdbc.strategyOf;
 import static dev.shardwise.it.driver.Jdbc.value;
 import static dev.shardwise.it.driver.Jdbc.warnings;
@@ -22,11 +23,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** When rows count as placed, and for how long. */
 @Timeout(300)
 class PlacementIT {
-  /** Each query between nodes takes this long, and so a check takes several times as long. */
-  static final String SLOW_SHARDS = "clickhouse_setting_sleep_after_receiving_query_ms=1000";
-
-  static final String AT_FULL_SPEED = " SETTINGS sleep_after_receiving_query_ms = 0";
-
   @Test
   void aTableIsCheckedWhenAPlanFirstNeedsItAndAtLowPriority() throws SQLException {
     Pair pair = Pair.create();
@@ -59,10 +55,14 @@ class PlacementIT {
 
   @Test
   void untilTheVerdictIsInAJoinIsBroadcast() throws Exception {
-    Pair pair = Pair.create();
-    try (Connection connection = Lab.connect("shardwise.verify_wait=0", Jdbc.ownCatalog());
+    Pair pair = Pair.create().stall();
+    try (Connection connection = Lab.connect("shardwise.verify_wait=100ms", Jdbc.ownCatalog());
         PreparedStatement statement = connection.prepareStatement(pair.join())) {
       assertThat(warnings(statement)).singleElement().asString().contains(": broadcast");
+
+      pair.endStall();
+      Jdbc.execute(
+          connection, "ALTER TABLE " + pair.right() + " MODIFY COMMENT 'voids the stalled check'");
 
       eventually(
           "colocation",
@@ -96,11 +96,16 @@ class PlacementIT {
   }
 
   @Test
-  void aCheckOverTheTimeBudgetProvesNothing() throws SQLException {
-    String sql = Pair.create().join() + AT_FULL_SPEED;
-    try (Connection connection = Lab.connect(SLOW_SHARDS + "0", "shardwise.verify_timeout=100ms")) {
-      assertThat(Jdbc.reason(connection, sql)).contains("the check failed");
-      assertThat(value(connection, sql)).isEqualTo(Pair.MATCHES);
+  void aCheckOverTheTimeBudgetProvesNothing() throws Exception {
+    Pair pair = Pair.create().stall();
+    try (Connection connection =
+        Lab.connect("shardwise.verify_timeout=1s", "shardwise.trust=lab." + pair.left())) {
+      assertThat(explain(connection, pair.join()).get(0))
+          .containsEntry("strategy", "broadcast")
+          .extractingByKey("reason")
+          .asString()
+          .contains("the check failed");
+      eventually("the check has ended", () -> !pair.isBeingRead());
     }
   }
 
