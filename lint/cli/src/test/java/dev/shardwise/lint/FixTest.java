@@ -2,10 +2,12 @@ package dev.shardwise.lint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.github.difflib.UnifiedDiffUtils;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -93,6 +95,22 @@ class FixTest extends ProjectTest {
                 + noNewline);
     assertThat(run.exitCode()).isEqualTo(1);
     assertThat(read("a.sql")).endsWith(OFF_KEY);
+  }
+
+  @Test
+  void aPatchThatAddsLinesGivesTheFixedText() throws Exception {
+    String text = OFF_KEY + " WHERE k.title\n= 'a';\nSELECT 1;\n";
+    write("a.sql", text);
+    String[] call = {
+      "lint", "--schema=schema.sql", "--database=school", "--small-table-rows=0", "a.sql"
+    };
+
+    List<String> patch = run(with(new String[] {"--diff"}, call)).out().lines().toList();
+    run(with(new String[] {"--fix"}, call));
+
+    assertThat(UnifiedDiffUtils.parseUnifiedDiff(patch).applyTo(text.lines().toList()))
+        .hasSize(4)
+        .isEqualTo(read("a.sql").lines().toList());
   }
 
   @Test

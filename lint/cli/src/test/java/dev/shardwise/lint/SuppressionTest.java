@@ -70,6 +70,22 @@ class SuppressionTest extends ProjectTest {
         .containsExactly("src/A.java:7:37 double-distributed", "src/m.xml:5:43 double-distributed");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "// shardwise: ignore\n\n/** Why. */\nString a = \"%s\";",
+        "String a =\n// shardwise: ignore\n\"%s\" +\n\"\";",
+        "String a =\n\n\"%s\" +\n\"\"; // shardwise: ignore",
+        "// shardwise: ignore\nvoid f() {\nrun(\"%s\");\n}"
+      })
+  void aJavaCommentSilencesOneMemberAndNotItsClass(String member) throws IOException {
+    write(
+        "A.java",
+        "class A {\n" + member.formatted(OFF_KEY) + "\nString b = \"" + OFF_KEY + "\";\n}");
+
+    assertThat(findings("A.java")).containsExactly("A.java:6:40 double-distributed");
+  }
+
   @Test
   void aDisabledRuleIsNeitherReportedNorFixed() throws IOException {
     assertThat(fixed("a.sql", OFF_KEY, "--disable=double-distributed")).isEqualTo(OFF_KEY);

@@ -5,6 +5,8 @@ import dev.shardwise.lint.text.Place;
 import dev.shardwise.lint.text.SourceFile;
 import dev.shardwise.rewriter.Rule;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -15,10 +17,8 @@ import java.util.Set;
 /** The rules that comments and the command line silence, by place. */
 final class Suppressions {
   private final Set<Rule> everywhere;
-  private final Map<SourceFile, List<Scoped>> scoped = new HashMap<>();
+  private final Map<SourceFile, Map<Rule, BitSet>> silencedOffsets = new HashMap<>();
   private final List<Finding> complaints = new ArrayList<>();
-
-  private record Scoped(Place scope, Set<Rule> rules) {}
 
   Suppressions(Set<Rule> everywhere, List<Directive> directives) {
     this.everywhere = everywhere;
@@ -37,9 +37,12 @@ final class Suppressions {
       return;
     }
     suppression.get().complaint(directive.comment()).ifPresent(complaints::add);
-    scoped
-        .computeIfAbsent(directive.scope().file(), file -> new ArrayList<>())
-        .add(new Scoped(directive.scope(), suppression.get().rules()));
+    Place scope = directive.scope();
+    Map<Rule, BitSet> inFile =
+        silencedOffsets.computeIfAbsent(scope.file(), file -> new EnumMap<>(Rule.class));
+    for (Rule rule : suppression.get().rules()) {
+      inFile.computeIfAbsent(rule, key -> new BitSet()).set(scope.start(), scope.end());
+    }
   }
 
   /** About the comments that cannot be followed. */
@@ -50,9 +53,14 @@ final class Suppressions {
   Set<Rule> at(Place place) {
     Set<Rule> rules = EnumSet.noneOf(Rule.class);
     rules.addAll(everywhere);
-    scoped.getOrDefault(place.file(), List.of()).stream()
-        .filter(comment -> comment.scope.holds(place))
-        .forEach(comment -> rules.addAll(comment.rules));
+    silencedOffsets
+        .getOrDefault(place.file(), Map.of())
+        .forEach(
+            (rule, offsets) -> {
+              if (offsets.get(place.start())) {
+                rules.add(rule);
+              }
+            });
     return rules;
   }
 }

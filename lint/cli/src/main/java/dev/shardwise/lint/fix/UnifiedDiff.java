@@ -2,6 +2,9 @@ package dev.shardwise.lint.fix;
 
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
+import com.github.difflib.patch.ChangeDelta;
+import com.github.difflib.patch.Chunk;
+import com.github.difflib.patch.Patch;
 import dev.shardwise.lint.text.SourceFile;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,9 +22,26 @@ public final class UnifiedDiff {
             "a/" + file.name(),
             "b/" + file.name(),
             before,
-            DiffUtils.diff(before, lines(newText)),
+            patch(before, lines(newText)),
             CONTEXT_LINES);
     return String.join("\n", diff) + "\n";
+  }
+
+  /** Most fixes keep each line's number, which spares a search that is quadratic in the changes. */
+  private static Patch<String> patch(List<String> before, List<String> after) {
+    if (before.size() != after.size()) {
+      return DiffUtils.diff(before, after);
+    }
+    Patch<String> patch = new Patch<>();
+    for (int line = 0; line < before.size(); line++) {
+      if (!before.get(line).equals(after.get(line))) {
+        patch.addDelta(
+            new ChangeDelta<>(
+                new Chunk<>(line, List.of(before.get(line))),
+                new Chunk<>(line, List.of(after.get(line)))));
+      }
+    }
+    return patch;
   }
 
   /** Carriage returns stay in their lines, or the patch would not apply. */

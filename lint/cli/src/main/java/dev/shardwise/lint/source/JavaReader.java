@@ -5,20 +5,16 @@ import com.github.javaparser.ParseResult;
 import com.github.javaparser.ParserConfiguration;
 import com.github.javaparser.Problem;
 import com.github.javaparser.ast.CompilationUnit;
-import com.github.javaparser.ast.Node;
-import com.github.javaparser.ast.body.BodyDeclaration;
 import com.github.javaparser.ast.body.FieldDeclaration;
 import com.github.javaparser.ast.body.VariableDeclarator;
 import com.github.javaparser.ast.comments.Comment;
+import com.github.javaparser.ast.comments.CommentsCollection;
 import com.github.javaparser.ast.expr.Expression;
 import com.github.javaparser.ast.expr.MethodCallExpr;
-import com.github.javaparser.ast.stmt.BlockStmt;
-import com.github.javaparser.ast.stmt.Statement;
 import dev.shardwise.lint.text.InputException;
 import dev.shardwise.lint.text.Place;
 import dev.shardwise.lint.text.SourceFile;
 import dev.shardwise.rewriter.syntax.Hints;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +41,7 @@ final class JavaReader {
     readVariables(accumulators);
     unit.walk(Expression.class, expression -> readExpression(expression, accumulators));
     unit.walk(MethodCallExpr.class, this::reportBuilderJoin);
-    parsed.getCommentsCollection().ifPresent(all -> all.getComments().forEach(this::readComment));
+    parsed.getCommentsCollection().ifPresent(this::readComments);
   }
 
   Contents contents() {
@@ -133,24 +129,17 @@ final class JavaReader {
     }
   }
 
-  /** A comment speaks of the statement, field or method that it is in, after, or just above. */
-  private void readComment(Comment comment) {
-    Place place = strings.place(comment);
-    String hint = Hints.in(file.text(), place.start(), place.end());
-    if (hint == null) {
-      return;
+  private void readComments(CommentsCollection comments) {
+    JavaScopes scopes = null;
+    for (Comment comment : comments.getComments()) {
+      Place place = strings.place(comment);
+      String hint = Hints.in(file.text(), place.start(), place.end());
+      if (hint != null) {
+        scopes = scopes == null ? new JavaScopes(unit, strings::place) : scopes;
+        scopes
+            .of(place)
+            .ifPresent(scope -> contents.directives.add(new Directive(place, scope, hint)));
+      }
     }
-    boolean alone = file.text().substring(file.lineStart(place.line()), place.start()).isBlank();
-    int line = alone ? place.endLine() + 1 : place.line();
-    unit
-        .findAll(Node.class, node -> node instanceof Statement || node instanceof BodyDeclaration)
-        .stream()
-        .filter(node -> !(node instanceof BlockStmt))
-        .map(strings::place)
-        .filter(code -> code.line() <= line && line <= code.endLine())
-        .min(
-            Comparator.comparing((Place code) -> code.line() != line)
-                .thenComparing(code -> code.line() == line ? code.start() : -code.start()))
-        .ifPresent(scope -> contents.directives.add(new Directive(place, scope, hint)));
   }
 }

@@ -22,11 +22,6 @@ public record Place(SourceFile file, int start, int end) {
     return file.column(end);
   }
 
-  /** Whether the other place starts within this one. */
-  public boolean holds(Place other) {
-    return file == other.file && other.start >= start && other.start < end;
-  }
-
   /** As compilers write it: {@code file:line:column}. */
   @Override
   public String toString() {
