@@ -121,13 +121,13 @@ final class JavaAccumulators {
   private static boolean excludes(Node start, Node node) {
     return branchesAround(node, start).stream()
         .map(JavaNames::parent)
-        .anyMatch(owner -> owner != null && owner.isAncestorOf(start));
+        .anyMatch(owner -> owner != null && start.isDescendantOf(owner));
   }
 
   private static List<Node> branchesAround(Node node, Node start) {
     List<Node> branches = new ArrayList<>();
     for (Node inner = node;
-        inner != null && !inner.isAncestorOf(start);
+        inner != null && !start.isDescendantOf(inner);
         inner = JavaNames.parent(inner)) {
       Node owner = JavaNames.parent(inner);
       if (inner instanceof SwitchEntry

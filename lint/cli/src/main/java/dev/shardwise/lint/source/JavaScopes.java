@@ -35,7 +35,7 @@ final class JavaScopes {
     }
     Optional<Node> holder = innermostAt(comment.start());
     return firstFrom(comment.end())
-        .filter(next -> holder.isEmpty() || holder.get().isAncestorOf(next))
+        .filter(next -> holder.isEmpty() || next.isDescendantOf(holder.get()))
         .or(() -> holder)
         .map(places);
   }
