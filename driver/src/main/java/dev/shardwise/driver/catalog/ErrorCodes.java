@@ -1,12 +1,27 @@
 package dev.shardwise.driver.catalog;
 
-/** The server's error codes that the catalog acts on. */
-final class ErrorCodes {
+import java.sql.SQLException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The server's error codes that the driver acts on. */
+public final class ErrorCodes {
   static final int UNKNOWN_TABLE = 60;
   static final int READONLY = 164;
   static final int SETTING_CONSTRAINT_VIOLATION = 452;
   static final int ACCESS_DENIED = 497;
   static final int QUERY_CACHE_USED_WITH_SYSTEM_TABLE = 719;
 
+  private static final Pattern IN_MESSAGE = Pattern.compile("Code: (\\d{1,9})\\b");
+
   private ErrorCodes() {}
+
+  /** The server's code, or 0. Older versions of clickhouse-jdbc give it in the message alone. */
+  public static int of(SQLException error) {
+    if (error.getErrorCode() != 0) {
+      return error.getErrorCode();
+    }
+    Matcher code = IN_MESSAGE.matcher(String.valueOf(error.getMessage()));
+    return code.lookingAt() ? Integer.parseInt(code.group(1)) : 0;
+  }
 }

@@ -61,7 +61,7 @@ final class Lookups {
           try {
             return Row.fetch(statement, List.of(columns), from);
           } catch (SQLException e) {
-            if (e.getErrorCode() == 0 && source != null) {
+            if (ErrorCodes.of(e) == 0 && source != null) {
               cancel(statement);
             }
             throw e;
@@ -98,17 +98,19 @@ final class Lookups {
       throws SQLException {
     // The vendor would abort the connection through this executor, before the query can be killed.
     Executor never = abort -> {};
+    // A pool would throw away a connection that says that it has no such time-out.
+    Connection vendor = connection.unwrap(Connection.class);
     int before;
     try {
-      before = connection.getNetworkTimeout();
-      connection.setNetworkTimeout(never, Math.toIntExact(limit.toMillis()));
+      before = vendor.getNetworkTimeout();
+      vendor.setNetworkTimeout(never, Math.toIntExact(limit.toMillis()));
     } catch (SQLFeatureNotSupportedException e) {
       return connection.createStatement();
     }
     try {
       return connection.createStatement();
     } finally {
-      connection.setNetworkTimeout(never, before);
+      vendor.setNetworkTimeout(never, before);
     }
   }
 

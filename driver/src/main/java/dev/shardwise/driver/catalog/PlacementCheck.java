@@ -62,7 +62,7 @@ record PlacementCheck(
       }
       return rows == 0 ? new Placement(Placement.Verdict.EMPTY, "") : Placement.VERIFIED;
     } catch (SQLException e) {
-      boolean needsRemote = e.getErrorCode() == ErrorCodes.ACCESS_DENIED && readsAllReplicas();
+      boolean needsRemote = ErrorCodes.of(e) == ErrorCodes.ACCESS_DENIED && readsAllReplicas();
       return unknown(
           needsRemote
               ? "its replicas may differ; GRANT REMOTE ON *.* would let each be checked"

@@ -87,7 +87,7 @@ record ServerInfo(
     try {
       return query.with("");
     } catch (SQLException e) {
-      if (e.getErrorCode() != ErrorCodes.QUERY_CACHE_USED_WITH_SYSTEM_TABLE) {
+      if (ErrorCodes.of(e) != ErrorCodes.QUERY_CACHE_USED_WITH_SYSTEM_TABLE) {
         throw e;
       }
       return query.with(" SETTINGS use_query_cache = 0");
@@ -109,8 +109,8 @@ record ServerInfo(
     try {
       return lookups.load(from, columns);
     } catch (SQLException e) {
-      if (e.getErrorCode() == ErrorCodes.ACCESS_DENIED
-          || e.getErrorCode() == ErrorCodes.UNKNOWN_TABLE) {
+      if (ErrorCodes.of(e) == ErrorCodes.ACCESS_DENIED
+          || ErrorCodes.of(e) == ErrorCodes.UNKNOWN_TABLE) {
         return List.of();
       }
       throw e;

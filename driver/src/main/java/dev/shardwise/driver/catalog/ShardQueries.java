@@ -42,8 +42,8 @@ final class ShardQueries {
       return lookups.check(limit, "(" + select + ")" + settings.forCheck(limit, more), columns);
     } catch (SQLException e) {
       boolean constrained =
-          e.getErrorCode() == ErrorCodes.SETTING_CONSTRAINT_VIOLATION
-              || e.getErrorCode() == ErrorCodes.READONLY;
+          ErrorCodes.of(e) == ErrorCodes.SETTING_CONSTRAINT_VIOLATION
+              || ErrorCodes.of(e) == ErrorCodes.READONLY;
       if (!constrained || !settings.changeable()) {
         throw e;
       }

@@ -165,7 +165,10 @@ final class ShardwisePreparedStatement extends ParameterSetters {
   /** The batch is emptied also when it fails, so that running it again repeats no write. */
   private <T> T runBatch(Execution<T> execution) throws SQLException {
     try {
-      return run(true, execution);
+      T counts = run(true, execution);
+      // Not every driver empties a batch that has run.
+      vendor().clearBatch();
+      return counts;
     } catch (SQLException error) {
       discardVendorBatch(error);
       throw error;

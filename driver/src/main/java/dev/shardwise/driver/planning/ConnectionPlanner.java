@@ -2,6 +2,7 @@ package dev.shardwise.driver.planning;
 
 import dev.shardwise.driver.catalog.CatalogException;
 import dev.shardwise.driver.catalog.CatalogView;
+import dev.shardwise.driver.catalog.ErrorCodes;
 import dev.shardwise.driver.config.Config;
 import dev.shardwise.driver.config.Mode;
 import dev.shardwise.driver.config.PlannerOptions;
@@ -133,7 +134,7 @@ public final class ConnectionPlanner {
 
   /** Learns from an error. Returns whether a stale catalog could have caused it. */
   public boolean noteError(SQLException error) {
-    boolean rejected = REJECTIONS.contains(error.getErrorCode());
+    boolean rejected = REJECTIONS.contains(ErrorCodes.of(error));
     if (rejected) {
       backend.catalog().tablesChanged();
     }

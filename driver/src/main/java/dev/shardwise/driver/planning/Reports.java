@@ -1,6 +1,7 @@
 package dev.shardwise.driver.planning;
 
 import dev.shardwise.driver.catalog.CatalogException;
+import dev.shardwise.driver.catalog.ErrorCodes;
 import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Severity;
@@ -90,7 +91,7 @@ final class Reports {
 
   static String retried(SQLException rejected) {
     return "Shardwise: the server rejected the first plan with error %d, so the statement was planned again on a fresh catalog, without optimisations."
-        .formatted(rejected.getErrorCode());
+        .formatted(ErrorCodes.of(rejected));
   }
 
   static SQLException refusal(String sql, Plan plan) {
