@@ -22,7 +22,7 @@ maven() { mvn -B --no-transfer-progress -Dstyle.color=never "$@"; }
 
 # run_tests UNIT INTEGRATION [ARGUMENTS]: the tests that match two patterns, with no static checks.
 run_tests() {
-  maven -Dquick -pl it -am verify -Dtest="$1" -Dit.test="$2" \
+  maven -Dquick -pl it -am verify -Dtest="$1" -Dit.test="$2" -Dfailsafe.timeout=900 \
     -Dsurefire.failIfNoSpecifiedTests=false -Dfailsafe.failIfNoSpecifiedTests=false "${@:3}" |
     tee "$work/tests.log"
   # Most modules have no test that matches, so Maven cannot be asked to insist on one.
