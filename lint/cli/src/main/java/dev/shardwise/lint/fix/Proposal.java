@@ -3,10 +3,16 @@ package dev.shardwise.lint.fix;
 import dev.shardwise.lint.source.Known;
 import dev.shardwise.lint.source.Query;
 import dev.shardwise.lint.source.Variant;
+import dev.shardwise.rewriter.Decision;
+import dev.shardwise.rewriter.Plan;
+import dev.shardwise.rewriter.Rule;
+import dev.shardwise.rewriter.Severity;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** What each variant of one query wants written, at the furthest reach that is still open. */
 public final class Proposal {
@@ -74,7 +80,23 @@ public final class Proposal {
     if (plans.unread().isPresent() || wanted.size() < plans.read().size()) {
       return false;
     }
+    if (reach == Reach.OPTIMISED
+        && plans.read().values().stream().anyMatch(this::bringsNewWarning)) {
+      return false;
+    }
     // Two files cannot be replaced in one step.
     return fix().replacements().stream().map(r -> r.place().file()).distinct().count() <= 1;
+  }
+
+  /** An optimisation can be right for a reason that its text, read afresh, does not show. */
+  private boolean bringsNewWarning(Plan plan) {
+    if (plan.decisions().stream().noneMatch(d -> d.rule().optional() && !d.edits().isEmpty())) {
+      return false;
+    }
+    Set<Rule> before = plan.decisions().stream().map(Decision::rule).collect(Collectors.toSet());
+    return planning.plan(plan.sql()).decisions().stream()
+        .map(Decision::rule)
+        .anyMatch(
+            rule -> rule.severity().compareTo(Severity.WARNING) >= 0 && !before.contains(rule));
   }
 }
