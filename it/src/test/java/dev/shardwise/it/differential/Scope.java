@@ -63,9 +63,7 @@ final class Scope {
         .anyMatch(
             name ->
                 Collections.frequency(tableNames, name) > 1
-                    || (shadowing
-                        && tables > 1
-                        && fields.stream().anyMatch(field -> field.name().equals(name))));
+                    || (shadowing && fields.stream().anyMatch(field -> field.name().equals(name))));
   }
 
   /** Whether a column that a star leaves out has the name of one that it takes. */

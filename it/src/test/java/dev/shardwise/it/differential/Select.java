@@ -68,18 +68,20 @@ final class Select {
 
   private void withAlias(Dice own) {
     String name = scope.number(own.at("name"), 90).name();
-    if (list.reserve(name)) {
+    if (!scope.has(name) && list.reserve(name)) {
       with.add(scope.number(own, 30).qualified() + " + 21 AS " + name);
     }
   }
 
   private void filter(Dice own) {
     // A bare name in PREWHERE must be able to mean only the first table's column.
-    boolean unambiguous = scope.tables() <= (shadowing || scope.hasNamesake(false) ? 1 : 2);
+    boolean unambiguous =
+        !shadowing && shape.firstName().isEmpty() && scope.tables() <= (scope.hasNamesake(false) ? 1 : 2);
+    // The old analyzer may apply it to the padded rows of an outer join as well.
+    boolean padded = context.oldAnalyzer() && from.sql().matches("(?s).*(RIGHT|FULL).*");
     if (from.first().stored()
         && !from.choosesRows()
-        && unambiguous
-        && own.chance("has prewhere", 5)) {
+        && unambiguous && !padded && own.chance("has prewhere", 5)) {
       Scope first = new Scope();
       first.add(from.first().qualifier(), from.first().relation());
       tail.append(" PREWHERE ").append(Conditions.any(own.at("prewhere"), context, first));
@@ -131,7 +133,7 @@ final class Select {
   private void project(Dice own) {
     int width = shape.width() > 0 ? shape.width() : 1 + own.weighted("width", 15, 45, 30, 10);
     for (int i = 0; i < width; i++) {
-      if (i > 0 && own.chance("window " + i, 7)) {
+      if (i > 0 && own.chance("window " + i, 10)) {
         list.addWindow(own.at("column " + i));
       } else {
         list.addValue(own.at("column " + i));

@@ -153,7 +153,7 @@ final class SelectList {
   private boolean needsAliases() {
     // The old analyzer writes the expression of an ALIAS column into a label.
     return shape.named()
-        || scope.hasNamesake(shadowing)
+        || scope.hasNamesake(shadowing || !shape.firstName().isEmpty())
         || (context.oldAnalyzer() && scope.hasHiddenColumn());
   }
 

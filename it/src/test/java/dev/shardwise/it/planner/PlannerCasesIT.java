@@ -39,6 +39,11 @@ class PlannerCasesIT {
   }
 
   @TestFactory
+  Stream<DynamicTest> theServersFaultsAreSteeredRound() throws SQLException {
+    return hold("faults.txt");
+  }
+
+  @TestFactory
   Stream<DynamicTest> optimisedQueriesKeepTheirAnswers() throws SQLException {
     return hold("optimisations.txt", Annex.FORCE_OPTIMISATIONS);
   }

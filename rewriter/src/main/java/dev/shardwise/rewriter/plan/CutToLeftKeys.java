@@ -1,4 +1,6 @@
 package dev.shardwise.rewriter.plan;
+import dev.shardwise.rewriter.scope.ColumnRef;
+import java.util.function.Function;
 
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Strategy;
@@ -55,18 +57,19 @@ final class CutToLeftKeys implements Narrowing.Way {
     if (pairs.isEmpty() || !side.sizes.isMuchLarger(rightRows, leftRows, RATIO)) {
       return Optional.empty();
     }
-    // One column is enough to cut, and keeps the set small.
-    Chain.Pair key = pairs.get(0);
     boolean local = side.strategy == Strategy.COLOCATE;
-    Sql keys = Sql.of("(SELECT ").name(key.left().column().name()).add(" FROM ");
+    // One column keeps a set that travels small. A local one has all, and so the sharding key.
+    List<Chain.Pair> used = local ? pairs : pairs.subList(0, 1);
+    Sql keys = Sql.of("(SELECT ").names(names(used, Chain.Pair::left)).add(" FROM ");
     try {
       keys.add(local ? localTable(side, left, filters) : new Sql().copy(left.source().span()));
     } catch (Refusal refusal) {
       return Optional.empty();
     }
     keys.conditions("WHERE", filters.stream().map(FilterEarly::copy).toList()).add(")");
+    Sql tested = new Sql().names(names(used, Chain.Pair::right));
     subquery.where(
-        new Sql().name(key.right().column().name()).add(local ? " IN " : " GLOBAL IN ").add(keys));
+        (used.size() == 1 ? tested : Sql.of("(").add(tested).add(")")).add(local ? " IN " : " GLOBAL IN ").add(keys));
     side.expectShare(Math.min(1, leftRows / Math.max(rightRows, 1)));
     if (!local && left.relation() instanceof Relation.Sharded) {
       side.outcome.fanOut();
@@ -76,6 +79,10 @@ final class CutToLeftKeys implements Narrowing.Way {
             + " is cut down to the keys of the much smaller "
             + left.relation().label()
             + ": a right row with another key matches nothing, and this join does not return it.");
+  }
+
+  private static List<String> names(List<Chain.Pair> pairs, Function<Chain.Pair, ColumnRef> side) {
+    return pairs.stream().map(side).map(column -> column.column().name()).toList();
   }
 
   /** A colocated right row meets only its own shard's left rows, so no key needs to travel. */

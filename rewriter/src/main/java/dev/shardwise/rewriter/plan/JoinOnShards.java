@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * Chooses for one JOIN that the shards run: keep, colocate or broadcast, whichever is first right.
  */
 final class JoinOnShards {
+  
+
   private final ShardRun run;
   private final Context context;
   private final Chain chain;
@@ -26,6 +28,7 @@ final class JoinOnShards {
   private final boolean global;
   private final OnShards choices;
   private final Shards.Sight sight;
+ private final ShardFaults faults;
 
   JoinOnShards(ShardRun run, int index) {
     this.run = run;
@@ -37,6 +40,7 @@ final class JoinOnShards {
     this.global = step.written().head().global();
     this.choices = new OnShards(run, step.site(), right.relation(), global);
     this.sight = choices.sight;
+ this.faults = new ShardFaults(context, chain.block());
   }
 
   /** Returns where the joined rows lie. */
@@ -52,20 +56,13 @@ final class JoinOnShards {
     }
     if (everywhere && global && context.reach(right.relation()).recursion()) {
       outcome.add(choices.recursionWithoutGlobal(JoinSpelling.withoutGlobal(step)));
-    } else if (everywhere && global && isFunctionForOldAnalyzer()) {
-      String reason =
-          "The old analyzer refuses GLOBAL on a table function, and every shard can read it.";
-      outcome.add(
-          Choice.of(
-              choices.site,
-              Strategy.KEEP,
-              Rule.SERVER_HAZARD,
-              reason,
-              JoinSpelling.withoutGlobal(step)));
     } else if (global && mayStayGlobal()) {
       keepGlobal(left, outcome);
     } else if (everywhere) {
-      outcome.add(choices.whole());
+      if (faults.losesCtes(right)) {
+        throw new Obstacle(choices.site, Rule.SERVER_HAZARD, ShardFaults.LOSES_CTES);
+      }
+      outcome.add(global && !ignoresGlobal() ? choices.wholeWithoutGlobal(JoinSpelling.withoutGlobal(step)) : choices.whole());
       outcome.addAll(SentAsText.choices(context, choices.site, chain.block(), right));
     } else {
       return colocateOrBroadcast(left, outcome);
@@ -81,10 +78,13 @@ final class JoinOnShards {
       if (context.hint == Hint.BROADCAST && partial == null && mayRepeatRightSide()) {
         throw new Refusal("a comment asks for a broadcast");
       }
+      String fault = partial == null ? faults.ofLocalSubquery(right) : null;
+      if (fault != null) {
+        throw new Refusal(fault);
+      }
       local = run.planner.localReading(run.shards).of(chain.block(), right);
       String proof = run.planner.colocation.prove(left, local.keys(), matches());
-      Rule rule = global && !mayRepeatRightSide() ? Rule.UNSAFE_GLOBAL_JOIN : sight.rule();
-      outcome.add(choices.colocated(local, proof, rule, JoinSpelling.withoutGlobal(step)));
+      outcome.add(choices.colocated(local, proof, rule(), JoinSpelling.withoutGlobal(step)));
       if (!local.changes().isEmpty()) {
         outcome.add(new Narrowing(run, index + 1, Strategy.COLOCATE).optional());
       }
@@ -107,13 +107,13 @@ final class JoinOnShards {
   }
 
   private void broadcast(String notColocated, Outcome outcome) throws Obstacle {
-    Rule rule = global && !mayRepeatRightSide() ? Rule.UNSAFE_GLOBAL_JOIN : sight.rule();
+    Rule rule = rule();
     if (!mayRepeatRightSide()) {
       throw new Obstacle(
           choices.site, rule, repeats() + ". It is not colocated, because " + notColocated);
     }
     run.requireBroadcast(choices.site, rule, right.relation());
-    String fault = globalFault();
+    String fault = faults.ofGlobalJoin(right);
     if (fault != null) {
       throw new Obstacle(
           choices.site, rule, fault + ". It is not colocated, because " + notColocated);
@@ -142,6 +142,11 @@ final class JoinOnShards {
     }
   }
 
+  /** What is wrong with the join as it is written. */
+  private Rule rule() {
+    return global && (!mayRepeatRightSide() || faults.ofGlobalJoin(right) != null) ? Rule.UNSAFE_GLOBAL_JOIN : sight.rule();
+  }
+
   private void keepGlobal(Keys<ColumnRef> left, Outcome outcome) {
     outcome.add(choices.alreadyGlobal(run.planner.once(right)));
     Narrowing narrowing = new Narrowing(run, index + 1, Strategy.BROADCAST);
@@ -164,29 +169,28 @@ final class JoinOnShards {
 
   /** The new analyzer ignores GLOBAL on a CROSS JOIN, and cannot apply PREWHERE to what it sent. */
   private boolean mayStayGlobal() {
-    boolean ignored = step.kind() == Join.Kind.CROSS && context.server.newAnalyzer();
+    
     boolean oldAndNested = run.nested && !context.server.newAnalyzer();
     return mayRepeatRightSide()
-        && !ignored
+        && !ignoresGlobal()
         && !oldAndNested
         && !needsSubqueryForOldAnalyzer()
-        && globalFault() == null
+        && faults.ofGlobalJoin(right) == null
         && !Prewhere.reads(chain.block(), right)
         && !context.reach(right.relation()).recursion();
   }
 
+  private boolean ignoresGlobal() {
+    return step.kind() == Join.Kind.CROSS && context.server.newAnalyzer();
+  }
+
+  
+
   private boolean needsSubqueryForOldAnalyzer() {
-    return isFunctionForOldAnalyzer()
-        || (!context.server.newAnalyzer() && Renaming.isBareCte(right));
+    return !context.server.newAnalyzer() && (right.source().target() instanceof Expr.Call || Renaming.isBareCte(right));
   }
 
-  private boolean isFunctionForOldAnalyzer() {
-    return !context.server.newAnalyzer() && right.source().target() instanceof Expr.Call;
-  }
-
-  private @Nullable String globalFault() {
-    return new ShardFaults(context, chain.block()).ofGlobalJoin(right);
-  }
+  
 
   /** Whether every shard may join its own left rows with all the right rows. */
   private boolean mayRepeatRightSide() {

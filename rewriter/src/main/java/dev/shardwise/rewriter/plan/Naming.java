@@ -79,9 +79,9 @@ final class Naming {
             && names.references().stream()
                 .filter(
                     name -> name.span().from() < firstStarts || name.span().from() > secondStarts)
-                .filter(name -> name.simple() && !names.isAlias(name.last()))
+                .filter(name -> name.simple() && !names.isAlias(name.last()) && !names.isLambdaParameter(name.last()))
                 .map(Expr.Name::last)
-                .anyMatch(name -> input.column(name) != null && !names.isMergedByUsing(name));
+                .anyMatch(name -> input.column(name) != null && !isMerged(block, same, name));
     boolean labelled =
         same.stream()
             .filter(table -> table.source().alias() == null)
@@ -91,6 +91,14 @@ final class Naming {
           input.relation().label()
               + " is read twice, and needs an alias each time, and on its columns");
     }
+  }
+
+  /** Whether each of these tables but the first is joined by USING this column. */
+  private static boolean isMerged(Block block, List<Input> tables, String column) {
+    return tables.stream()
+        .skip(1)
+        .map(table -> block.select().joins().get(block.inputs().indexOf(table) - 1))
+        .allMatch(join -> join.using().stream().anyMatch(key -> key instanceof Expr.Name name && name.last().equals(column)));
   }
 
   /** Whether a label has the table's database in it, or its name before a column of USING. */
@@ -146,15 +154,16 @@ final class Naming {
       return;
     }
     boolean aliased = input.source().alias() != null;
-    for (Input other : block.inputs()) {
-      if (!other.equals(input) && other.qualifierLength(written) == length) {
-        if (aliased && written.get(length - 1).equals(other.qualifier())) {
-          return;
-        }
-        if (aliased || other.source().alias() == null) {
-          throw new Refusal("two of its tables answer to the name " + written.get(length - 1));
-        }
-      }
+    String word = written.get(length - 1);
+    List<Input> others =
+        block.inputs().stream()
+            .filter(other -> !other.equals(input) && other.qualifierLength(written) == length)
+            .toList();
+    if (aliased && others.stream().anyMatch(other -> word.equals(other.qualifier()))) {
+      return;
+    }
+    if (others.stream().anyMatch(other -> aliased || other.source().alias() == null)) {
+      throw new Refusal("two of its tables answer to the name " + word);
     }
     if (aliased
         && block.select().items().stream()

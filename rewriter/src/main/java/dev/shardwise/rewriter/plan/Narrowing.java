@@ -66,8 +66,10 @@ final class Narrowing {
   Outcome optional() {
     Subselect subquery = new Subselect(context, chain.block(), input);
     double whole = estimate;
+    boolean swapsColumns =
+        strategy == Strategy.BROADCAST && new ShardFaults(context, chain.block()).swapsColumnsOfGlobalSubquery();
     Map<Rule, String> applied =
-        context.labelsCountSubqueries || Prewhere.reads(chain.block(), input)
+        context.labelsCountSubqueries || Prewhere.reads(chain.block(), input) || swapsColumns
             ? Map.of()
             : apply(subquery);
     try {

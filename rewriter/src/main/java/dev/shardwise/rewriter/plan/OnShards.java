@@ -33,6 +33,13 @@ final class OnShards {
     return priced(whole(site, right, sight), qualified(new Outcome()));
   }
 
+  Outcome wholeWithoutGlobal(List<Change> changes) {
+    String reason =
+        "The server mishandles GLOBAL here, and every shard can read all of " + right.label() + " for itself.";
+    return priced(
+        Choice.of(site, Strategy.KEEP, Rule.SERVER_HAZARD, reason, changes), qualified(new Outcome()));
+  }
+
   static Choice whole(Site site, Relation right, Shards.Sight sight) {
     Relation unseen = sight.unseen();
     return unseen == null

@@ -1,4 +1,5 @@
 package dev.shardwise.rewriter.plan;
+import dev.shardwise.rewriter.syntax.Join.Kind;
 
 import dev.shardwise.rewriter.scope.Block;
 import dev.shardwise.rewriter.scope.ColumnRef;
@@ -35,6 +36,11 @@ final class Prewhere {
   /** It can move into a subquery over the table unless it needs something from outside. */
   static void requireMovable(Context context, Block block, Input input, Expr prewhere)
       throws Refusal {
+    boolean padded =
+        block.select().joins().stream().anyMatch(join -> join.kind() == Kind.RIGHT || join.kind() == Kind.FULL);
+    if (padded && block.select().where() != null && !context.server.newAnalyzer()) {
+      throw new Refusal("beside a WHERE, the old analyzer applies PREWHERE after an outer join too");
+    }
     boolean needsOuterNames =
         prewhere.has(
             expr ->

@@ -1,4 +1,5 @@
 package dev.shardwise.rewriter.plan;
+import dev.shardwise.rewriter.scope.Relation;
 
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.catalog.Column;
@@ -19,9 +20,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * SELECTs that are sound on the shards, but that the server gets wrong there. Gathering steers
- * round each. {@code HazardsIT} reproduces them all.
+ * round each. {@code HazardsIT} reproduces those that occur every time.
  */
 record ShardFaults(Context context, Block block) {
+  static final String LOSES_CTES =
+      "with several joins, the old analyzer does not send WITH to the shards";
+
   /** The faults that no choice of strategy for a single IN or JOIN avoids. */
   void requireNone(Input first) throws Obstacle {
     String fault = context.hasInOrJoin && context.isEditable(block) ? fault(first) : null;
@@ -39,8 +43,11 @@ record ShardFaults(Context context, Block block) {
       if (block.clauses().has(Feature.SUBTOTALS)) {
         return "the server cannot add subtotals to a join over a Merge table of Distributed ones";
       }
-      if (block.clauses().has(Feature.ORDER_BY) && !isWholeStatement()) {
-        return "in a subquery or a union, the server does not sort the shards of a Merge table together";
+      if (aggregates() && !isWholeStatement()) {
+        return "in a subquery, the server loses columns when it groups a Merge table of Distributed ones";
+      }
+      if (block.clauses().has(Feature.ORDER_BY)) {
+        return "the server does not always sort the shards of a Merge table together";
       }
     }
     return breaksOnAliasColumn(first)
@@ -58,17 +65,27 @@ record ShardFaults(Context context, Block block) {
       List<String> read = aliasColumnsRead(first).toList();
       boolean alone = block.inputs().size() == 1 && block.clauses().arrayJoins().isEmpty();
       return !read.isEmpty()
-          && (!alone
-              || block
-                  .select()
-                  .has(
-                      expr ->
-                          expr instanceof Expr.Call call && Functions.isAggregate(call.name())));
+          && (!alone || aggregates());
     }
-    boolean windowed = block.select().has(expr -> expr instanceof Expr.Call call && call.window());
+    
     return block.inputs().stream()
         .flatMap(this::aliasColumnsRead)
-        .anyMatch(name -> windowed || block.names().owners(name).size() > 1);
+        .anyMatch(name -> hasWindow() || block.names().owners(name).size() > 1);
+  }
+
+  /** Why this subquery on the right of a join cannot be made local, or null if it can. */
+  @Nullable String ofLocalSubquery(Input right) {
+    if (context.server.newAnalyzer() || !(right.relation() instanceof Relation.Derived)) {
+      return null;
+    }
+    if (losesCtes(right)) {
+      return LOSES_CTES;
+    }
+    boolean copied =
+        block.memberships().stream()
+            .filter(in -> in.place() == Place.WHERE && context.readsShards(in.right()))
+            .anyMatch(in -> in.left().stream().anyMatch(column -> column == null || column.input().equals(right)));
+    return copied ? "the old analyzer would copy an IN of WHERE into it, and then refuse that" : null;
   }
 
   /** Why the local table cannot stand in for this one, or null if it can. */
@@ -100,7 +117,10 @@ record ShardFaults(Context context, Block block) {
   /** Why this table cannot take GLOBAL, or null if it can. */
   @Nullable String ofGlobalJoin(Input right) {
     if (context.server.newAnalyzer()) {
-      return null;
+      boolean subquery = right.relation() instanceof Relation.Derived || Prewhere.reads(block, right);
+      return subquery && swapsColumnsOfGlobalSubquery()
+          ? "under a window function, the server swaps the columns of a subquery that is joined with GLOBAL"
+          : null;
     }
     if (!Naming.namesakes(block, right).isEmpty()) {
       return "the old analyzer takes a GLOBAL table for another of the same name";
@@ -111,6 +131,28 @@ record ShardFaults(Context context, Block block) {
     return block.clauses().withAliases().stream().anyMatch(this::isUnused)
         ? "the old analyzer does not send the columns that only an unused alias of WITH names"
         : null;
+  }
+
+  /** The shards' rows are matched to the initiator's by position, and the two orders differ. */
+  boolean swapsColumnsOfGlobalSubquery() {
+    return context.server.newAnalyzer() && hasWindow() && !aggregates();
+  }
+
+  private boolean hasWindow() {
+    return block.select().has(expr -> expr instanceof Expr.Call call && call.window());
+  }
+
+  private boolean aggregates() {
+    return !block.select().groupBy().isEmpty()
+        || block.select().has(expr -> expr instanceof Expr.Call call && !call.window() && Functions.isAggregate(call.name()));
+  }
+
+  /** With several joins, the old analyzer sends the first to the shards without the WITH clause. */
+  boolean losesCtes(Input right) {
+    return !context.server.newAnalyzer()
+        && block.inputs().size() > 2
+        && right.relation() instanceof Relation.Derived
+        && context.blocks.stream().anyMatch(any -> !any.clauses().ctes().isEmpty());
   }
 
   private boolean isUnused(Expr withAlias) {

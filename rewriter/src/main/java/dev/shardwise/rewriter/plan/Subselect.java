@@ -52,6 +52,7 @@ final class Subselect {
       changes.addAll(Naming.withDatabase(input));
     }
     Sql open = Sql.of(view ? "view(SELECT " : "(SELECT ");
+    keepWhatPatternsMatch();
     List<String> listed = new ArrayList<>(columns.isEmpty() ? hiddenColumns() : columns);
     listed.addAll(virtualColumns());
     if (columns.isEmpty()) {
@@ -100,6 +101,30 @@ final class Subselect {
   private boolean isAliasColumn(Expr expr) {
     Column column = expr instanceof Expr.Name name ? input.column(name.last()) : null;
     return column != null && column.kind() == Column.Kind.ALIAS;
+  }
+
+  /** With the new analyzer, COLUMNS matches MATERIALIZED and ALIAS columns too, in their order. */
+  private void keepWhatPatternsMatch() throws Refusal {
+    List<Column> all = input.columns();
+    List<Expr.Star> stars = block.names().stars().stream().filter(star -> covers(star, input)).toList();
+    if (all == null || !context.server.newAnalyzer() || hidden().isEmpty() || stars.stream().noneMatch(this::isPattern)) {
+      return;
+    }
+    if (!stars.stream().allMatch(this::isPattern)) {
+      throw new Refusal("COLUMNS takes a column that a star beside it leaves out");
+    }
+    columns = all.stream().filter(column -> column.kind() != Column.Kind.EPHEMERAL).map(Column::name).toList();
+  }
+
+  private boolean isPattern(Expr.Star star) {
+    return block.tokens().is(starToken(star), "COLUMNS");
+  }
+
+  private int starToken(Expr.Star star) {
+    return IntStream.range(star.span().from(), star.span().to())
+        .filter(at -> block.tokens().is(at, "*") || block.tokens().is(at, "COLUMNS"))
+        .findFirst()
+        .orElseThrow();
   }
 
   /** A star leaves out MATERIALIZED and ALIAS columns. One that is not read still shapes labels. */
@@ -161,16 +186,11 @@ final class Subselect {
             && added.stream().anyMatch(name -> block.names().owners(name).size() > 1)) {
           throw new Refusal("a star could not leave out a column that two tables have");
         }
-        int token =
-            IntStream.range(star.span().from(), star.span().to())
-                .filter(at -> block.tokens().is(at, "*") || block.tokens().is(at, "COLUMNS"))
-                .findFirst()
-                .orElseThrow();
-        if (!block.tokens().is(token, "*")) {
+        if (isPattern(star)) {
           throw new Refusal("COLUMNS would match a column that it does not now");
         }
         changes.add(
-            Change.after(Span.of(token), Layer.WORD, Sql.of(" EXCEPT (").names(added).add(")")));
+            Change.after(Span.of(starToken(star)), Layer.WORD, Sql.of(" EXCEPT (").names(added).add(")")));
       }
     }
   }

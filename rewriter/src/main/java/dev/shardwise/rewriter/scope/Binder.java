@@ -127,7 +127,7 @@ public final class Binder {
     }
     if (!(target instanceof Expr.Name name) || name.parts().size() > 2 || hasParameter(name)) {
       return new Relation.Unknown(
-          "a table", "is named by a parameter, or in a way that Shardwise does not know");
+          "(parameter)", "has a name that Shardwise cannot see");
     }
     Relation cte = name.simple() ? cte(name.last(), environment) : null;
     if (cte != null

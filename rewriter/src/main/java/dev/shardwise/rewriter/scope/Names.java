@@ -80,6 +80,10 @@ public final class Names {
         || environment.withAlias(name) != null;
   }
 
+  public boolean isLambdaParameter(String name) {
+    return lambdaParameters.contains(name);
+  }
+
   /** Every word that could name a column here, whichever table it is qualified by. */
   public Set<String> mentioned() {
     Set<String> words = withAliasWords();
