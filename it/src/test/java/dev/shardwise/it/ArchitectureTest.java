@@ -27,14 +27,20 @@ class ArchitectureTest {
         .resideInAPackage("dev.shardwise.rewriter..")
         .should()
         .dependOnClassesThat(
-            resideInAnyPackage("java.sql..", "java.net..", "java.nio.file..", "java.util.concurrent", "org.slf4j..")
+            resideInAnyPackage(
+                    "java.sql..",
+                    "java.net..",
+                    "java.nio.file..",
+                    "java.util.concurrent",
+                    "org.slf4j..")
                 .or(type(Thread.class)))
         .check(CLASSES);
   }
 
   @Test
   void itsStagesRunOneWay() {
-    usesNone("rewriter.syntax", "rewriter.catalog", "rewriter.scope", "rewriter.plan", "rewriter.edit");
+    usesNone(
+        "rewriter.syntax", "rewriter.catalog", "rewriter.scope", "rewriter.plan", "rewriter.edit");
     usesNone("rewriter.catalog", "rewriter.scope", "rewriter.plan", "rewriter.edit");
     usesNone("rewriter.scope", "rewriter.plan", "rewriter.edit");
     usesNone("rewriter.edit", "rewriter.catalog", "rewriter.scope", "rewriter.plan");
@@ -97,7 +103,8 @@ class ArchitectureTest {
         .resideInAPackage("dev.shardwise." + user + "..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(Arrays.stream(ours(forbidden)).map(name -> name + "..").toArray(String[]::new))
+        .resideInAnyPackage(
+            Arrays.stream(ours(forbidden)).map(name -> name + "..").toArray(String[]::new))
         .check(CLASSES);
   }
 

@@ -96,7 +96,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
       DataSet.load(cluster, Workload.DATABASE, scale);
     }
     if (parts.contains(Part.WORKLOAD)) {
-      Scores scores = Workload.run(cluster, "cases.txt", Duration.ofMillis(2000));
+      Scores scores = Workload.run(cluster, "cases.txt", Duration.ofSeconds(2));
       report("Workload", scores, scores.summary());
       Files.createDirectories(chart.toAbsolutePath().getParent());
       Files.writeString(chart, Chart.of(scores));

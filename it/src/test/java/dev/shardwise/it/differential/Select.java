@@ -76,12 +76,16 @@ final class Select {
   private void filter(Dice own) {
     // A bare name in PREWHERE must be able to mean only the first table's column.
     boolean unambiguous =
-        !shadowing && shape.firstName().isEmpty() && scope.tables() <= (scope.hasNamesake(false) ? 1 : 2);
+        !shadowing
+            && shape.firstName().isEmpty()
+            && scope.tables() <= (scope.hasNamesake(false) ? 1 : 2);
     // The old analyzer may apply it to the padded rows of an outer join as well.
     boolean padded = context.oldAnalyzer() && from.sql().matches("(?s).*(RIGHT|FULL).*");
     if (from.first().stored()
         && !from.choosesRows()
-        && unambiguous && !padded && own.chance("has prewhere", 5)) {
+        && unambiguous
+        && !padded
+        && own.chance("has prewhere", 5)) {
       Scope first = new Scope();
       first.add(from.first().qualifier(), from.first().relation());
       tail.append(" PREWHERE ").append(Conditions.any(own.at("prewhere"), context, first));

@@ -1,11 +1,10 @@
 package dev.shardwise.rewriter.plan;
-import dev.shardwise.rewriter.scope.ColumnRef;
-import java.util.function.Function;
 
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Strategy;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.edit.Sql;
+import dev.shardwise.rewriter.scope.ColumnRef;
 import dev.shardwise.rewriter.scope.Input;
 import dev.shardwise.rewriter.scope.Relation;
 import dev.shardwise.rewriter.syntax.Expr;
@@ -13,6 +12,7 @@ import dev.shardwise.rewriter.syntax.Join.Kind;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -69,7 +69,9 @@ final class CutToLeftKeys implements Narrowing.Way {
     keys.conditions("WHERE", filters.stream().map(FilterEarly::copy).toList()).add(")");
     Sql tested = new Sql().names(names(used, Chain.Pair::right));
     subquery.where(
-        (used.size() == 1 ? tested : Sql.of("(").add(tested).add(")")).add(local ? " IN " : " GLOBAL IN ").add(keys));
+        (used.size() == 1 ? tested : Sql.of("(").add(tested).add(")"))
+            .add(local ? " IN " : " GLOBAL IN ")
+            .add(keys));
     side.expectShare(Math.min(1, leftRows / Math.max(rightRows, 1)));
     if (!local && left.relation() instanceof Relation.Sharded) {
       side.outcome.fanOut();

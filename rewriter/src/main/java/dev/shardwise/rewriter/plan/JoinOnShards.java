@@ -11,13 +11,11 @@ import dev.shardwise.rewriter.syntax.Join;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses for one JOIN that the shards run: keep, colocate or broadcast, whichever is first right.
  */
 final class JoinOnShards {
-  
 
   private final ShardRun run;
   private final Context context;
@@ -28,7 +26,7 @@ final class JoinOnShards {
   private final boolean global;
   private final OnShards choices;
   private final Shards.Sight sight;
- private final ShardFaults faults;
+  private final ShardFaults faults;
 
   JoinOnShards(ShardRun run, int index) {
     this.run = run;
@@ -40,7 +38,7 @@ final class JoinOnShards {
     this.global = step.written().head().global();
     this.choices = new OnShards(run, step.site(), right.relation(), global);
     this.sight = choices.sight;
- this.faults = new ShardFaults(context, chain.block());
+    this.faults = new ShardFaults(context, chain.block());
   }
 
   /** Returns where the joined rows lie. */
@@ -62,7 +60,10 @@ final class JoinOnShards {
       if (faults.losesCtes(right)) {
         throw new Obstacle(choices.site, Rule.SERVER_HAZARD, ShardFaults.LOSES_CTES);
       }
-      outcome.add(global && !ignoresGlobal() ? choices.wholeWithoutGlobal(JoinSpelling.withoutGlobal(step)) : choices.whole());
+      outcome.add(
+          global && !ignoresGlobal()
+              ? choices.wholeWithoutGlobal(JoinSpelling.withoutGlobal(step))
+              : choices.whole());
       outcome.addAll(SentAsText.choices(context, choices.site, chain.block(), right));
     } else {
       return colocateOrBroadcast(left, outcome);
@@ -144,7 +145,9 @@ final class JoinOnShards {
 
   /** What is wrong with the join as it is written. */
   private Rule rule() {
-    return global && (!mayRepeatRightSide() || faults.ofGlobalJoin(right) != null) ? Rule.UNSAFE_GLOBAL_JOIN : sight.rule();
+    return global && (!mayRepeatRightSide() || faults.ofGlobalJoin(right) != null)
+        ? Rule.UNSAFE_GLOBAL_JOIN
+        : sight.rule();
   }
 
   private void keepGlobal(Keys<ColumnRef> left, Outcome outcome) {
@@ -169,7 +172,7 @@ final class JoinOnShards {
 
   /** The new analyzer ignores GLOBAL on a CROSS JOIN, and cannot apply PREWHERE to what it sent. */
   private boolean mayStayGlobal() {
-    
+
     boolean oldAndNested = run.nested && !context.server.newAnalyzer();
     return mayRepeatRightSide()
         && !ignoresGlobal()
@@ -184,13 +187,10 @@ final class JoinOnShards {
     return step.kind() == Join.Kind.CROSS && context.server.newAnalyzer();
   }
 
-  
-
   private boolean needsSubqueryForOldAnalyzer() {
-    return !context.server.newAnalyzer() && (right.source().target() instanceof Expr.Call || Renaming.isBareCte(right));
+    return !context.server.newAnalyzer()
+        && (right.source().target() instanceof Expr.Call || Renaming.isBareCte(right));
   }
-
-  
 
   /** Whether every shard may join its own left rows with all the right rows. */
   private boolean mayRepeatRightSide() {

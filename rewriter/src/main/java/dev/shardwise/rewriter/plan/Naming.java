@@ -79,7 +79,11 @@ final class Naming {
             && names.references().stream()
                 .filter(
                     name -> name.span().from() < firstStarts || name.span().from() > secondStarts)
-                .filter(name -> name.simple() && !names.isAlias(name.last()) && !names.isLambdaParameter(name.last()))
+                .filter(
+                    name ->
+                        name.simple()
+                            && !names.isAlias(name.last())
+                            && !names.isLambdaParameter(name.last()))
                 .map(Expr.Name::last)
                 .anyMatch(name -> input.column(name) != null && !isMerged(block, same, name));
     boolean labelled =
@@ -98,7 +102,10 @@ final class Naming {
     return tables.stream()
         .skip(1)
         .map(table -> block.select().joins().get(block.inputs().indexOf(table) - 1))
-        .allMatch(join -> join.using().stream().anyMatch(key -> key instanceof Expr.Name name && name.last().equals(column)));
+        .allMatch(
+            join ->
+                join.using().stream()
+                    .anyMatch(key -> key instanceof Expr.Name name && name.last().equals(column)));
   }
 
   /** Whether a label has the table's database in it, or its name before a column of USING. */

@@ -67,7 +67,8 @@ final class Narrowing {
     Subselect subquery = new Subselect(context, chain.block(), input);
     double whole = estimate;
     boolean swapsColumns =
-        strategy == Strategy.BROADCAST && new ShardFaults(context, chain.block()).swapsColumnsOfGlobalSubquery();
+        strategy == Strategy.BROADCAST
+            && new ShardFaults(context, chain.block()).swapsColumnsOfGlobalSubquery();
     Map<Rule, String> applied =
         context.labelsCountSubqueries || Prewhere.reads(chain.block(), input) || swapsColumns
             ? Map.of()

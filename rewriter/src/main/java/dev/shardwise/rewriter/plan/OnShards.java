@@ -35,9 +35,12 @@ final class OnShards {
 
   Outcome wholeWithoutGlobal(List<Change> changes) {
     String reason =
-        "The server mishandles GLOBAL here, and every shard can read all of " + right.label() + " for itself.";
+        "The server mishandles GLOBAL here, and every shard can read all of "
+            + right.label()
+            + " for itself.";
     return priced(
-        Choice.of(site, Strategy.KEEP, Rule.SERVER_HAZARD, reason, changes), qualified(new Outcome()));
+        Choice.of(site, Strategy.KEEP, Rule.SERVER_HAZARD, reason, changes),
+        qualified(new Outcome()));
   }
 
   static Choice whole(Site site, Relation right, Shards.Sight sight) {

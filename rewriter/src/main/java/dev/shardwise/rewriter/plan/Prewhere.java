@@ -1,10 +1,10 @@
 package dev.shardwise.rewriter.plan;
-import dev.shardwise.rewriter.syntax.Join.Kind;
 
 import dev.shardwise.rewriter.scope.Block;
 import dev.shardwise.rewriter.scope.ColumnRef;
 import dev.shardwise.rewriter.scope.Input;
 import dev.shardwise.rewriter.syntax.Expr;
+import dev.shardwise.rewriter.syntax.Join.Kind;
 import org.jspecify.annotations.Nullable;
 
 /** PREWHERE filters one table as it is read, so it has to stay with that table. */
@@ -37,9 +37,11 @@ final class Prewhere {
   static void requireMovable(Context context, Block block, Input input, Expr prewhere)
       throws Refusal {
     boolean padded =
-        block.select().joins().stream().anyMatch(join -> join.kind() == Kind.RIGHT || join.kind() == Kind.FULL);
+        block.select().joins().stream()
+            .anyMatch(join -> join.kind() == Kind.RIGHT || join.kind() == Kind.FULL);
     if (padded && block.select().where() != null && !context.server.newAnalyzer()) {
-      throw new Refusal("beside a WHERE, the old analyzer applies PREWHERE after an outer join too");
+      throw new Refusal(
+          "beside a WHERE, the old analyzer applies PREWHERE after an outer join too");
     }
     boolean needsOuterNames =
         prewhere.has(

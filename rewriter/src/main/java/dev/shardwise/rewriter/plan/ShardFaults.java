@@ -1,5 +1,4 @@
 package dev.shardwise.rewriter.plan;
-import dev.shardwise.rewriter.scope.Relation;
 
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.catalog.Column;
@@ -11,6 +10,7 @@ import dev.shardwise.rewriter.scope.Functions;
 import dev.shardwise.rewriter.scope.Input;
 import dev.shardwise.rewriter.scope.Membership;
 import dev.shardwise.rewriter.scope.Names;
+import dev.shardwise.rewriter.scope.Relation;
 import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Select.Place;
@@ -64,10 +64,9 @@ record ShardFaults(Context context, Block block) {
     if (!context.server.newAnalyzer()) {
       List<String> read = aliasColumnsRead(first).toList();
       boolean alone = block.inputs().size() == 1 && block.clauses().arrayJoins().isEmpty();
-      return !read.isEmpty()
-          && (!alone || aggregates());
+      return !read.isEmpty() && (!alone || aggregates());
     }
-    
+
     return block.inputs().stream()
         .flatMap(this::aliasColumnsRead)
         .anyMatch(name -> hasWindow() || block.names().owners(name).size() > 1);
@@ -84,8 +83,13 @@ record ShardFaults(Context context, Block block) {
     boolean copied =
         block.memberships().stream()
             .filter(in -> in.place() == Place.WHERE && context.readsShards(in.right()))
-            .anyMatch(in -> in.left().stream().anyMatch(column -> column == null || column.input().equals(right)));
-    return copied ? "the old analyzer would copy an IN of WHERE into it, and then refuse that" : null;
+            .anyMatch(
+                in ->
+                    in.left().stream()
+                        .anyMatch(column -> column == null || column.input().equals(right)));
+    return copied
+        ? "the old analyzer would copy an IN of WHERE into it, and then refuse that"
+        : null;
   }
 
   /** Why the local table cannot stand in for this one, or null if it can. */
@@ -117,7 +121,8 @@ record ShardFaults(Context context, Block block) {
   /** Why this table cannot take GLOBAL, or null if it can. */
   @Nullable String ofGlobalJoin(Input right) {
     if (context.server.newAnalyzer()) {
-      boolean subquery = right.relation() instanceof Relation.Derived || Prewhere.reads(block, right);
+      boolean subquery =
+          right.relation() instanceof Relation.Derived || Prewhere.reads(block, right);
       return subquery && swapsColumnsOfGlobalSubquery()
           ? "under a window function, the server swaps the columns of a subquery that is joined with GLOBAL"
           : null;
@@ -144,7 +149,13 @@ record ShardFaults(Context context, Block block) {
 
   private boolean aggregates() {
     return !block.select().groupBy().isEmpty()
-        || block.select().has(expr -> expr instanceof Expr.Call call && !call.window() && Functions.isAggregate(call.name()));
+        || block
+            .select()
+            .has(
+                expr ->
+                    expr instanceof Expr.Call call
+                        && !call.window()
+                        && Functions.isAggregate(call.name()));
   }
 
   /** With several joins, the old analyzer sends the first to the shards without the WITH clause. */

@@ -106,14 +106,22 @@ final class Subselect {
   /** With the new analyzer, COLUMNS matches MATERIALIZED and ALIAS columns too, in their order. */
   private void keepWhatPatternsMatch() throws Refusal {
     List<Column> all = input.columns();
-    List<Expr.Star> stars = block.names().stars().stream().filter(star -> covers(star, input)).toList();
-    if (all == null || !context.server.newAnalyzer() || hidden().isEmpty() || stars.stream().noneMatch(this::isPattern)) {
+    List<Expr.Star> stars =
+        block.names().stars().stream().filter(star -> covers(star, input)).toList();
+    if (all == null
+        || !context.server.newAnalyzer()
+        || hidden().isEmpty()
+        || stars.stream().noneMatch(this::isPattern)) {
       return;
     }
     if (!stars.stream().allMatch(this::isPattern)) {
       throw new Refusal("COLUMNS takes a column that a star beside it leaves out");
     }
-    columns = all.stream().filter(column -> column.kind() != Column.Kind.EPHEMERAL).map(Column::name).toList();
+    columns =
+        all.stream()
+            .filter(column -> column.kind() != Column.Kind.EPHEMERAL)
+            .map(Column::name)
+            .toList();
   }
 
   private boolean isPattern(Expr.Star star) {
@@ -190,7 +198,8 @@ final class Subselect {
           throw new Refusal("COLUMNS would match a column that it does not now");
         }
         changes.add(
-            Change.after(Span.of(starToken(star)), Layer.WORD, Sql.of(" EXCEPT (").names(added).add(")")));
+            Change.after(
+                Span.of(starToken(star)), Layer.WORD, Sql.of(" EXCEPT (").names(added).add(")")));
       }
     }
   }

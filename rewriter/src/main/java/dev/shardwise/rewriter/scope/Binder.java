@@ -126,8 +126,7 @@ public final class Binder {
       return new TableFunctions(tables, this, environment).relation(call);
     }
     if (!(target instanceof Expr.Name name) || name.parts().size() > 2 || hasParameter(name)) {
-      return new Relation.Unknown(
-          "(parameter)", "has a name that Shardwise cannot see");
+      return new Relation.Unknown("(parameter)", "has a name that Shardwise cannot see");
     }
     Relation cte = name.simple() ? cte(name.last(), environment) : null;
     if (cte != null
