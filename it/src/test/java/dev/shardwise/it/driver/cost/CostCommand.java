@@ -31,7 +31,7 @@ public final class CostCommand {
     }
     CostCommand command = new CostCommand();
     // The vendor's parser and the planner are large, and take the JIT compiler many seconds.
-    command.run("Planning.(vendor|newShape)", 20, 10);
+    command.run("Planning.(vendor|newShape)", 35, 10);
     command.run("Planning.(seenBefore|newLiterals|insert)|InLists", 5, 5);
     command.run("Reading", 3, 8);
     command.print();
