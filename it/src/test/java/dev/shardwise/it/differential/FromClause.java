@@ -156,7 +156,9 @@ final class FromClause {
   private boolean fitsUsing(Equalities on, List<Field> leftFields) {
     Set<String> names = names(on.right());
     long onLeft = leftFields.stream().filter(field -> names.contains(field.name())).count();
-    return on.sameNames() && (onLeft == names.size() || (shadowing && scope.allDetermined()));
+    // One node takes a name of two tables on the left only if they are one and the same table.
+    boolean anyWillDo = shadowing && scope.allDetermined() && !scope.readsATableTwice();
+    return on.sameNames() && (onLeft == names.size() || anyWillDo);
   }
 
   private Field closestMatch(Dice dice, Equalities on, List<Field> left, List<Field> right) {

@@ -77,6 +77,10 @@ final class Scope {
                         other -> !other.column().hidden() && other.name().equals(hidden.name())));
   }
 
+  boolean readsATableTwice() {
+    return Set.copyOf(tableNames).size() < tableNames.size();
+  }
+
   boolean hasHiddenColumn() {
     return fields.stream().anyMatch(field -> field.column().hidden() && !field.column().text());
   }

@@ -60,41 +60,42 @@ final class Naming {
 
   /** Some names and labels hold only while two sides of a join are one and the same table. */
   static void requireSameMeaningApart(Block block, Input input) throws Refusal {
-    Names names = block.names();
-    List<Input> same =
-        block.inputs().stream()
-            .filter(
-                other -> other.tableName() != null && other.tableName().equals(input.tableName()))
-            .toList();
-    if (same.size() < 2) {
-      return;
-    }
+    List<Input> same = readsOfOneTable(block, input);
     boolean many = block.inputs().size() > 2;
-    boolean leftWins = !many && same.get(1).source().alias() != null;
-    // An ON before the second of them sees only the first.
-    int secondStarts = same.get(1).source().span().from();
-    int firstStarts = block.inputs().get(0).source().span().from();
-    boolean tied =
-        !leftWins
-            && names.references().stream()
-                .filter(
-                    name -> name.span().from() < firstStarts || name.span().from() > secondStarts)
-                .filter(
-                    name ->
-                        name.simple()
-                            && !names.isAlias(name.last())
-                            && !names.isLambdaParameter(name.last()))
-                .map(Expr.Name::last)
-                .anyMatch(name -> input.column(name) != null && !isMerged(block, same, name));
     boolean labelled =
-        same.stream()
-            .filter(table -> table.source().alias() == null)
-            .anyMatch(table -> isInLabel(block, table, many || !table.equals(same.get(0))));
-    if (tied || labelled) {
+        same.size() > 1
+            && same.stream()
+                .filter(table -> table.source().alias() == null)
+                .anyMatch(table -> isInLabel(block, table, many || !table.equals(same.get(0))));
+    if (labelled || hasNameOfBoth(block, input)) {
       throw new Refusal(
           input.relation().label()
               + " is read twice, and needs an alias each time, and on its columns");
     }
+  }
+
+  /** Whether a bare name is accepted, or means what it does, only because they are one table. */
+  static boolean hasNameOfBoth(Block block, Input input) {
+    List<Input> same = readsOfOneTable(block, input);
+    if (same.size() < 2 || (block.inputs().size() == 2 && same.get(1).source().alias() != null)) {
+      return false;
+    }
+    Names names = block.names();
+    // An ON before the second of them sees only the first.
+    int secondStarts = same.get(1).source().span().from();
+    int fromStarts = block.inputs().get(0).source().span().from();
+    return names.references().stream()
+        .filter(name -> name.span().from() < fromStarts || name.span().from() > secondStarts)
+        .filter(Expr.Name::simple)
+        .map(Expr.Name::last)
+        .filter(name -> !names.isAlias(name) && !names.isLambdaParameter(name))
+        .anyMatch(name -> input.column(name) != null && !isMerged(block, same, name));
+  }
+
+  private static List<Input> readsOfOneTable(Block block, Input input) {
+    return block.inputs().stream()
+        .filter(other -> other.tableName() != null && other.tableName().equals(input.tableName()))
+        .toList();
   }
 
   /** Whether each of these tables but the first is joined by USING this column. */

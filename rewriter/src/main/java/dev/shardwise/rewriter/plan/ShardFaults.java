@@ -120,6 +120,9 @@ record ShardFaults(Context context, Block block) {
 
   /** Why this table cannot take GLOBAL, or null if it can. */
   @Nullable String ofGlobalJoin(Input right) {
+    if (block.inputs().size() > 2 && Naming.hasNameOfBoth(block, right)) {
+      return "with GLOBAL, a bare name of the table that is read twice would be ambiguous";
+    }
     if (context.server.newAnalyzer()) {
       boolean subquery =
           right.relation() instanceof Relation.Derived || Prewhere.reads(block, right);
