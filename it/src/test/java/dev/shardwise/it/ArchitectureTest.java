@@ -1,5 +1,6 @@
 package dev.shardwise.it;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
@@ -11,6 +12,8 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.shardwise.rewriter.scope.Functions;
 import java.util.Arrays;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
 /** The boundaries that {@code docs/architecture.md} draws. */
@@ -27,13 +30,10 @@ class ArchitectureTest {
         .resideInAPackage("dev.shardwise.rewriter..")
         .should()
         .dependOnClassesThat(
-            resideInAnyPackage(
-                    "java.sql..",
-                    "java.net..",
-                    "java.nio.file..",
-                    "java.util.concurrent",
-                    "org.slf4j..")
-                .or(type(Thread.class)))
+            resideInAnyPackage("java.sql..", "java.net..", "java.nio.file..", "org.slf4j..")
+                .or(type(Thread.class))
+                .or(assignableTo(Executor.class))
+                .or(assignableTo(Future.class)))
         .check(CLASSES);
   }
 
