@@ -60,7 +60,11 @@ record Source(String sql, String qualifier, Relation relation, boolean stored) {
 
   private static Source stored(
       Dice dice, Context context, Scope scope, String alias, Relation table) {
-    Source source = named(dice, scope, name(dice, context, table), alias, table);
+    String name = name(dice, context, table);
+    Source source =
+        context.shadowed(table.sql())
+            ? aliased(dice, name, alias, table)
+            : named(dice, scope, name, alias, table);
     if (table.sql().equals(Tables.REPLACING) && dice.chance("final", 60)) {
       // The old analyzer takes no notice of FINAL on a joined table.
       Set<String> unique = context.oldAnalyzer() && scope.tables() > 0 ? Set.of() : Set.of("id");

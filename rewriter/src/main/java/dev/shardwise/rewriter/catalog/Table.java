@@ -21,4 +21,18 @@ public record Table(TableName name, Engine engine, List<Column> columns) {
     }
     return Optional.empty();
   }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Table table
+        && name.equals(table.name)
+        && engine.equals(table.engine)
+        && columns.equals(table.columns);
+  }
+
+  /** The planner keeps tables in sets, and a table may have hundreds of columns. */
+  @Override
+  public int hashCode() {
+    return name.hashCode();
+  }
 }

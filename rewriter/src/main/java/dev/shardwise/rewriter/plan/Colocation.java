@@ -7,7 +7,9 @@ import dev.shardwise.rewriter.catalog.Placement;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.scope.ColumnRef;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
@@ -16,6 +18,7 @@ import java.util.stream.IntStream;
 /** Proves that rows which match are on the same shard. */
 final class Colocation {
   private final Context context;
+  private final Map<Table, Keys<String>> keys = new HashMap<>();
 
   Colocation(Context context) {
     this.context = context;
@@ -23,6 +26,10 @@ final class Colocation {
 
   /** The key of a Distributed table, by column name. */
   Keys<String> keysOf(Table distributed) {
+    return keys.computeIfAbsent(distributed, this::readKeys);
+  }
+
+  private Keys<String> readKeys(Table distributed) {
     try {
       Sharding sharding = Sharding.of(distributed, context.options.placedAlike());
       return new Keys<>(List.of(new Keys.Key<>(List.of(sharding), sharding.columns())), "");

@@ -112,6 +112,17 @@ final class Context {
             .anyMatch(select -> select.clauses().equals(block.clauses()));
   }
 
+  /** Whether it is written as the right side of an IN, where nothing reads its labels. */
+  boolean isInOperand(Block block) {
+    return blocks.stream()
+        .flatMap(outer -> outer.memberships().stream())
+        .anyMatch(
+            in ->
+                in.right() instanceof Relation.Derived derived
+                    && !derived.named()
+                    && derived.query().blocks().contains(block));
+  }
+
   /** Beside a ternary {@code ?}, the number that the vendor driver gives a parameter is unsure. */
   boolean mayCopy(Span span) {
     return !statement.hasTernary()

@@ -37,7 +37,7 @@ final class Gather {
       for (int position = 0; position <= chain.steps().size(); position++) {
         Input input = chain.input(position);
         Narrowing narrowing = new Narrowing(planner, chain, position, Strategy.GATHER);
-        if (position == 0 || Prewhere.reads(block, input) || namesakes.contains(input)) {
+        if (position == 0 || namesakes.contains(input) || needsSubquery(input)) {
           Narrowing.Wrapped wrapped = narrowing.required(false);
           changes.addAll(wrapped.changes());
           outcome.add(wrapped.optimisations());
@@ -78,6 +78,13 @@ final class Gather {
               + ".";
       return new Outcome().fanOut().add(Choice.doubt(obstacle.site, Rule.NO_SAFE_PLAN, reason));
     }
+  }
+
+  private boolean needsSubquery(Input right) {
+    return Prewhere.reads(block, right)
+        || (!context.server.newAnalyzer()
+            && right.relation() instanceof Relation.Sharded
+            && new ShardFaults(context, block).readsComputedColumn(right));
   }
 
   private void addJoins(Obstacle obstacle, List<Change> changes, Outcome outcome) {

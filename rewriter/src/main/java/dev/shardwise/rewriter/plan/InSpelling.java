@@ -61,19 +61,25 @@ final class InSpelling {
     return changes;
   }
 
-  /** The old analyzer stores a GLOBAL subquery as a table, whose columns must differ in name. */
+  /**
+   * Two columns with one name make the old analyzer refuse a GLOBAL subquery, and make UNION
+   * DISTINCT lose rows.
+   */
   private static List<Change> distinctLabels(Context context, Relation right) {
+    boolean old = !context.server.newAnalyzer();
     List<Change> changes = new ArrayList<>();
-    if (!context.server.newAnalyzer()
-        && right instanceof Relation.Derived derived
-        && !derived.named()) {
+    if (right instanceof Relation.Derived derived
+        && !derived.named()
+        && (old || derived.query().blocks().size() > 1)) {
       Set<String> seen = new HashSet<>();
       List<Expr> items = derived.query().first().select().items();
       for (int i = 0; i < items.size(); i++) {
         Expr item = items.get(i);
-        // It makes a bare column of min(x) under GROUP BY x.
+        // The old analyzer makes a bare column of min(x) under GROUP BY x.
         boolean mayRepeat =
-            item instanceof Expr.Name name ? !seen.add(name.last()) : item instanceof Expr.Call;
+            item instanceof Expr.Name name
+                ? !seen.add(name.last())
+                : old && item instanceof Expr.Call;
         if (i > 0 && mayRepeat) {
           changes.add(
               Change.after(item.span(), Layer.CLAUSE, Sql.of(" AS ").name("shardwise_" + i)));

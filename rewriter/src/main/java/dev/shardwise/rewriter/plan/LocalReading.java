@@ -13,6 +13,7 @@ import dev.shardwise.rewriter.scope.Membership;
 import dev.shardwise.rewriter.scope.Relation;
 import dev.shardwise.rewriter.syntax.Clauses;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,8 @@ final class LocalReading {
    * @param keys where its rows lie; none unless the shards' rows add up to the whole
    */
   record Local<C>(List<Change> changes, Outcome inside, Keys<C> keys) {}
+
+  private static final List<String> VIRTUAL_COLUMNS = List.of("_shard_num", "_table", "_database");
 
   private final QueryPlanner planner;
   private final Context context;
@@ -62,8 +65,7 @@ final class LocalReading {
     if (!(relation instanceof Relation.Sharded sharded)) {
       return new Local<>(List.of(), new Outcome(), keys);
     }
-    if (block.names().mentioned().stream()
-        .anyMatch(Set.of("_shard_num", "_table", "_database")::contains)) {
+    if (!Collections.disjoint(block.names().mentioned(), VIRTUAL_COLUMNS)) {
       throw new Refusal("a virtual column would differ on the local table");
     }
     String fault = new ShardFaults(context, block).ofLocalTable(input);
@@ -139,9 +141,8 @@ final class LocalReading {
     }
     List<Column> columns = sharded.columns();
     if (columns == null
-        || !(orderMatters
-            ? columns.equals(local.columns())
-            : Set.copyOf(columns).equals(Set.copyOf(local.columns())))) {
+        || !(columns.equals(local.columns())
+            || (!orderMatters && Set.copyOf(columns).equals(Set.copyOf(local.columns()))))) {
       throw new Refusal(sharded.label() + " and its local table have different columns");
     }
     return local;

@@ -81,15 +81,18 @@ final class Naming {
       return false;
     }
     Names names = block.names();
-    // An ON before the second of them sees only the first.
-    int secondStarts = same.get(1).source().span().from();
-    int fromStarts = block.inputs().get(0).source().span().from();
     return names.references().stream()
-        .filter(name -> name.span().from() < fromStarts || name.span().from() > secondStarts)
-        .filter(Expr.Name::simple)
-        .map(Expr.Name::last)
-        .filter(name -> !names.isAlias(name) && !names.isLambdaParameter(name))
-        .anyMatch(name -> input.column(name) != null && !isMerged(block, same, name));
+        .filter(name -> name.simple() && input.column(name.last()) != null)
+        .filter(name -> !names.isAlias(name.last()) && !names.isLambdaParameter(name.last()))
+        .anyMatch(name -> !isMerged(block, seenBy(name, block, same), name.last()));
+  }
+
+  /** A name in ON or USING does not see the tables after it. */
+  private static List<Input> seenBy(Expr.Name name, Block block, List<Input> tables) {
+    int at = name.span().from();
+    return at < block.inputs().get(0).source().span().from()
+        ? tables
+        : tables.stream().filter(table -> table.source().span().from() < at).toList();
   }
 
   private static List<Input> readsOfOneTable(Block block, Input input) {

@@ -84,7 +84,8 @@ record Renaming(Context context, Block block, Input input) {
                 item ->
                     !(item instanceof Expr.Aliased)
                         && item.has(expr -> showsQualifier(expr, winsTies)));
-    if (labelled || block.names().withAliasWords().contains(input.qualifier())) {
+    if ((labelled && !context.isInOperand(block))
+        || block.names().withAliasWords().contains(input.qualifier())) {
       throw new Refusal(
           input.relation().label() + " needs an alias that no column or CTE has as its name");
     }

@@ -13,6 +13,7 @@ import dev.shardwise.rewriter.scope.Names;
 import dev.shardwise.rewriter.scope.Relation;
 import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Expr;
+import dev.shardwise.rewriter.syntax.Join;
 import dev.shardwise.rewriter.syntax.Select.Place;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,8 +24,7 @@ import org.jspecify.annotations.Nullable;
  * round each. {@code HazardsIT} reproduces those that occur every time.
  */
 record ShardFaults(Context context, Block block) {
-  static final String LOSES_CTES =
-      "with several joins, the old analyzer does not send WITH to the shards";
+  static final String LOSES_CTES = "here the old analyzer does not send WITH to the shards";
 
   /** The faults that no choice of strategy for a single IN or JOIN avoids. */
   void requireNone(Input first) throws Obstacle {
@@ -124,6 +124,10 @@ record ShardFaults(Context context, Block block) {
       return "with GLOBAL, a bare name of the table that is read twice would be ambiguous";
     }
     if (context.server.newAnalyzer()) {
+      Join join = block.select().joins().get(Math.max(block.inputs().indexOf(right) - 1, 0));
+      if (join.kind() == Join.Kind.LEFT && aliasColumnsRead(right).findAny().isPresent()) {
+        return "the shards may give an ALIAS column of an optional side two types";
+      }
       boolean subquery =
           right.relation() instanceof Relation.Derived || Prewhere.reads(block, right);
       return subquery && swapsColumnsOfGlobalSubquery()
@@ -161,11 +165,13 @@ record ShardFaults(Context context, Block block) {
                         && Functions.isAggregate(call.name()));
   }
 
-  /** With several joins, the old analyzer sends the first to the shards without the WITH clause. */
+  /**
+   * The old analyzer sends a subquery, or the first of several joins, without the WITH around it.
+   */
   boolean losesCtes(Input right) {
     return !context.server.newAnalyzer()
-        && block.inputs().size() > 2
-        && right.relation() instanceof Relation.Derived
+        && right.relation() instanceof Relation.Derived derived
+        && (block.inputs().size() > 2 || (derived.named() && !context.isOutermost(block)))
         && context.blocks.stream().anyMatch(any -> !any.clauses().ctes().isEmpty());
   }
 

@@ -9,6 +9,7 @@ import dev.shardwise.rewriter.scope.Input;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Span;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -137,7 +138,7 @@ final class Subselect {
 
   /** A star leaves out MATERIALIZED and ALIAS columns. One that is not read still shapes labels. */
   private List<String> hiddenColumns() {
-    Set<String> mentioned = block.names().mentioned();
+    Set<String> mentioned = new HashSet<>(block.names().mentioned());
     context.blocks.stream()
         .map(Block::names)
         .filter(inner -> inner.correlations().contains(block.names()))

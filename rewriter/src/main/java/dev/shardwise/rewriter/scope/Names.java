@@ -5,6 +5,7 @@ import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Join;
 import dev.shardwise.rewriter.syntax.Select;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -31,6 +32,7 @@ public final class Names {
   private final List<Expr.Name> references = new ArrayList<>();
   private final List<Expr.Star> stars = new ArrayList<>(0);
   private final Set<Expr.Star> counted = new HashSet<>();
+  private @Nullable Set<String> mentioned;
 
   Names(Select select, List<Input> inputs, Environment environment, boolean aliasesShadow) {
     this.select = select;
@@ -86,9 +88,12 @@ public final class Names {
 
   /** Every word that could name a column here, whichever table it is qualified by. */
   public Set<String> mentioned() {
-    Set<String> words = withAliasWords();
-    words.addAll(words(references));
-    return words;
+    if (mentioned == null) {
+      Set<String> words = withAliasWords();
+      words.addAll(words(references));
+      mentioned = Collections.unmodifiableSet(words);
+    }
+    return mentioned;
   }
 
   /** Those in the aliases of any WITH, which are resolved wherever they are used. */
@@ -127,7 +132,9 @@ public final class Names {
     for (Expr.Name name : names) {
       for (int from = 0; from < name.parts().size(); from++) {
         words.add(name.parts().get(from));
-        words.add(String.join(".", name.parts().subList(from, name.parts().size())));
+        if (from < name.parts().size() - 1) {
+          words.add(String.join(".", name.parts().subList(from, name.parts().size())));
+        }
       }
     }
     return words;

@@ -62,7 +62,12 @@ public record Select(
   public boolean has(Predicate<Expr> test) {
     List<Expr> roots = new ArrayList<>();
     forEachExpr((place, root) -> roots.add(root));
-    return roots.stream().anyMatch(root -> root.has(test));
+    for (Expr root : roots) {
+      if (root.has(test)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static void visit(BiConsumer<Place, Expr> visitor, Place place, @Nullable Expr expr) {
