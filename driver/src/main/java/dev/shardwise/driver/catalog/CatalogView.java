@@ -9,18 +9,21 @@ import dev.shardwise.rewriter.catalog.ServerVersion;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.TableSize;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The shared catalog as one statement sees it, with that statement's time to wait. */
+/** The shared catalog as one statement sees it, with its time to wait. Not thread-safe. */
 public final class CatalogView implements Catalog {
   private final SharedCatalog shared;
   private final Schema schema;
   private final Wait forTables;
   private final Wait forVerdicts;
   private final long askedAt = System.nanoTime();
+  private final Map<TableName, Optional<Definition>> definitions = new HashMap<>();
 
   CatalogView(SharedCatalog shared, Schema schema, Wait forTables, Wait forVerdicts) {
     this.shared = shared;
@@ -134,6 +137,7 @@ public final class CatalogView implements Catalog {
   private Optional<Definition> definition(TableName name) {
     return name.database().isEmpty()
         ? Optional.empty()
-        : Optional.ofNullable(schema.definition(name, askedAt, forTables));
+        : definitions.computeIfAbsent(
+            name, key -> Optional.ofNullable(schema.definition(key, askedAt, forTables)));
   }
 }

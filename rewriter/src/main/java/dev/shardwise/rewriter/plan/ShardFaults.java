@@ -15,8 +15,9 @@ import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Join;
 import dev.shardwise.rewriter.syntax.Select.Place;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,14 +63,19 @@ record ShardFaults(Context context, Block block) {
 
   private boolean breaksOnAliasColumn(Input first) {
     if (!context.server.newAnalyzer()) {
-      List<String> read = aliasColumnsRead(first).toList();
+      List<String> read = aliasColumnsRead(first);
       boolean alone = block.inputs().size() == 1 && block.clauses().arrayJoins().isEmpty();
       return !read.isEmpty() && (!alone || aggregates());
     }
 
-    return block.inputs().stream()
-        .flatMap(this::aliasColumnsRead)
-        .anyMatch(name -> hasWindow() || block.names().owners(name).size() > 1);
+    for (Input input : block.inputs()) {
+      for (String name : aliasColumnsRead(input)) {
+        if (hasWindow() || isAmbiguous(name)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** Why this subquery on the right of a join cannot be made local, or null if it can. */
@@ -95,27 +101,33 @@ record ShardFaults(Context context, Block block) {
   /** Why the local table cannot stand in for this one, or null if it can. */
   @Nullable String ofLocalTable(Input input) {
     boolean old = !context.server.newAnalyzer();
-    return aliasColumnsRead(input).anyMatch(name -> old || block.names().owners(name).size() > 1)
+    return aliasColumnsRead(input).stream().anyMatch(name -> old || isAmbiguous(name))
         ? "the server would mix up an ALIAS column of the local table"
         : null;
   }
 
   /** The old analyzer does not always find such a column on the right of a join. */
   boolean readsComputedColumn(Input input) {
-    return computedColumnsRead(input).findAny().isPresent();
+    return !columnsRead(input, Column.Kind.MATERIALIZED).isEmpty()
+        || !aliasColumnsRead(input).isEmpty();
   }
 
-  private Stream<String> aliasColumnsRead(Input input) {
-    return computedColumnsRead(input)
-        .filter(column -> column.kind() == Column.Kind.ALIAS)
-        .map(Column::name);
+  private List<String> aliasColumnsRead(Input input) {
+    return columnsRead(input, Column.Kind.ALIAS);
   }
 
-  private Stream<Column> computedColumnsRead(Input input) {
-    List<Column> columns = input.columns();
-    return (columns == null ? Stream.<Column>empty() : columns.stream())
-        .filter(column -> column.kind() != Column.Kind.ORDINARY)
-        .filter(column -> block.names().mentioned().contains(column.name()));
+  private List<String> columnsRead(Input input, Column.Kind kind) {
+    List<String> read = new ArrayList<>(0);
+    for (Column column : Objects.requireNonNullElse(input.columns(), List.<Column>of())) {
+      if (column.kind() == kind && block.names().mentioned().contains(column.name())) {
+        read.add(column.name());
+      }
+    }
+    return read;
+  }
+
+  private boolean isAmbiguous(String name) {
+    return block.names().owners(name).size() > 1;
   }
 
   /** Why this table cannot take GLOBAL, or null if it can. */
@@ -125,7 +137,7 @@ record ShardFaults(Context context, Block block) {
     }
     if (context.server.newAnalyzer()) {
       Join join = block.select().joins().get(Math.max(block.inputs().indexOf(right) - 1, 0));
-      if (join.kind() == Join.Kind.LEFT && aliasColumnsRead(right).findAny().isPresent()) {
+      if (join.kind() == Join.Kind.LEFT && !aliasColumnsRead(right).isEmpty()) {
         return "the shards may give an ALIAS column of an optional side two types";
       }
       boolean subquery =

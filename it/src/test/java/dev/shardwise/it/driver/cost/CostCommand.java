@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import org.openjdk.jmh.profile.GCProfiler;
-import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -16,6 +15,7 @@ import org.openjdk.jmh.runner.options.CommandLineOptions;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
+import org.openjdk.jmh.util.Statistics;
 
 /** {@code bin/bench-driver}: runs the benchmarks on the fixture, and prints a Markdown table. */
 public final class CostCommand {
@@ -31,9 +31,9 @@ public final class CostCommand {
     }
     CostCommand command = new CostCommand();
     // The vendor's parser and the planner are large, and take the JIT compiler many seconds.
-    command.run("Planning.(vendor|newShape)", 35, 10);
-    command.run("Planning.(seenBefore|newLiterals|insert)|InLists", 5, 5);
-    command.run("Reading", 3, 8);
+    command.run("Planning.inTurns", 60, 20);
+    command.run("Planning.insert|InLists", 5, 10);
+    command.run("Reading", 3, 12);
     command.print();
   }
 
@@ -65,14 +65,13 @@ public final class CostCommand {
 
   private void print() {
     System.out.println("| Work | Time | Allocated | Compared | Goal |\n|---|--:|--:|---|---|");
-    row(
+    turnRow(
         "The vendor's `prepareStatement`, %d bytes".formatted(Planning.JOIN.length()),
         "vendor",
-        "",
         "");
-    row("A statement seen before", "seenBefore", share("seenBefore"), "at most 0.5%");
-    row("The same shape with new literals", "newLiterals", share("newLiterals"), "at most 5%");
-    row("A new shape", "newShape", share("newShape"), "at most 35%");
+    turnRow("A statement seen before", "seenBefore", "at most 0.5%");
+    turnRow("The same shape with new literals", "newLiterals", "at most 5%");
+    turnRow("A new shape", "newShape", "at most 35%");
     row("A 10 MB `INSERT … VALUES`", "insertOfTenMegabytes", "", "not read, not copied");
     row("An IN list of 10,000 values", "tenThousand", "", "");
     String growth =
@@ -92,15 +91,31 @@ public final class CostCommand {
   }
 
   private void row(String work, String benchmark, String compared, String goal) {
-    Result<?> time = results.get(benchmark).getPrimaryResult();
+    row(
+        work,
+        results.get(benchmark).getPrimaryResult().getStatistics(),
+        bytes(benchmark),
+        compared,
+        goal);
+  }
+
+  private void turnRow(String work, String kind, String goal) {
+    Statistics micros = inTurns(kind + "Micros");
+    double share = micros.getMean() / inTurns("vendorMicros").getMean();
+    String compared = goal.isEmpty() ? "" : format("%.2f%% of the vendor's", 100 * share);
+    row(work, micros, inTurns(kind + "Bytes").getMean(), compared, goal);
+  }
+
+  private static void row(
+      String work, Statistics micros, double bytes, String compared, String goal) {
     System.out.println(
         format(
             "| %s | %,.2f ± %,.2f µs | %,.1f KB | %s | %s |",
-            work, time.getScore(), time.getScoreError(), bytes(benchmark) / 1000, compared, goal));
+            work, micros.getMean(), micros.getMeanErrorAt(0.999), bytes / 1000, compared, goal));
   }
 
-  private String share(String benchmark) {
-    return format("%.2f%% of the vendor's", 100 * micros(benchmark) / micros("vendor"));
+  private Statistics inTurns(String counter) {
+    return results.get("inTurns").getSecondaryResults().get(counter).getStatistics();
   }
 
   private double micros(String benchmark) {

@@ -14,6 +14,7 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.infra.Blackhole;
 
 /** What Shardwise adds to {@code prepareStatement}, beside the vendor's own. */
 @State(Scope.Thread)
@@ -46,6 +47,10 @@ public class Planning {
   @Param("")
   public String url;
 
+  private interface Work {
+    Object run() throws SQLException;
+  }
+
   private Connection vendor;
   private Unsent shardwise;
   private String insert;
@@ -63,6 +68,27 @@ public class Planning {
   public void close() throws SQLException {
     shardwise.close();
     vendor.close();
+  }
+
+  /**
+   * A shared machine's speed drifts by more than the goals allow, so the shares are taken in one
+   * JVM, in turns of a few milliseconds. The other benchmarks here serve for profiling.
+   */
+  @Benchmark
+  public void inTurns(Totals totals, Blackhole sink) throws SQLException {
+    turn(25, this::vendor, totals.vendor, sink);
+    turn(5_000, this::seenBefore, totals.seenBefore, sink);
+    turn(500, this::newLiterals, totals.newLiterals, sink);
+    turn(75, this::newShape, totals.newShape, sink);
+  }
+
+  private static void turn(int calls, Work work, Totals.Meter meter, Blackhole sink)
+      throws SQLException {
+    meter.start();
+    for (int call = 0; call < calls; call++) {
+      sink.consume(work.run());
+    }
+    meter.stop(calls);
   }
 
   @Benchmark
