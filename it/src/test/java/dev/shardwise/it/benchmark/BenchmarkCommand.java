@@ -29,7 +29,8 @@ public final class BenchmarkCommand implements Callable<Integer> {
     WORKLOAD,
     VARIANTS,
     TPCH,
-    GROWTH
+    GROWTH,
+    CASES
   }
 
   private static final List<Integer> GROWTH_SHARDS = List.of(2, 4, 8, 16);
@@ -38,7 +39,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "PART",
-      description = "workload, variants, tpch or growth. Default: all.")
+      description = "workload, variants, tpch, growth or cases. Default: all.")
   Set<Part> parts = EnumSet.allOf(Part.class);
 
   @Option(names = "--scale", description = "Multiplies the rows of every table. Default: 1.")
@@ -73,7 +74,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
     if (!(scale >= 0.001 && scale <= 100)) {
       throw new ParameterException(spec.commandLine(), "--scale must be from 0.001 to 100");
     }
-    if (!parts.equals(Set.of(Part.GROWTH))) {
+    if (!Set.of(Part.GROWTH, Part.CASES).containsAll(parts)) {
       try (ShardedCluster cluster = ShardedCluster.builder().shards(4).start()) {
         onFourShards(cluster);
       }
@@ -81,6 +82,12 @@ public final class BenchmarkCommand implements Callable<Integer> {
     if (parts.contains(Part.GROWTH)) {
       Scores scores = Growth.run(GROWTH_SHARDS, scale, Duration.ofMillis(400));
       report("Growth", scores, Growth.projection(scores, GROWTH_SHARDS));
+    }
+    // Last, as its cluster stays up.
+    if (parts.contains(Part.CASES)) {
+      Scores scores = Acceptance.run();
+      System.out.printf("## Cases%n%n%s%n", Acceptance.tally(scores));
+      faults.addAll(scores.faults());
     }
     faults.forEach(fault -> System.err.println("Shardwise failed on " + fault));
     return faults.isEmpty() ? 0 : 1;

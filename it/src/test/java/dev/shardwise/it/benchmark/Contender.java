@@ -9,6 +9,7 @@ enum Contender {
   HAND_TUNED("hand-tuned", ""),
   PLAIN("plain driver", ""),
   ALLOW("distributed_product_mode='allow'", "distributed_product_mode=allow"),
+  LOCAL("distributed_product_mode='local'", "distributed_product_mode=local"),
   GLOBAL("prefer_global_in_and_join=1", "prefer_global_in_and_join=1");
 
   /** A query past either limit counts as failed, so that one bad plan cannot stall the run. */

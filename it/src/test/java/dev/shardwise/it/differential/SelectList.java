@@ -44,8 +44,7 @@ final class SelectList {
     this.from = from;
     this.scope = from.scope();
     this.shape = shape;
-    // The old analyzer expands an ALIAS column into names that an alias may then capture.
-    this.shadowing = shadowing && !(context.oldAnalyzer() && scope.hasHiddenColumn());
+    this.shadowing = shadowing;
     scope.readable(field -> field.qualifier().isEmpty()).forEach(field -> taken.add(field.name()));
   }
 

@@ -49,6 +49,7 @@ class HazardsIT {
         "SELECT count() FROM student s GLOBAL FULL JOIN course k ON s.cls = k.course",
         "SELECT count() FROM student s GLOBAL ANY INNER JOIN course k ON s.cls = k.course",
         "SELECT score, max(a.id) OVER (), b.id FROM student a GLOBAL JOIN (SELECT id, score FROM score) b ON a.id = b.id",
+        "SELECT book AS id, due FROM annex.loan SETTINGS enable_analyzer = 0",
         "SELECT count() FROM (SELECT * FROM student) s JOIN attendance a ON s.id = a.id PREWHERE a.days > 1",
         "SELECT count() FROM (SELECT id FROM score UNION ALL SELECT id FROM bus) WHERE id GLOBAL IN (SELECT id FROM attendance)"
       })

@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 record ShardFaults(Context context, Block block) {
   static final String LOSES_CTES = "here the old analyzer does not send WITH to the shards";
+  private static final String LOSES_COMPUTED_COLUMN =
+      "in a subquery or beside a star, the old analyzer loses a MATERIALIZED or ALIAS column of a joined table";
 
   /** The faults that no choice of strategy for a single IN or JOIN avoids. */
   void requireNone(Input first) throws Obstacle {
@@ -65,7 +67,7 @@ record ShardFaults(Context context, Block block) {
     if (!context.server.newAnalyzer()) {
       List<String> read = aliasColumnsRead(first);
       boolean alone = block.inputs().size() == 1 && block.clauses().arrayJoins().isEmpty();
-      return !read.isEmpty() && (!alone || aggregates());
+      return !read.isEmpty() && (!alone || aggregates() || hasShadowedColumn(first));
     }
 
     for (Input input : block.inputs()) {
@@ -76,6 +78,12 @@ record ShardFaults(Context context, Block block) {
       }
     }
     return false;
+  }
+
+  /** The old analyzer sends an ALIAS column as its expression, whose names an alias may capture. */
+  private boolean hasShadowedColumn(Input input) {
+    return Objects.requireNonNull(input.columns()).stream()
+        .anyMatch(column -> block.names().isAlias(column.name()));
   }
 
   /** Why this subquery on the right of a join cannot be made local, or null if it can. */
@@ -101,6 +109,9 @@ record ShardFaults(Context context, Block block) {
   /** Why the local table cannot stand in for this one, or null if it can. */
   @Nullable String ofLocalTable(Input input) {
     boolean old = !context.server.newAnalyzer();
+    if (old && losesComputedColumn(input)) {
+      return LOSES_COMPUTED_COLUMN;
+    }
     return aliasColumnsRead(input).stream().anyMatch(name -> old || isAmbiguous(name))
         ? "the server would mix up an ALIAS column of the local table"
         : null;
@@ -110,6 +121,11 @@ record ShardFaults(Context context, Block block) {
   boolean readsComputedColumn(Input input) {
     return !columnsRead(input, Column.Kind.MATERIALIZED).isEmpty()
         || !aliasColumnsRead(input).isEmpty();
+  }
+
+  private boolean losesComputedColumn(Input input) {
+    boolean prone = !block.names().stars().isEmpty() || !context.isOutermost(block);
+    return prone && !input.equals(block.inputs().get(0)) && readsComputedColumn(input);
   }
 
   private List<String> aliasColumnsRead(Input input) {
@@ -149,8 +165,8 @@ record ShardFaults(Context context, Block block) {
     if (!Naming.namesakes(block, right).isEmpty()) {
       return "the old analyzer takes a GLOBAL table for another of the same name";
     }
-    if (!block.names().stars().isEmpty() && readsComputedColumn(right)) {
-      return "beside a star, the old analyzer does not send a MATERIALIZED or ALIAS column";
+    if (losesComputedColumn(right)) {
+      return LOSES_COMPUTED_COLUMN;
     }
     return block.clauses().withAliases().stream().anyMatch(this::isUnused)
         ? "the old analyzer does not send the columns that only an unused alias of WITH names"
