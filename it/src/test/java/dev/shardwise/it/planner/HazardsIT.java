@@ -32,6 +32,7 @@ class HazardsIT {
           10  | SELECT min(due) FROM annex.loan a GLOBAL JOIN student b ON a.id = b.id SETTINGS enable_analyzer = 0
           47  | SELECT count() FROM locker a GLOBAL JOIN locker ON locker.id = a.floor SETTINGS enable_analyzer = 0
           47  | WITH b.book + 1 AS unused SELECT a.id FROM student a GLOBAL JOIN annex.loan b ON a.id = b.id SETTINGS enable_analyzer = 0
+          10  | SELECT id * 2 AS id, max(id) FROM score GROUP BY id SETTINGS enable_analyzer = 0
           47  | SELECT *, student.initial FROM meal a GLOBAL JOIN student ON a.id = student.id SETTINGS enable_analyzer = 0
           """)
   void theServerFailsOnlyOnACluster(int code, String sql) throws SQLException {
@@ -50,6 +51,7 @@ class HazardsIT {
         "SELECT count() FROM student s GLOBAL ANY INNER JOIN course k ON s.cls = k.course",
         "SELECT score, max(a.id) OVER (), b.id FROM student a GLOBAL JOIN (SELECT id, score FROM score) b ON a.id = b.id",
         "SELECT book AS id, due FROM annex.loan SETTINGS enable_analyzer = 0",
+        "SELECT id + 1 AS id, id AS again FROM student SETTINGS enable_analyzer = 0",
         "SELECT count() FROM (SELECT * FROM student) s JOIN attendance a ON s.id = a.id PREWHERE a.days > 1",
         "SELECT count() FROM (SELECT id FROM score UNION ALL SELECT id FROM bus) WHERE id GLOBAL IN (SELECT id FROM attendance)"
       })

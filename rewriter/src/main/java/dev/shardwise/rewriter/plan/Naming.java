@@ -98,7 +98,12 @@ final class Naming {
   private static List<Input> readsOfOneTable(Block block, Input input) {
     return block.inputs().stream()
         .filter(other -> other.tableName() != null && other.tableName().equals(input.tableName()))
+        .filter(other -> isCte(other) == isCte(input))
         .toList();
+  }
+
+  private static boolean isCte(Input input) {
+    return input.relation() instanceof Relation.Derived;
   }
 
   /** Whether each of these tables but the first is joined by USING this column. */

@@ -53,6 +53,9 @@ record ShardFaults(Context context, Block block) {
         return "the server does not always sort the shards of a Merge table together";
       }
     }
+    if (!context.server.newAnalyzer() && SelfAliases.areExpandedTwice(block.select())) {
+      return "the old analyzer would apply an alias twice, where it has the name of a column that it reads";
+    }
     return breaksOnAliasColumn(first)
         ? "the shards and the initiator would name an ALIAS column differently"
         : null;
@@ -183,14 +186,11 @@ record ShardFaults(Context context, Block block) {
   }
 
   private boolean aggregates() {
-    return !block.select().groupBy().isEmpty()
-        || block
-            .select()
-            .has(
-                expr ->
-                    expr instanceof Expr.Call call
-                        && !call.window()
-                        && Functions.isAggregate(call.name()));
+    return !block.select().groupBy().isEmpty() || block.select().has(ShardFaults::isAggregate);
+  }
+
+  static boolean isAggregate(Expr expr) {
+    return expr instanceof Expr.Call call && !call.window() && Functions.isAggregate(call.name());
   }
 
   /**
