@@ -77,6 +77,10 @@ final class Scope {
                         other -> !other.column().hidden() && other.name().equals(hidden.name())));
   }
 
+  boolean reads(String table) {
+    return tableNames.contains(table);
+  }
+
   boolean readsATableTwice() {
     return Set.copyOf(tableNames).size() < tableNames.size();
   }

@@ -61,8 +61,10 @@ record Source(String sql, String qualifier, Relation relation, boolean stored) {
   private static Source stored(
       Dice dice, Context context, Scope scope, String alias, Relation table) {
     String name = name(dice, context, table);
+    // Where only one read has FINAL, the server takes the table's name for the first of them.
+    boolean needsAlias = table.sql().equals(Tables.REPLACING) && scope.reads(table.sql());
     Source source =
-        context.shadowed(table.sql())
+        needsAlias || context.shadowed(table.sql())
             ? aliased(dice, name, alias, table)
             : named(dice, scope, name, alias, table);
     if (table.sql().equals(Tables.REPLACING) && dice.chance("final", 60)) {

@@ -34,6 +34,9 @@ class HazardsIT {
           47  | WITH b.book + 1 AS unused SELECT a.id FROM student a GLOBAL JOIN annex.loan b ON a.id = b.id SETTINGS enable_analyzer = 0
           10  | SELECT id * 2 AS id, max(id) FROM score GROUP BY id SETTINGS enable_analyzer = 0
           47  | SELECT *, student.initial FROM meal a GLOBAL JOIN student ON a.id = student.id SETTINGS enable_analyzer = 0
+          179 | SELECT a.id FROM student a GLOBAL FULL JOIN score b USING (id) WHERE id > 1
+          10  | SELECT a.id, b.id, max(a.id) OVER () AS top FROM student a GLOBAL JOIN archive b ON cls = b.id ORDER BY a.id, b.id LIMIT 2 BY a.id SETTINGS enable_analyzer = 0
+          403 | SELECT a.id FROM score a GLOBAL JOIN student score ON score.id = a.id SETTINGS enable_analyzer = 0
           """)
   void theServerFailsOnlyOnACluster(int code, String sql) throws SQLException {
     assertThat(Runs.truth(sql).rows()).isNotEmpty();

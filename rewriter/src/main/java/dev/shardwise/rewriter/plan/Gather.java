@@ -33,7 +33,7 @@ final class Gather {
       Outcome outcome = new Outcome();
       List<Change> changes = new ArrayList<>();
       // They would answer to the alias that the first table gets.
-      List<Input> namesakes = Naming.namesakes(block, chain.first());
+      List<Input> namesakes = new Namesakes(context, block).of(chain.first());
       for (int position = 0; position <= chain.steps().size(); position++) {
         Input input = chain.input(position);
         Narrowing narrowing = new Narrowing(planner, chain, position, Strategy.GATHER);

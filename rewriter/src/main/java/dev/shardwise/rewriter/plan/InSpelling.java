@@ -51,13 +51,19 @@ final class InSpelling {
     return List.of(Change.replace(Span.of(in.operator().from()), sql));
   }
 
-  /** The server moves no condition that calls {@code rand()}, and {@code ignore} makes it 0. */
+  /**
+   * The server moves no condition that calls {@code rand()}, and {@code ignore} makes it 0. As a
+   * constant, that 0 could not pass from WHERE through a window.
+   */
   static List<Change> pinned(Context context, Membership membership) {
     List<Change> changes =
         new ArrayList<>(membership.global() ? withoutGlobal(context, membership) : List.of());
     changes.add(Change.before(membership.expr().span(), Layer.EXPRESSION, Sql.of("(")));
     changes.add(
-        Change.after(membership.expr().span(), Layer.EXPRESSION, Sql.of(" OR ignore(rand()))")));
+        Change.after(
+            membership.expr().span(),
+            Layer.EXPRESSION,
+            Sql.of(" OR materialize(ignore(rand())))")));
     return changes;
   }
 

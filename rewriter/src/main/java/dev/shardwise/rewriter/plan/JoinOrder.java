@@ -166,6 +166,7 @@ final class JoinOrder {
     return sameOnEitherSide
         && input.columns() != null
         && input.qualifier() != null
+        && new Namesakes(context, block).rivals(input).isEmpty()
         && !(relation instanceof Relation.Lookup)
         && !context.reach(relation).recursion()
         && !Double.isNaN(sizes.rows(relation));

@@ -73,7 +73,8 @@ final class LocalReading {
       throw new Refusal(fault);
     }
     Table local = localTable(context, sharded, !block.names().stars().isEmpty());
-    return new Local<>(Naming.replaceTable(block, input, local.name()), new Outcome(), keys);
+    return new Local<>(
+        Naming.replaceTable(context, block, input, local.name()), new Outcome(), keys);
   }
 
   Local<Integer> of(Membership in) throws Refusal {

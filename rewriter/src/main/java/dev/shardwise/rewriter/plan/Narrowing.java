@@ -74,7 +74,7 @@ final class Narrowing {
             ? Map.of()
             : apply(subquery);
     try {
-      Naming.requireNoNamesake(chain.block(), input);
+      new Namesakes(context, chain.block()).requireNone(input);
       return applied.isEmpty() ? new Outcome() : choices(applied, subquery.changes(false));
     } catch (Refusal refusal) {
       estimate = whole;
@@ -85,7 +85,7 @@ final class Narrowing {
   /** Wraps the table in any case. */
   Wrapped required(boolean asView) throws Refusal {
     if (strategy != Strategy.GATHER) {
-      Naming.requireNoNamesake(chain.block(), input);
+      new Namesakes(context, chain.block()).requireNone(input);
     }
     Subselect subquery = new Subselect(context, chain.block(), input);
     Map<Rule, String> applied = asView ? Map.of() : apply(subquery);

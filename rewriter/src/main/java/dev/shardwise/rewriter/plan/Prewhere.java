@@ -5,6 +5,8 @@ import dev.shardwise.rewriter.scope.ColumnRef;
 import dev.shardwise.rewriter.scope.Input;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Join.Kind;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** PREWHERE filters one table as it is read, so it has to stay with that table. */
@@ -43,14 +45,21 @@ final class Prewhere {
       throw new Refusal(
           "beside a WHERE, the old analyzer applies PREWHERE after an outer join too");
     }
-    boolean needsOuterNames =
-        prewhere.has(
-            expr ->
-                expr instanceof Expr.Aliased
-                    || (expr instanceof Expr.Name name && !isOwn(block, input, name)));
-    if (needsOuterNames || !context.mayCopy(prewhere.span())) {
+    if (needsOuterNames(block, input, prewhere, List.of()) || !context.mayCopy(prewhere.span())) {
       throw new Refusal("its PREWHERE uses more than the columns of " + input.relation().label());
     }
+  }
+
+  private static boolean needsOuterNames(Block block, Input input, Expr expr, List<String> bound) {
+    if (expr instanceof Expr.Name name) {
+      return !bound.contains(name.parts().get(0)) && !isOwn(block, input, name);
+    }
+    List<String> inside =
+        expr instanceof Expr.Lambda lambda
+            ? Stream.concat(bound.stream(), lambda.parameters().stream()).toList()
+            : bound;
+    return expr instanceof Expr.Aliased
+        || expr.children().stream().anyMatch(child -> needsOuterNames(block, input, child, inside));
   }
 
   private static boolean isOwn(Block block, Input input, Expr.Name name) {

@@ -53,12 +53,56 @@ record ShardFaults(Context context, Block block) {
         return "the server does not always sort the shards of a Merge table together";
       }
     }
-    if (!context.server.newAnalyzer() && SelfAliases.areExpandedTwice(block.select())) {
+    String fault = context.server.newAnalyzer() ? ofFullJoin() : ofOldAnalyzer(first);
+    return fault == null && breaksOnAliasColumn(first)
+        ? "the shards and the initiator would name an ALIAS column differently"
+        : fault;
+  }
+
+  private @Nullable String ofOldAnalyzer(Input first) {
+    if (SelfAliases.areExpandedTwice(block.select())) {
       return "the old analyzer would apply an alias twice, where it has the name of a column that it reads";
     }
-    return breaksOnAliasColumn(first)
-        ? "the shards and the initiator would name an ALIAS column differently"
+    if (hasWindow() && limitsBy()) {
+      return "the old analyzer loses columns between a window function and LIMIT BY";
+    }
+    return new Namesakes(context, block).capturesQualifier(first)
+        ? "the old analyzer would take another table's qualifier for the first table's name"
         : null;
+  }
+
+  private @Nullable String ofFullJoin() {
+    List<Join> joins = block.select().joins();
+    boolean clash =
+        joins.size() == 1
+            && joins.get(0).kind() == Join.Kind.FULL
+            && joins.get(0).using().stream()
+                .anyMatch(key -> key instanceof Expr.Name name && isReadBothWays(name));
+    return clash
+        ? "the shards would get one name for the merged key of a FULL JOIN and for the left table's"
+        : null;
+  }
+
+  private boolean isReadBothWays(Expr.Name key) {
+    Input left = block.inputs().get(0);
+    Names names = block.names();
+    boolean leftIsReturned =
+        names.stars().stream().anyMatch(star -> left.qualifierLength(star.qualifier()) > 0)
+            || block.select().items().stream()
+                .anyMatch(
+                    item ->
+                        item instanceof Expr.Name name
+                            && name.last().equals(key.last())
+                            && left.qualifierLength(name.parts()) > 0);
+    boolean mergedIsRead =
+        names.stars().stream().anyMatch(star -> star.qualifier().isEmpty())
+            || names.references().stream()
+                .anyMatch(name -> !name.equals(key) && name.parts().equals(key.parts()));
+    return leftIsReturned && mergedIsRead;
+  }
+
+  private boolean limitsBy() {
+    return !block.clauses().limitBy().isEmpty() || !block.clauses().distinctOn().isEmpty();
   }
 
   private boolean isWholeStatement() {
@@ -151,7 +195,7 @@ record ShardFaults(Context context, Block block) {
 
   /** Why this table cannot take GLOBAL, or null if it can. */
   @Nullable String ofGlobalJoin(Input right) {
-    if (block.inputs().size() > 2 && Naming.hasNameOfBoth(block, right)) {
+    if (block.inputs().size() > 2 && new Namesakes(context, block).hasNameOfBoth(right)) {
       return "with GLOBAL, a bare name of the table that is read twice would be ambiguous";
     }
     if (context.server.newAnalyzer()) {
@@ -165,7 +209,7 @@ record ShardFaults(Context context, Block block) {
           ? "under a window function, the server swaps the columns of a subquery that is joined with GLOBAL"
           : null;
     }
-    if (!Naming.namesakes(block, right).isEmpty()) {
+    if (!new Namesakes(context, block).of(right).isEmpty()) {
       return "the old analyzer takes a GLOBAL table for another of the same name";
     }
     if (losesComputedColumn(right)) {
@@ -216,9 +260,7 @@ record ShardFaults(Context context, Block block) {
     BoundQuery query = in.right().query();
     boolean copiesDiffer =
         !context.server.newAnalyzer() || (query != null && context.reach(in.right()).arrayJoin());
-    boolean limitedBy =
-        !block.clauses().limitBy().isEmpty() || !block.clauses().distinctOn().isEmpty();
-    return in.place() == Place.ITEM && (limitedBy || (copiesDiffer && block.usesPositions()))
+    return in.place() == Place.ITEM && (limitsBy() || (copiesDiffer && block.usesPositions()))
         ? "the server would take a GLOBAL IN in a column that a later clause names for two different ones"
         : null;
   }

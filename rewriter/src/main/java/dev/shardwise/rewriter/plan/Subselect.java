@@ -41,7 +41,7 @@ final class Subselect {
   List<Change> changes(boolean asView) throws Refusal {
     Renaming renaming = new Renaming(context, block, input);
     boolean renamed = renaming.isNeeded();
-    Naming.requireSameMeaningApart(block, input);
+    new Namesakes(context, block).requireSameMeaningApart(input);
     if (!context.server.newAnalyzer()) {
       requireNoCapturedColumn();
       requireNoAliasColumnInLabel();

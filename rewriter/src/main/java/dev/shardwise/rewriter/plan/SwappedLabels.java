@@ -33,6 +33,9 @@ record SwappedLabels(Context context, Block block) {
       if (virtual || (tied && !names.isMergedByUsing(first))) {
         throw new Refusal("an unqualified name would mean another table's column");
       }
+      if (!context.server.newAnalyzer() && names.isAlias(first) && names.isMergedByUsing(first)) {
+        throw new Refusal("the old analyzer reads a key of USING through its alias");
+      }
       unqualified.add(first);
     }
     if (names.withAliasWords().stream().anyMatch(word -> names.owners(word).size() > 1)) {

@@ -60,6 +60,23 @@ public final class Input {
     return source.alias() != null ? source.alias() : tableName();
   }
 
+  /**
+   * Whether the new analyzer takes a later table's qualifier for this table, whose own name it is.
+   * It prefers the later one only where both are the very same read.
+   */
+  public boolean captures(Input later) {
+    boolean sameRead =
+        relation.equals(later.relation)
+            && source.isFinal() == later.source.isFinal()
+            && !source.sampled()
+            && !later.source.sampled();
+    String name = tableName();
+    return name != null
+        && name.equals(later.qualifier())
+        && source.span().from() < later.source.span().from()
+        && !sameRead;
+  }
+
   /** How many leading parts of the name stand for this table: 0, 1, or 2 with its database. */
   public int qualifierLength(List<String> parts) {
     if (parts.size() > 1 && parts.get(0).equals(database) && parts.get(1).equals(tableName())) {

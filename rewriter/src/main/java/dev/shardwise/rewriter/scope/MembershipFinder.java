@@ -71,7 +71,7 @@ final class MembershipFinder {
       List<Expr> parts = expr.children();
       if (expr instanceof Expr.Other
           && parts.size() == 2
-          && isCall(parts.get(1), "ignore")
+          && (isCall(parts.get(1), "ignore") || isCall(parts.get(1), "materialize"))
           && parts.get(1).has(part -> isCall(part, "rand"))) {
         pinned.add(parts.get(0).span());
       }

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -224,19 +225,23 @@ public final class Names {
     }
     Input owner = null;
     for (Input input : inputs) {
-      Column member = input.column(parts.get(0));
-      if (input.column(String.join(".", parts)) != null
-          || (member != null && HAS_MEMBERS.matcher(member.type()).find())) {
+      if (input.column(String.join(".", parts)) != null || hasMembers(input, parts.get(0))) {
         return null;
       }
       if (input.qualifierLength(parts) == parts.size() - 1) {
-        if (owner != null && isAliasOf(owner, parts) == isAliasOf(input, parts)) {
+        if (owner != null
+            && (isAliasOf(owner, parts) == isAliasOf(input, parts) || owner.captures(input))) {
           return null;
         }
         owner = owner == null || isAliasOf(input, parts) ? input : owner;
       }
     }
     return owner == null ? null : owner.ref(parts.get(parts.size() - 1));
+  }
+
+  private static boolean hasMembers(Input input, String name) {
+    Column column = input.column(name);
+    return column != null && HAS_MEMBERS.matcher(column.type()).find();
   }
 
   private static boolean isAliasOf(Input input, List<String> parts) {
@@ -322,33 +327,45 @@ public final class Names {
   /** Whether this SELECT may give the name a meaning, so that one around it need not. */
   boolean mayBind(Expr.Name name) {
     String first = name.parts().get(0);
-    if (isAlias(first)
+    return isAlias(first) || !owners(first).isEmpty() || bindsWhole(name);
+  }
+
+  /** In {@code score.id}, a plain column or an alias called score does not hide a table. */
+  private boolean bindsWhole(Expr.Name name) {
+    String first = name.parts().get(0);
+    if ((name.simple() && isAlias(first))
         || lambdaParameters.contains(first)
-        || !owners(first).isEmpty()
         || !owners(String.join(".", name.parts())).isEmpty()) {
       return true;
     }
+    List<String> qualifier = name.parts().subList(0, name.parts().size() - 1);
     return inputs.stream()
         .anyMatch(
             input ->
                 name.simple()
                     ? input.columns() == null
-                    : input.qualifierLength(name.parts().subList(0, name.parts().size() - 1)) > 0);
+                    : hasMembers(input, first) || input.qualifierLength(qualifier) > 0);
   }
 
   /** The SELECTs around this one whose columns it reads. */
   public List<Names> correlations() {
     List<Names> correlated = new ArrayList<>(0);
     for (Expr.Name name : environment.outer() == null ? List.<Expr.Name>of() : references) {
-      Names owner = this;
-      while (owner != null && !owner.mayBind(name)) {
-        owner = owner.environment.outer();
-      }
+      Names owner = nearest(names -> names.bindsWhole(name));
+      owner = owner != null ? owner : nearest(names -> names.mayBind(name));
       if (owner != null && !owner.equals(this) && owner.readsColumn(name)) {
         correlated.add(owner);
       }
     }
     return correlated;
+  }
+
+  private @Nullable Names nearest(Predicate<Names> binds) {
+    Names owner = this;
+    while (owner != null && !binds.test(owner)) {
+      owner = owner.environment.outer();
+    }
+    return owner;
   }
 
   private boolean readsColumn(Expr.Name name) {
