@@ -36,9 +36,6 @@ final class Queries {
       return Select.of(dice.at("select"), context, shape, with);
     }
     int width = shape.width() > 0 ? shape.width() : 1 + dice.below("width", 2);
-    Shape branch = new Shape(width, shape.named(), shape.firstName());
-    Relation first = Select.of(dice.at("select"), context, branch, with);
-    Relation second = Select.of(dice.at("second"), context, branch, List.of());
     String operator =
         dice.oneOf(
             "operator",
@@ -49,6 +46,11 @@ final class Queries {
             "EXCEPT",
             "INTERSECT DISTINCT",
             "EXCEPT DISTINCT");
+    // One node compares only the first of two result columns with one label, and keeps any row.
+    boolean needsLabels = shape.width() == 0 && width > 1 && operator.endsWith("DISTINCT");
+    Shape branch = new Shape(width, shape.named() || needsLabels, shape.firstName());
+    Relation first = Select.of(dice.at("select"), context, branch, with);
+    Relation second = Select.of(dice.at("second"), context, branch, List.of());
     String format = with.isEmpty() && dice.chance("brackets", 25) ? "(%s) %s (%s)" : "%s %s %s";
     return new Relation(
         format.formatted(first.sql(), operator, second.sql()),

@@ -81,6 +81,9 @@ final class InSpelling {
       List<Expr> items = derived.query().first().select().items();
       for (int i = 0; i < items.size(); i++) {
         Expr item = items.get(i);
+        if (item instanceof Expr.Aliased aliased) {
+          seen.add(aliased.alias());
+        }
         // The old analyzer makes a bare column of min(x) under GROUP BY x.
         boolean mayRepeat =
             item instanceof Expr.Name name

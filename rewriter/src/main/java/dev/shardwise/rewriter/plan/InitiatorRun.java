@@ -4,6 +4,7 @@ import dev.shardwise.rewriter.Cost;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Strategy;
 import dev.shardwise.rewriter.scope.Block;
+import dev.shardwise.rewriter.scope.BoundQuery;
 import dev.shardwise.rewriter.scope.Input;
 import dev.shardwise.rewriter.scope.Membership;
 import dev.shardwise.rewriter.scope.Relation;
@@ -213,6 +214,9 @@ final class InitiatorRun {
     if (sent && planner.correlated) {
       return "a correlated subquery reads the tables below twice, while GLOBAL serves one read";
     }
+    if (planner.correlated && hasSubqueries(in.right())) {
+      return "they cannot parse a correlated subquery as the server writes it";
+    }
     if (sent && context.labelsCountSubqueries && !(in.operand() instanceof Expr.Subquery)) {
       return "GLOBAL needs a subquery there, which would change the number in a column's label";
     }
@@ -226,6 +230,18 @@ final class InitiatorRun {
             && context.pushdown.mayReachTwoReads(block, in)
         ? "with GLOBAL only one of the Distributed reads below would get its keys"
         : null;
+  }
+
+  private static boolean hasSubqueries(Relation relation) {
+    BoundQuery query = relation.query();
+    return query != null
+        && query.blocks().stream()
+            .anyMatch(
+                inner ->
+                    !inner.memberships().isEmpty()
+                        || !inner.scalars().isEmpty()
+                        || inner.inputs().stream()
+                            .anyMatch(input -> input.relation().query() != null));
   }
 
   private boolean mayBePushedDown(Membership in) {

@@ -64,7 +64,7 @@ final class JoinOnShards {
           global && !ignoresGlobal()
               ? choices.wholeWithoutGlobal(JoinSpelling.withoutGlobal(step))
               : choices.whole());
-      outcome.addAll(SentAsText.choices(context, choices.site, chain.block(), right));
+      outcome.addAll(SentAsText.choices(context, choices.site, right));
     } else {
       return colocateOrBroadcast(left, outcome);
     }

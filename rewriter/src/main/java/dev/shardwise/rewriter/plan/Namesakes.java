@@ -7,7 +7,6 @@ import dev.shardwise.rewriter.scope.Relation;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Join;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Tables of one SELECT that answer to one name. A table with an alias still answers to its own. */
 record Namesakes(Context context, Block block) {
@@ -51,6 +50,10 @@ record Namesakes(Context context, Block block) {
             "two of its tables answer to the name " + word + ", and the server takes the first");
       }
     }
+    if (context.server.newAnalyzer() && starShowsDatabase(input)) {
+      throw new Refusal(
+          input.relation().label() + " has the name of a column, and beside a star needs an alias");
+    }
     List<Input> same = readsOfOneTable(input);
     boolean many = block.inputs().size() > 2;
     boolean differs =
@@ -66,6 +69,16 @@ record Namesakes(Context context, Block block) {
           input.relation().label()
               + " is read twice, and needs an alias each time, and on its columns");
     }
+  }
+
+  /** Where {@code score.id} could be part of another table's column, a star adds the database. */
+  private boolean starShowsDatabase(Input input) {
+    String name = input.source().alias() == null && !isCte(input) ? input.tableName() : null;
+    boolean winsTies = block.inputs().size() <= 2 && input.equals(block.inputs().get(0));
+    return name != null
+        && !winsTies
+        && block.names().stars().stream().anyMatch(star -> Subselect.covers(star, input))
+        && block.names().owners(name).stream().anyMatch(owner -> !owner.equals(input));
   }
 
   /** Whether a bare name is accepted, or means what it does, only because they are one table. */
@@ -126,22 +139,22 @@ record Namesakes(Context context, Block block) {
    */
   private boolean namesMergedKey(Input table, List<Input> same) {
     return context.server.newAnalyzer()
-        && isOptional(table)
+        && isOptional(table, same)
         && block.names().references().stream()
             .anyMatch(name -> isQualifiedKey(name, table) && isMerged(same, name.last()));
   }
 
-  private boolean isOptional(Input table) {
+  private boolean isOptional(Input table, List<Input> same) {
     int position = block.inputs().indexOf(table);
-    List<Join> joins = block.select().joins();
-    return IntStream.range(0, joins.size())
-        .anyMatch(
-            index -> {
-              Join.Kind kind = joins.get(index).kind();
-              return position <= index
-                  ? kind == Join.Kind.RIGHT || kind == Join.Kind.FULL
-                  : position == index + 1 && (kind == Join.Kind.LEFT || kind == Join.Kind.FULL);
-            });
+    for (Input right : same.subList(1, same.size())) {
+      int joined = block.inputs().indexOf(right);
+      Join.Kind kind = block.select().joins().get(joined - 1).kind();
+      Join.Kind padsIt = position < joined ? Join.Kind.RIGHT : Join.Kind.LEFT;
+      if (position <= joined && (kind == padsIt || kind == Join.Kind.FULL)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean isQualifiedKey(Expr expr, Input table) {

@@ -36,11 +36,11 @@ final class SentAsText {
     return choices(site, changes(context, sent));
   }
 
-  /** The server adds the database to a joined table itself, unless its name qualifies a column. */
-  static List<Choice> choices(Context context, Site site, Block block, Input joined) {
-    String name = joined.source().alias() == null ? joined.tableName() : null;
-    boolean staysBare =
-        !context.server.newAnalyzer() && name != null && block.names().isQualifier(name);
+  /**
+   * The server adds the database to a joined table itself, but reliably only if it has an alias.
+   */
+  static List<Choice> choices(Context context, Site site, Input joined) {
+    boolean staysBare = !context.server.newAnalyzer() && joined.source().alias() == null;
     return choices(site, staysBare ? Naming.withDatabase(joined) : List.of());
   }
 

@@ -18,6 +18,7 @@ import dev.shardwise.rewriter.syntax.Select.Place;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 record ShardFaults(Context context, Block block) {
   static final String LOSES_CTES = "here the old analyzer does not send WITH to the shards";
   private static final String LOSES_COMPUTED_COLUMN =
-      "in a subquery or beside a star, the old analyzer loses a MATERIALIZED or ALIAS column of a joined table";
+      "the old analyzer may lose a MATERIALIZED or ALIAS column of a joined table";
 
   /** The faults that no choice of strategy for a single IN or JOIN avoids. */
   void requireNone(Input first) throws Obstacle {
@@ -53,6 +54,12 @@ record ShardFaults(Context context, Block block) {
         return "the server does not always sort the shards of a Merge table together";
       }
     }
+    if (block.clauses().has(Feature.QUALIFY)
+        && !context.isOutermost(block)
+        && first.relation() instanceof Relation.Sharded sharded
+        && new Shards(context, List.of(sharded)).count() <= 1) {
+      return "on a single shard, the server applies a filter from outside before QUALIFY";
+    }
     String fault = context.server.newAnalyzer() ? ofFullJoin() : ofOldAnalyzer(first);
     return fault == null && breaksOnAliasColumn(first)
         ? "the shards and the initiator would name an ALIAS column differently"
@@ -63,12 +70,32 @@ record ShardFaults(Context context, Block block) {
     if (SelfAliases.areExpandedTwice(block.select())) {
       return "the old analyzer would apply an alias twice, where it has the name of a column that it reads";
     }
+    if (mayRepeatLabel()) {
+      return "the old analyzer mixes up two result columns that have one label";
+    }
     if (hasWindow() && limitsBy()) {
       return "the old analyzer loses columns between a window function and LIMIT BY";
     }
     return new Namesakes(context, block).capturesQualifier(first)
         ? "the old analyzer would take another table's qualifier for the first table's name"
         : null;
+  }
+
+  /** As in {@code SELECT a.cls, a.id AS cls}, or with a star for the first. */
+  private boolean mayRepeatLabel() {
+    Predicate<Expr> shadowed =
+        expr ->
+            expr instanceof Expr.Name name && !name.simple() && block.names().isAlias(name.last());
+    return block.select().items().stream()
+        .anyMatch(
+            item ->
+                item instanceof Expr.Aliased aliased
+                    ? isInStar(aliased.alias())
+                    : item.has(shadowed));
+  }
+
+  private boolean isInStar(String column) {
+    return !block.names().stars().isEmpty() && !block.names().owners(column).isEmpty();
   }
 
   private @Nullable String ofFullJoin() {
@@ -171,8 +198,7 @@ record ShardFaults(Context context, Block block) {
   }
 
   private boolean losesComputedColumn(Input input) {
-    boolean prone = !block.names().stars().isEmpty() || !context.isOutermost(block);
-    return prone && !input.equals(block.inputs().get(0)) && readsComputedColumn(input);
+    return !input.equals(block.inputs().get(0)) && readsComputedColumn(input);
   }
 
   private List<String> aliasColumnsRead(Input input) {

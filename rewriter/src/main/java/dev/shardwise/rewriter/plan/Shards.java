@@ -87,7 +87,9 @@ record Shards(Context context, Collection<Relation.Sharded> tables) {
         !reach.namesShardedTable());
   }
 
-  /** With one shard on both sides, the query simply moves to that node. */
+  /**
+   * With one shard on both sides, the query simply moves to that node, if it needs nothing else.
+   */
   private boolean fansOut(Reach reach) {
     if (reach.sharded().isEmpty()) {
       return false;
@@ -98,6 +100,7 @@ record Shards(Context context, Collection<Relation.Sharded> tables) {
             : Optional.empty();
     return own.isEmpty()
         || !context.server.newAnalyzer()
+        || reach.readsOnShards()
         || !reach.sharded().stream().allMatch(table -> layout(table.cluster()).equals(own));
   }
 

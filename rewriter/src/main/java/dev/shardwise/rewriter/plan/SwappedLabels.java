@@ -33,8 +33,8 @@ record SwappedLabels(Context context, Block block) {
       if (virtual || (tied && !names.isMergedByUsing(first))) {
         throw new Refusal("an unqualified name would mean another table's column");
       }
-      if (!context.server.newAnalyzer() && names.isAlias(first) && names.isMergedByUsing(first)) {
-        throw new Refusal("the old analyzer reads a key of USING through its alias");
+      if (!context.server.newAnalyzer() && isShadowedColumn(name.last())) {
+        throw new Refusal("the old analyzer may take a column of the first table for an alias");
       }
       unqualified.add(first);
     }
@@ -48,6 +48,10 @@ record SwappedLabels(Context context, Block block) {
       }
     }
     return changes;
+  }
+
+  private boolean isShadowedColumn(String name) {
+    return block.names().isAlias(name) && !block.names().owners(name).isEmpty();
   }
 
   private boolean hasSidedLabel(Expr expr) {

@@ -13,6 +13,7 @@ public final class Reach {
   boolean varies;
   boolean arrayJoin;
   boolean namesShardedTable;
+  boolean readsOnShards;
 
   Reach() {}
 
@@ -54,6 +55,11 @@ public final class Reach {
     return namesShardedTable;
   }
 
+  /** Whether a SELECT in it has its shards read a table that is not sharded. */
+  public boolean readsOnShards() {
+    return readsOnShards;
+  }
+
   void add(Reach part, boolean sameNode) {
     sharded.addAll(part.sharded);
     unknown.addAll(part.unknown);
@@ -62,6 +68,7 @@ public final class Reach {
     varies |= part.varies;
     arrayJoin |= part.arrayJoin;
     namesShardedTable |= part.namesShardedTable;
+    readsOnShards |= part.readsOnShards || (!sameNode && !part.onOwnNode.isEmpty());
     if (sameNode) {
       onOwnNode.addAll(part.onOwnNode);
     }
