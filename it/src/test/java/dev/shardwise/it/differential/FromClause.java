@@ -115,7 +115,11 @@ final class FromClause {
     double product = rows * right.relation().rows();
     boolean unconditional = !kind.hasCondition() && product < MAX_ROWS && dice.chance("all", 25);
     double joined = kind.chooses() ? rows : unconditional ? product : product / on.span();
-    if (joined > MAX_ROWS) {
+    boolean padsAliasColumn =
+        context.oldAnalyzer()
+            && kind.padsLeft()
+            && first.relation().columns().stream().anyMatch(c -> c.hidden() && !c.text());
+    if (joined > MAX_ROWS || padsAliasColumn) {
       return;
     }
 

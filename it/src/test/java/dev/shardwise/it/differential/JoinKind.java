@@ -51,6 +51,10 @@ enum JoinKind {
     return choosesLeft || choosesRight;
   }
 
+  boolean padsLeft() {
+    return this == FULL || name().startsWith("RIGHT");
+  }
+
   boolean hasCondition() {
     return this != COMMA && this != CROSS;
   }

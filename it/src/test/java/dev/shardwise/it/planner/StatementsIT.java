@@ -129,4 +129,14 @@ class StatementsIT {
     assertSameResult(
         QueryResult.of(connection, "SELECT * FROM " + table), Runs.truth(MIXED), table);
   }
+
+  @Test
+  void anAliasColumnThatTheOldAnalyzerComputesForUnmatchedRowsIsNotMoved() throws SQLException {
+    String sql =
+        "SELECT a.due AS d FROM annex.loan a FULL JOIN locker b USING (id) SETTINGS enable_analyzer = 0";
+    try (Connection connection = Runs.shardwise()) {
+      assertThat(connection.nativeSQL(sql)).isEqualTo(sql);
+      assertThat(Runs.rules(connection, sql)).contains("no-safe-plan");
+    }
+  }
 }

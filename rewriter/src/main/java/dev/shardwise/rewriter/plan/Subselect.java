@@ -7,6 +7,7 @@ import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.scope.Block;
 import dev.shardwise.rewriter.scope.Input;
 import dev.shardwise.rewriter.syntax.Expr;
+import dev.shardwise.rewriter.syntax.Join;
 import dev.shardwise.rewriter.syntax.Span;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -45,6 +46,7 @@ final class Subselect {
     if (!context.server.newAnalyzer()) {
       requireNoCapturedColumn();
       requireNoAliasColumnInLabel();
+      requireNoPaddedAliasColumn();
     }
     List<Change> changes = renamed ? renaming.changes() : Naming.keepOnlyQualifier(block, input);
     boolean view = (asView || context.labelsCountSubqueries) && context.server.hasViewFunction();
@@ -96,6 +98,20 @@ final class Subselect {
     if (labelled) {
       throw new Refusal(
           "a result column that reads an ALIAS column needs an alias to keep its label");
+    }
+  }
+
+  /** It computes one of the first table after the joins, also in the rows that they pad. */
+  private void requireNoPaddedAliasColumn() throws Refusal {
+    boolean padded =
+        input.equals(block.inputs().get(0))
+            && block.select().joins().stream()
+                .anyMatch(join -> join.kind() == Join.Kind.RIGHT || join.kind() == Join.Kind.FULL);
+    if (padded && block.select().has(this::isAliasColumn)) {
+      throw new Refusal(
+          "the old analyzer computes an ALIAS column of "
+              + input.relation().label()
+              + " for unmatched rows too, which a subquery would not");
     }
   }
 
