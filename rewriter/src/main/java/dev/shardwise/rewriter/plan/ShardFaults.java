@@ -73,8 +73,8 @@ record ShardFaults(Context context, Block block) {
     if (mayRepeatLabel()) {
       return "the old analyzer mixes up two result columns that have one label";
     }
-    if (hasWindow() && limitsBy()) {
-      return "the old analyzer loses columns between a window function and LIMIT BY";
+    if (block.inputs().size() > 1 && hasWindow() && limitsBy()) {
+      return "in a join, the old analyzer loses columns between a window function and LIMIT BY";
     }
     return new Namesakes(context, block).capturesQualifier(first)
         ? "the old analyzer would take another table's qualifier for the first table's name"
