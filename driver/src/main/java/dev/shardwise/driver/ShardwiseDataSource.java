@@ -2,6 +2,7 @@ package dev.shardwise.driver;
 
 import dev.shardwise.driver.catalog.BorrowedConnections;
 import dev.shardwise.driver.catalog.ConnectionSource;
+import dev.shardwise.driver.catalog.WaitingConnections;
 import dev.shardwise.driver.config.Config;
 import dev.shardwise.driver.config.Mode;
 import dev.shardwise.driver.jdbc.ShardwiseConnection;
@@ -13,12 +14,10 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLNonTransientConnectionException;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import javax.sql.DataSource;
 
 /**
@@ -34,7 +33,7 @@ public final class ShardwiseDataSource implements DataSource, AutoCloseable {
 
   /** One user's catalog, which is held open so that checks outlast short-lived connections. */
   private final class Account {
-    final Deque<Connection> waiting = new ConcurrentLinkedDeque<>();
+    final WaitingConnections waiting = new WaitingConnections();
     final ConnectionSource.Opener opener;
     final Backend held;
 
@@ -147,7 +146,7 @@ public final class ShardwiseDataSource implements DataSource, AutoCloseable {
     }
     Account account = accounts.computeIfAbsent(credentials, unknown -> new Account(opener));
     // With a DataSource of their own, look-ups never run on the application's connection.
-    Deque<Connection> waiting = lookups == delegate ? account.waiting : null;
+    WaitingConnections waiting = lookups == delegate ? account.waiting : null;
     return new ShardwiseConnection(
         vendor, ConnectionPlanner.forDataSource(vendor, account.acquire(), config, waiting));
   }

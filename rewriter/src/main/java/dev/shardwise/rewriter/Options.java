@@ -1,6 +1,8 @@
 package dev.shardwise.rewriter;
 
 import dev.shardwise.rewriter.catalog.TableName;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -102,6 +104,15 @@ public record Options(
         value,
         smallTableRows,
         maxBroadcastRows);
+  }
+
+  /** With every rule off that is about speed alone, but the limit on broadcasts, which guards. */
+  public Options withoutOptimisations() {
+    Set<Rule> all = new HashSet<>(disabled);
+    Arrays.stream(Rule.values())
+        .filter(rule -> rule.optional() && rule != Rule.LARGE_BROADCAST)
+        .forEach(all::add);
+    return withDisabled(all);
   }
 
   public Options withSmallTableRows(long value) {

@@ -30,6 +30,12 @@ public interface Plan {
     return !edits().isEmpty();
   }
 
+  /** Whether any of its edits is for speed alone. */
+  default boolean optimised() {
+    return decisions().stream()
+        .anyMatch(decision -> decision.rule().optional() && !decision.edits().isEmpty());
+  }
+
   /** Whether every decision is {@link Decision#safe}. */
   default boolean safe() {
     return decisions().stream().allMatch(Decision::safe);

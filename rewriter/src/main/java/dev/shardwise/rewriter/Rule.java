@@ -32,7 +32,11 @@ public enum Rule {
   FILTER_EARLY(Severity.INFO, true, "A side is sent before WHERE filters it"),
   PRUNE_COLUMNS(Severity.INFO, true, "A side is sent with columns that nothing reads"),
   CUT_TO_LEFT_KEYS(Severity.INFO, true, "A large right side is read whole for a few left keys"),
-  DISTINCT_IN(Severity.INFO, true, "A broadcast IN sends the same key many times");
+  DISTINCT_IN(Severity.INFO, true, "A broadcast IN sends the same key many times"),
+  PER_SHARD_INSERT(Severity.WARNING, false, "An INSERT ... SELECT runs on each shard alone"),
+  UNSAFE_SETTING(Severity.WARNING, false, "A setting makes the shards get the statement wrong"),
+  LOCAL_DICTIONARY(Severity.WARNING, false, "A joined dictionary holds only one shard's rows"),
+  FINAL_ACROSS_SHARDS(Severity.WARNING, false, "FINAL cannot merge versions on different shards");
 
   private final Severity severity;
   private final boolean optional;

@@ -2,7 +2,7 @@ package dev.shardwise.driver.catalog;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Deque;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -21,15 +21,10 @@ public final class BorrowedConnections implements ConnectionSource {
   private static final long PATIENCE_MILLIS = 100;
 
   private final Opener opener;
-  private final Deque<Connection> waiting;
+  private final WaitingConnections waiting;
   private final ExecutorService borrowers = Workers.pool("borrow", 4);
 
-  /**
-   * Borrows from the opener.
-   *
-   * @param waiting the connections whose owners wait for a plan just now
-   */
-  public BorrowedConnections(Opener opener, Deque<Connection> waiting) {
+  public BorrowedConnections(Opener opener, WaitingConnections waiting) {
     this.opener = opener;
     this.waiting = waiting;
   }
@@ -40,11 +35,9 @@ public final class BorrowedConnections implements ConnectionSource {
     borrowers.execute(() -> borrow(borrowed));
     try {
       while (!arrives(borrowed)) {
-        Connection idle = urgent ? waiting.peekFirst() : null;
-        if (idle != null) {
-          synchronized (waiting) {
-            return work.with(idle);
-          }
+        Optional<T> done = urgent ? waiting.use(work) : Optional.empty();
+        if (done.isPresent()) {
+          return done.get();
         }
       }
       return work.with(borrowed.join());

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,14 @@ public final class CatalogView implements Catalog {
   /** The state of a session that has changed nothing. */
   public SessionState defaultSession() {
     return server().session();
+  }
+
+  /**
+   * Lists these databases again, after an error that a stale catalog would explain. Other
+   * statements go on with the old listings meanwhile.
+   */
+  public void readAgain(Set<String> databases) {
+    schema.readAgain(databases, askedAt, forTables);
   }
 
   @Override
@@ -81,10 +90,11 @@ public final class CatalogView implements Catalog {
 
   @Override
   public Presence presence(TableName table, String cluster, @Nullable Table through) {
-    PresenceCheck check =
-        new PresenceCheck(
-            table, cluster, cluster(cluster).orElse(null), through == null ? null : through.name());
-    return shared.presence(check, stamp(table), forVerdicts);
+    TableName way = through == null ? null : through.name();
+    return table(table)
+        .map(own -> new PresenceCheck(own, cluster, cluster(cluster).orElse(null), way))
+        .map(check -> shared.presence(check, stamp(table), forVerdicts))
+        .orElse(Presence.UNKNOWN);
   }
 
   @Override
@@ -114,7 +124,7 @@ public final class CatalogView implements Catalog {
   PlacementCheck placementCheck(Table table, Engine.Distributed engine) {
     boolean replicated =
         table(engine.local()).map(Table::engine).orElse(null) instanceof Engine.Plain local
-            && (local.name().startsWith("Replicated") || local.name().startsWith("Shared"));
+            && local.replicated();
     return new PlacementCheck(
         table,
         engine,

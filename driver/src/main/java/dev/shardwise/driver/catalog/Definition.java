@@ -57,7 +57,8 @@ record Definition(
               "system.tables" + inDatabase + " AND name" + inNames,
               "name",
               "engine",
-              "if(engine LIKE '%View', create_table_query, engine_full)",
+              "if(engine LIKE '%View' OR (engine = 'Dictionary' AND engine_full = ''),"
+                  + " create_table_query, engine_full)",
               Listing.stamp(server),
               // A database that keeps no time of change gives 0.
               "database = 'system' OR (toUInt32(metadata_modification_time) > 0"
@@ -97,6 +98,10 @@ record Definition(
     return switch (name) {
       case "View" -> ViewDefinition.view(text);
       case "MaterializedView" -> ViewDefinition.materializedView(text, database, macros);
+      case "Dictionary" ->
+          text.startsWith(name)
+              ? Engine.parse(text, database, macros)
+              : Engine.dictionary(text, database);
       case "LiveView", "WindowView" -> new Engine.Opaque(name);
       // A table made AS a table function, which may be remote() or cluster().
       case "Proxy" -> new Engine.Opaque(name);

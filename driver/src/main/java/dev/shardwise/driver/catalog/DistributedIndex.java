@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -17,20 +18,38 @@ import org.jspecify.annotations.Nullable;
  */
 record DistributedIndex(String digest, Map<TableName, List<TableName>> byLocalTable) {
 
+  /** Listing a database of any other engine, such as MySQL, contacts a server that may be down. */
+  private static final Set<String> OWN_TABLES =
+      Set.of("Atomic", "Ordinary", "Replicated", "Shared", "Memory", "Overlay");
+
   /** Engine clauses are read from the server's disk, so they are read only after a change. */
   static DistributedIndex read(
       @Nullable DistributedIndex previous, Lookups lookups, ServerInfo server) throws SQLException {
-    String from = "system.tables WHERE engine = 'Distributed'";
     String clause = server.settings().forLoad();
-    Row summary =
+    List<String> databases =
         lookups
-            .load(
-                ("(SELECT sum(cityHash64(database, name, %s)) AS digest,"
-                        + " countIf(metadata_modification_time >= now() - 1) AS recent FROM %s)%s")
-                    .formatted(Listing.stamp(server), from, clause),
-                "digest",
-                "recent")
-            .get(0);
+            .load("system.databases WHERE engine IN " + Row.literals(OWN_TABLES) + clause, "name")
+            .stream()
+            .map(row -> row.text(0))
+            .toList();
+    if (databases.isEmpty()) {
+      return new DistributedIndex("", Map.of());
+    }
+    String from =
+        "system.tables WHERE database IN "
+            + Row.literals(databases)
+            + " AND engine = 'Distributed'";
+    List<Row> summaries =
+        lookups.load(
+            ("(SELECT sum(cityHash64(database, name, %s)) AS digest,"
+                    + " countIf(metadata_modification_time >= now() - 1) AS recent FROM %s)%s")
+                .formatted(Listing.stamp(server), from, clause),
+            "digest",
+            "recent");
+    if (summaries.isEmpty()) {
+      return new DistributedIndex("", Map.of());
+    }
+    Row summary = summaries.get(0);
     if (previous != null && previous.digest().equals(summary.text(0))) {
       return previous;
     }

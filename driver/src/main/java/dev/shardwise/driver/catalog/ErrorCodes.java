@@ -6,6 +6,7 @@ import java.util.regex.Pattern;
 
 /** The server's error codes that the driver acts on. */
 public final class ErrorCodes {
+  static final int UNKNOWN_IDENTIFIER = 47;
   static final int UNKNOWN_TABLE = 60;
   static final int READONLY = 164;
   static final int SETTING_CONSTRAINT_VIOLATION = 452;

@@ -23,29 +23,30 @@ final class LookupSettings {
           Map.entry("use_query_cache", "0"),
           Map.entry("parallel_replicas_count", "0"),
           Map.entry("final", "0"),
+          Map.entry("additional_result_filter", ""),
+          Map.entry("additional_table_filters", "{}"),
           Map.entry("offset", "0"));
+
+  /** Those of them that cannot mislead a query which counts the nodes that answer it. */
+  private static final Set<String> SEEN_IN_A_COUNT =
+      Set.of("skip_unavailable_shards", "final", "offset");
 
   /** These would cut, move or refuse the subquery in which a check reads a whole table. */
   private static final Map<String, String> UNCUT =
-      Map.of(
-          "limit",
-          "0",
-          "max_result_rows",
-          "0",
-          "prefer_global_in_and_join",
-          "0",
-          "force_primary_key",
-          "0",
-          "force_index_by_date",
-          "0",
-          "force_optimize_skip_unused_shards",
-          "0");
+      Map.ofEntries(
+          Map.entry("limit", "0"),
+          Map.entry("max_result_rows", "0"),
+          Map.entry("prefer_global_in_and_join", "0"),
+          Map.entry("join_algorithm", "hash"),
+          Map.entry("allow_experimental_parallel_reading_from_replicas", "0"),
+          Map.entry("force_primary_key", "0"),
+          Map.entry("force_index_by_date", "0"),
+          Map.entry("force_optimize_skip_unused_shards", "0"));
 
   private static final Map<String, String> LOW_PRIORITY =
       Map.of("priority", "1000", "os_thread_priority", "10", "max_threads", "2");
 
   private static final String TIME_LIMIT = "max_execution_time";
-  static final String TABLE_FILTERS = "additional_table_filters";
 
   /** The settings whose current values this class must be given. */
   static final Set<String> NAMES =
@@ -53,7 +54,7 @@ final class LookupSettings {
               COMPLETE.keySet(),
               UNCUT.keySet(),
               LOW_PRIORITY.keySet(),
-              Set.of(TIME_LIMIT, TABLE_FILTERS, "readonly", "load_balancing_first_offset"))
+              Set.of(TIME_LIMIT, "readonly", "load_balancing_first_offset"))
           .flatMap(Set::stream)
           .collect(Collectors.toUnmodifiableSet());
 
@@ -84,12 +85,21 @@ final class LookupSettings {
 
   /** A setting that may hide rows from a check, and that the user may not change. */
   Optional<String> obstacle() {
-    return changeable ? Optional.empty() : differing(COMPLETE).keySet().stream().findFirst();
+    return hiding().findFirst();
+  }
+
+  /** The same for a query that every node must answer. */
+  Optional<String> obstacleOnEveryNode() {
+    return hiding().filter(name -> !SEEN_IN_A_COUNT.contains(name)).findFirst();
+  }
+
+  private Stream<String> hiding() {
+    return changeable ? Stream.empty() : differing(COMPLETE).keySet().stream();
   }
 
   /** A SETTINGS clause for reading system tables; mostly empty. */
   String forLoad() {
-    return clause(differing(COMPLETE));
+    return changeable ? clause(differing(COMPLETE)) : "";
   }
 
   /** A SETTINGS clause for a check. It is explicit, to override the shards' own profiles too. */
@@ -104,7 +114,7 @@ final class LookupSettings {
     }
     settings.keySet().retainAll(current.keySet());
     settings.putAll(more);
-    return clause(settings);
+    return changeable ? clause(settings) : "";
   }
 
   private Map<String, String> differing(Map<String, String> wanted) {
@@ -114,8 +124,8 @@ final class LookupSettings {
     return differing;
   }
 
-  private String clause(Map<String, String> settings) {
-    if (!changeable || settings.isEmpty()) {
+  static String clause(Map<String, String> settings) {
+    if (settings.isEmpty()) {
       return "";
     }
     return settings.entrySet().stream()

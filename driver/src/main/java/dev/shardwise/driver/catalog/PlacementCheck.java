@@ -93,7 +93,7 @@ record PlacementCheck(
   }
 
   private boolean readsAllReplicas() {
-    return cluster != null && !replicated && ShardQueries.hasReplicas(cluster);
+    return cluster != null && !replicated && cluster.hasReplicas();
   }
 
   private static boolean canChooseReplica(ShardQueries queries) {

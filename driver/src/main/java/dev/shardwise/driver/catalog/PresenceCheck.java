@@ -1,78 +1,162 @@
 package dev.shardwise.driver.catalog;
 
 import dev.shardwise.rewriter.catalog.Cluster;
+import dev.shardwise.rewriter.catalog.Column;
+import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Presence;
+import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.syntax.Quoting;
+import dev.shardwise.rewriter.syntax.TokenKind;
+import dev.shardwise.rewriter.syntax.Tokens;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Asks each node of a cluster whether it has a table, and with how many rows.
+ * Asks each node of a cluster whether it has a table, and whether that holds the same rows. Counts
+ * tell neither: copies are merged at different times, and the parts of a table can be equally
+ * large.
  *
  * @param layout null when the user may not read it
  * @param through a Distributed table over the cluster, if the statement reads one
  */
 record PresenceCheck(
-    TableName table, String cluster, @Nullable Cluster layout, @Nullable TableName through) {
-
+    Table table, String cluster, @Nullable Cluster layout, @Nullable TableName through) {
   private static final Logger LOG = LoggerFactory.getLogger(PresenceCheck.class);
 
-  Presence verdict(ShardQueries queries, ServerInfo server) {
-    // A dictionary counts no rows until it is loaded, which says nothing about its contents.
-    String describe =
-        ("SELECT count() AS _found, max(if(engine = 'Dictionary', -1, %s)) AS _rows"
-                + " FROM system.tables WHERE database = %s AND name = %s")
+  /** These hold no rows of their own to compare, but read those of tables on their node. */
+  private static final Set<String> READABLE =
+      Set.of("Join", "Merge", "Buffer", "MaterializedView", "Alias");
+
+  private static final Pattern HASHED_AS_TEXT =
+      Pattern.compile("Nullable|Map|JSON|Object|Dynamic|Variant|AggregateFunction");
+
+  /** The table on one node. */
+  private record Copy(boolean exists, String engine, String clause, String uuid, long rows) {}
+
+  Presence verdict(ShardQueries queries, ServerInfo server, long maxRows) {
+    EveryNode nodes = new EveryNode(queries, cluster, layout, through);
+    try {
+      List<Copy> copies = copies(nodes, server);
+      if (!copies.stream().allMatch(Copy::exists)) {
+        return Presence.SOME_NODES;
+      }
+      if (areReplicas(copies, nodes)) {
+        return Presence.EVERY_NODE;
+      }
+      String engine = copies.get(0).engine();
+      Engine.Plain plain = new Engine.Plain(engine, List.of());
+      if (!plain.storesRows() && !READABLE.contains(engine)) {
+        // A Set cannot be read. A dictionary counts no rows until it is loaded.
+        return engine.equals("Set") ? judge(copies.stream().map(Copy::rows)) : Presence.EVERY_NODE;
+      }
+      return copies.stream().anyMatch(copy -> copy.rows() > maxRows)
+          ? Presence.UNKNOWN
+          : judge(digests(nodes, queries, plain.mergesRows()).stream());
+    } catch (SQLException e) {
+      LOG.debug("Could not ask the nodes of {} for {}", cluster, table.name(), e);
+      return Presence.UNKNOWN;
+    }
+  }
+
+  private List<Copy> copies(EveryNode nodes, ServerInfo server) throws SQLException {
+    // The row of system.one keeps the result from being empty, whatever the settings.
+    String from =
+        ("(SELECT 1 AS _found, engine AS _engine, engine_full AS _clause, toString(uuid) AS _uuid,"
+                + " %s AS _rows FROM system.tables WHERE database = %s AND name = %s"
+                + " UNION ALL SELECT 0, '', '', '', -1 FROM system.one)")
             .formatted(
                 Listing.rowCount(server),
-                Quoting.string(table.database()),
-                Quoting.string(table.table()));
-    List<String> ways = new ArrayList<>();
-    if (through != null) {
-      ways.add(through.sql());
-    }
-    // A Distributed table reaches one replica of each shard, and so is only the second best.
-    boolean best = layout != null && ShardQueries.hasReplicas(layout);
-    ways.add(
-        best ? 0 : ways.size(), ShardQueries.allReplicas(cluster, new TableName("system", "one")));
-    for (String way : ways) {
-      try {
-        return judge(ask(queries, way, describe));
-      } catch (SQLException e) {
-        LOG.debug("Could not ask the nodes of {} for {} through {}", cluster, table, way, e);
-      }
-    }
-    return Presence.UNKNOWN;
+                Quoting.string(table.name().database()),
+                Quoting.string(table.name().table()));
+    List<String> values =
+        List.of("max(_found)", "max(_engine)", "max(_clause)", "max(_uuid)", "max(_rows)");
+    return nodes.ask(values, from).stream()
+        .map(
+            row ->
+                new Copy(row.number(0) == 1, row.text(1), row.text(2), row.text(3), row.number(4)))
+        .toList();
   }
 
-  /**
-   * Each node runs the right side of the join for itself. A RIGHT JOIN that matches nothing returns
-   * that row even from an empty shard, and reads none of the left table.
-   */
-  private static List<Row> ask(ShardQueries queries, String way, String describe)
+  /** Tables with one Keeper path are one table, however far any of them lags. */
+  private static boolean areReplicas(List<Copy> copies, EveryNode nodes) {
+    Set<String> paths = copies.stream().map(PresenceCheck::keeperPath).collect(Collectors.toSet());
+    String path = paths.iterator().next();
+    if (paths.size() > 1 || path.isEmpty()) {
+      return false;
+    }
+    List<String> macros = new ArrayList<>();
+    ServerInfo.expand(
+        path,
+        macro -> {
+          macros.add("getMacro(" + Quoting.string(macro) + ")");
+          return null;
+        });
+    try {
+      return macros.isEmpty() || nodes.ask(macros, "system.one").stream().distinct().count() == 1;
+    } catch (SQLException e) {
+      LOG.debug("Could not expand the macros of a Keeper path", e);
+      return false;
+    }
+  }
+
+  /** With the macros left in that the node's configuration defines; empty if there is none. */
+  private static String keeperPath(Copy copy) {
+    Tokens clause = Tokens.of(copy.clause());
+    if (!new Engine.Plain(copy.engine(), List.of()).replicated()
+        || clause.kind(2) != TokenKind.STRING) {
+      return "";
+    }
+    return clause.value(2).replace("{uuid}", copy.uuid()).replaceAll("\\{(database|table)}", "*");
+  }
+
+  /** The rows of each copy as one number, after all merges, and whatever their order. */
+  private List<Row> digests(EveryNode nodes, ShardQueries queries, boolean merges)
       throws SQLException {
-    String select =
-        ("SELECT _found, _rows, _server, shardCount() AS _nodes FROM %s AS _left ALL RIGHT JOIN"
-                + " (SELECT *, concat(hostName(), ':', toString(tcpPort())) AS _server FROM (%s))"
-                + " AS _right ON 0")
-            .formatted(way, describe);
-    List<Row> nodes = queries.rows(select, "_found", "_rows", "_server", "_nodes");
-    long answered = nodes.stream().map(node -> node.text(2)).distinct().count();
-    if (nodes.isEmpty() || answered != nodes.get(0).number(3)) {
-      throw new SQLException("not every node answered for itself");
-    }
-    return nodes;
+    Set<String> stamped = timeStamps(queries);
+    String hashed =
+        table.columns().stream()
+            .filter(
+                column ->
+                    column.kind() == Column.Kind.ORDINARY
+                        || column.kind() == Column.Kind.MATERIALIZED)
+            .filter(column -> !stamped.contains(column.name()))
+            .map(column -> ", " + hashable(column))
+            .collect(Collectors.joining());
+    String from =
+        "(SELECT cityHash64(0%s) AS _hash FROM %s%s UNION ALL SELECT toUInt64(0) FROM system.one)"
+            .formatted(hashed, table.name().sql(), merges ? " FINAL" : "");
+    return nodes.ask(List.of("count()", "sum(_hash)"), from);
   }
 
-  private static Presence judge(List<Row> nodes) {
-    if (nodes.stream().anyMatch(node -> node.number(0) == 0)) {
-      return Presence.SOME_NODES;
-    }
-    long sizes = nodes.stream().mapToLong(n -> n.number(1)).filter(n -> n >= 0).distinct().count();
-    return sizes > 1 ? Presence.DIFFERENT_ROWS : Presence.EVERY_NODE;
+  /** Each node fills these for itself when a copy is loaded. */
+  private Set<String> timeStamps(ShardQueries queries) throws SQLException {
+    String select =
+        ("SELECT name FROM system.columns WHERE database = %s AND table = %s"
+                + " AND match(default_expression, '(now|now64|today)[(]')")
+            .formatted(
+                Quoting.string(table.name().database()), Quoting.string(table.name().table()));
+    return queries.rowsOfEveryNode(select, "name").stream()
+        .map(row -> row.text(0))
+        .collect(Collectors.toSet());
+  }
+
+  private static String hashable(Column column) {
+    String name = Quoting.name(column.name());
+    String value =
+        column.type().startsWith("AggregateFunction") ? "finalizeAggregation(" + name + ")" : name;
+    return HASHED_AS_TEXT.matcher(column.type()).find() ? "toString(tuple(" + value + "))" : value;
+  }
+
+  private static Presence judge(Stream<?> contents) {
+    return contents.distinct().count() > 1 ? Presence.DIFFERENT_ROWS : Presence.EVERY_NODE;
   }
 }

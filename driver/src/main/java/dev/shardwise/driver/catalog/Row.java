@@ -9,10 +9,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A row of a look-up, with each value as text. */
 record Row(List<String> values) {
+  private static final long LARGEST_OFFSET = 100_000;
+
   String text(int column) {
     return values.get(column);
   }
@@ -32,19 +36,44 @@ record Row(List<String> values) {
       throws SQLException {
     String values =
         columns.stream().map(c -> "toString(" + c + ")").collect(Collectors.joining(", "));
-    String sql = "SELECT /* Shardwise look-up */ groupArrayArray([" + values + "]) FROM " + from;
+    String all = "groupArrayArray([" + values + "]) AS _all FROM " + from;
+    List<String> flat = firstRow(statement, all);
+    if (flat == null) {
+      flat = pastOffset(statement, all);
+    }
     List<Row> rows = new ArrayList<>();
-    try (ResultSet result = statement.executeQuery(sql)) {
-      if (!result.next()) {
-        throw new SQLException("a setting of this user hides the result of a look-up");
-      }
-      List<String> flat =
-          Arrays.stream((Object[]) result.getArray(1).getArray()).map(Row::asText).toList();
-      for (int at = 0; at < flat.size(); at += columns.size()) {
-        rows.add(new Row(flat.subList(at, at + columns.size())));
-      }
+    for (int at = 0; at < flat.size(); at += columns.size()) {
+      rows.add(new Row(flat.subList(at, at + columns.size())));
     }
     return rows;
+  }
+
+  /**
+   * The setting {@code offset} drops the one row. A read-only user cannot lift it, and the server
+   * does not show its value, so it is measured, and as many rows are put in front.
+   */
+  private static List<String> pastOffset(Statement statement, String all) throws SQLException {
+    for (long span = 1_000; span <= LARGEST_OFFSET; span *= 100) {
+      List<String> first = firstRow(statement, "[toString(number)] FROM numbers(" + span + ")");
+      if (first != null) {
+        long offset = Long.parseLong(first.get(0));
+        String padded =
+            "_all FROM (SELECT %s) ARRAY JOIN range(%d) AS _copy".formatted(all, offset + 1);
+        // With empty_result_for_aggregation_by_empty_set, no row stands for no rows.
+        return Objects.requireNonNullElse(
+            offset == 0 ? null : firstRow(statement, padded), List.of());
+      }
+    }
+    throw new SQLException("a setting of this user hides the result of a look-up");
+  }
+
+  private static @Nullable List<String> firstRow(Statement statement, String selected)
+      throws SQLException {
+    try (ResultSet result = statement.executeQuery("SELECT /* Shardwise look-up */ " + selected)) {
+      return result.next()
+          ? Arrays.stream((Object[]) result.getArray(1).getArray()).map(Row::asText).toList()
+          : null;
+    }
   }
 
   /** A list of strings, for the right of IN. */

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -99,6 +100,11 @@ final class Schema {
     Listing listing = wait.required(listing(name.database()).await(wait)).value();
     Listing.Entry entry = listing.tables().get(name.table());
     return entry == null ? -1 : entry.rows();
+  }
+
+  void readAgain(Set<String> databases, long since, Wait wait) {
+    server(wait);
+    databases.forEach(database -> wait.required(listing(database).awaitSince(since, wait)));
   }
 
   /** The next statement reads the tables again. */

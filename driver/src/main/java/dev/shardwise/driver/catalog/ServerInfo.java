@@ -1,21 +1,19 @@
 package dev.shardwise.driver.catalog;
 
-import dev.shardwise.rewriter.Session;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.ServerVersion;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,23 +31,15 @@ record ServerInfo(
 
   private static final Pattern MACRO = Pattern.compile("\\{([^{}]+)}");
 
-  /** A way to run {@link Row#fetch}. */
-  interface Source {
-    List<Row> rows(String from, String... columns) throws SQLException;
-  }
-
-  /** A query that takes a SETTINGS clause. */
-  interface Query {
-    List<Row> with(String clause) throws SQLException;
-  }
-
   static ServerInfo read(Lookups lookups) throws SQLException {
-    Map<String, String> current = settings(lookups::load);
-    LookupSettings settings = new LookupSettings(current);
+    ServerVersion version =
+        ServerVersion.parse(
+            SettingsInForce.readBlindly(lookups::load, "system.one", "version()").get(0).text(0));
+    SettingsInForce current = SettingsInForce.read(lookups::load, version);
+    LookupSettings settings = new LookupSettings(current.values());
     String clause = settings.forLoad();
-    String version = lookups.load("system.one" + clause, "version()").get(0).text(0);
     return new ServerInfo(
-        ServerVersion.parse(version),
+        version,
         SessionState.of(current, Set.of()),
         settings,
         clusters(
@@ -59,39 +49,9 @@ record ServerInfo(
                 "cluster",
                 "shard_num",
                 "shard_weight",
-                "concat(host_name, ':', toString(port))")),
+                "concat(host_name, ':', toString(port))",
+                "user")),
         pairs(ifGranted(lookups, "system.macros" + clause, "macro", "substitution")));
-  }
-
-  /** The settings that matter to plans and to look-ups. */
-  static Map<String, String> settings(Source source) throws SQLException {
-    Set<String> names = new HashSet<>(Session.SETTINGS);
-    names.addAll(LookupSettings.NAMES);
-    String from = "system.settings WHERE name IN " + Row.literals(names);
-    AtomicBoolean cached = new AtomicBoolean();
-    Map<String, String> settings =
-        pairs(
-            uncached(
-                clause -> {
-                  cached.set(!clause.isEmpty());
-                  return source.rows(from + clause, "name", "value");
-                }));
-    if (cached.get()) {
-      settings.put("use_query_cache", "1");
-    }
-    return settings;
-  }
-
-  /** With the query cache on, the server refuses to read a system table. */
-  static List<Row> uncached(Query query) throws SQLException {
-    try {
-      return query.with("");
-    } catch (SQLException e) {
-      if (ErrorCodes.of(e) != ErrorCodes.QUERY_CACHE_USED_WITH_SYSTEM_TABLE) {
-        throw e;
-      }
-      return query.with(" SETTINGS use_query_cache = 0");
-    }
   }
 
   /** Replaces each macro that has a value, and leaves the others. */
@@ -142,6 +102,7 @@ record ServerInfo(
   private static Cluster.Shard shard(List<Row> replicas) {
     return new Cluster.Shard(
         Math.toIntExact(replicas.get(0).number(2)),
-        replicas.stream().map(replica -> replica.text(3)).toList());
+        replicas.stream().map(replica -> replica.text(3)).toList(),
+        replicas.stream().map(replica -> replica.text(4)).collect(Collectors.toSet()));
   }
 }

@@ -1,6 +1,7 @@
 package dev.shardwise.driver.catalog;
 
 import dev.shardwise.rewriter.Session;
+import dev.shardwise.rewriter.catalog.ServerVersion;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -14,41 +15,51 @@ import java.util.stream.Collectors;
  * What a session adds to the catalog.
  *
  * @param settings those of {@link Session#SETTINGS} that the server has
- * @param filtersRows whether {@code additional_table_filters} is set. It filters tables by name,
- *     and so would miss a local table that stands in for a Distributed one.
+ * @param changed see {@link Session#changed}
+ * @param fixed see {@link Session#fixed}
  */
 public record SessionState(
-    Map<String, String> settings, Set<String> temporaryTables, boolean filtersRows) {
-
-  /** Asks a connection about its own session. */
-  public static SessionState readFrom(Connection connection) throws SQLException {
+    Map<String, String> settings,
+    Set<String> temporaryTables,
+    Set<String> changed,
+    Set<String> fixed) {
+  /**
+   * Asks a connection about its own session.
+   *
+   * @throws CatalogException if it does not answer
+   */
+  public static SessionState readFrom(Connection connection, ServerVersion version) {
     try (Statement statement = connection.createStatement()) {
+      SettingsInForce.Source source =
+          (from, columns) -> Row.fetch(statement, List.of(columns), from);
       Set<String> temporaryTables =
-          ServerInfo.uncached(
-                  clause ->
-                      Row.fetch(
-                          statement,
-                          List.of("name"),
-                          "system.tables WHERE database = '' AND is_temporary" + clause))
+          SettingsInForce.readBlindly(
+                  source, "system.tables WHERE database = '' AND is_temporary", "name")
               .stream()
               .map(row -> row.text(0))
               .collect(Collectors.toUnmodifiableSet());
-      return of(
-          ServerInfo.settings((from, columns) -> Row.fetch(statement, List.of(columns), from)),
-          temporaryTables);
+      return of(SettingsInForce.read(source, version), temporaryTables);
+    } catch (SQLException e) {
+      throw new CatalogException(
+          "The session's settings could not be read: " + CatalogException.summary(e), e);
     }
   }
 
-  static SessionState of(Map<String, String> allSettings, Set<String> temporaryTables) {
-    Map<String, String> settings = new HashMap<>(allSettings);
+  static SessionState of(SettingsInForce all, Set<String> temporaryTables) {
+    Map<String, String> settings = new HashMap<>(all.values());
     settings.keySet().retainAll(Session.SETTINGS);
-    String filters = allSettings.getOrDefault(LookupSettings.TABLE_FILTERS, "");
     return new SessionState(
-        Map.copyOf(settings), temporaryTables, !filters.isEmpty() && !filters.equals("{}"));
+        Map.copyOf(settings), temporaryTables, forPlans(all.changed()), forPlans(all.fixed()));
+  }
+
+  private static Set<String> forPlans(Set<String> names) {
+    return names.stream()
+        .filter(Session.SETTINGS::contains)
+        .collect(Collectors.toUnmodifiableSet());
   }
 
   public Session in(String database) {
-    return new Session(database, settings, temporaryTables);
+    return new Session(database, settings, temporaryTables, changed, fixed);
   }
 
   /** The database that a vendor connection gives to a new statement. */

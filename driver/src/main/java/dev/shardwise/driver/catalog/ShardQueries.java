@@ -1,6 +1,5 @@
 package dev.shardwise.driver.catalog;
 
-import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.syntax.Quoting;
 import java.sql.SQLException;
@@ -8,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Runs queries that reach the shards: whole or not at all, at low priority, within a budget. */
 final class ShardQueries {
@@ -32,7 +32,21 @@ final class ShardQueries {
 
   /** The same with further settings, which are left out for a user who may not change any. */
   List<Row> rows(String select, Map<String, String> more, String... columns) throws SQLException {
-    Optional<String> obstacle = settings.obstacle();
+    return rows(select, more, LookupSettings::obstacle, columns);
+  }
+
+  /** The same for a caller that makes sure by itself that every node has answered. */
+  List<Row> rowsOfEveryNode(String select, String... columns) throws SQLException {
+    return rows(select, Map.of(), LookupSettings::obstacleOnEveryNode, columns);
+  }
+
+  private List<Row> rows(
+      String select,
+      Map<String, String> more,
+      Function<LookupSettings, Optional<String>> obstacles,
+      String... columns)
+      throws SQLException {
+    Optional<String> obstacle = obstacles.apply(settings);
     if (obstacle.isPresent()) {
       throw new SQLException(
           "the setting %s could hide rows from it, and this user may not change settings"
@@ -48,7 +62,7 @@ final class ShardQueries {
         throw e;
       }
       settings = settings.unchangeable();
-      return rows(select, more, columns);
+      return rows(select, more, obstacles, columns);
     }
   }
 
@@ -66,9 +80,5 @@ final class ShardQueries {
             Quoting.string(cluster),
             Quoting.string(table.database()),
             Quoting.string(table.table()));
-  }
-
-  static boolean hasReplicas(Cluster cluster) {
-    return cluster.shards().stream().anyMatch(shard -> shard.replicas().size() > 1);
   }
 }

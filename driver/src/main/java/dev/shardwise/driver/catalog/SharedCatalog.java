@@ -90,7 +90,7 @@ public final class SharedCatalog {
     return epoch.get();
   }
 
-  /** After DDL, or an error that a stale catalog would explain. */
+  /** After DDL. */
   public void tablesChanged() {
     schema.forgetTables();
   }
@@ -106,9 +106,14 @@ public final class SharedCatalog {
     presences.forget(sought -> names.contains(sought.table().table()));
   }
 
-  /** After an INSERT. Rows that are written straight to a local table may lie anywhere. */
-  public void insertedInto(TableName table) {
-    placements.forget(placed -> placed.local().equals(table));
+  /**
+   * After an INSERT. Rows that are written straight to a local table may lie anywhere.
+   *
+   * @param byKey whether a Distributed table is known to have placed the rows by its key
+   */
+  public void insertedInto(TableName table, boolean byKey) {
+    placements.forget(
+        placed -> placed.local().equals(table) || (!byKey && placed.table().equals(table)));
     placements.retry(placed -> placed.table().equals(table));
     presences.forget(sought -> sought.table().equals(table));
   }
@@ -133,9 +138,9 @@ public final class SharedCatalog {
   Presence presence(PresenceCheck check, String stamp, Wait wait) {
     Presence presence =
         presences.get(
-            new Sought(check.table(), check.cluster(), check.through() != null),
+            new Sought(check.table().name(), check.cluster(), check.through() != null),
             Arrays.asList(stamp, check.layout()),
-            () -> check.verdict(shardQueries(), schema.lastServer()),
+            () -> check.verdict(shardQueries(), schema.lastServer(), limits.verifyMaxRows()),
             wait);
     return presence == null ? Presence.UNKNOWN : presence;
   }

@@ -181,8 +181,12 @@ public final class Address {
   public Address forLookups() {
     List<String> keptParameters = new ArrayList<>();
     for (String pair : parameters) {
-      lookupValue(keyOf(pair), valueOf(pair))
-          .ifPresent(value -> keptParameters.add(keyOf(pair) + "=" + value));
+      if (pair.contains("=")) {
+        lookupValue(keyOf(pair), valueOf(pair))
+            .ifPresent(value -> keptParameters.add(keyOf(pair) + "=" + value));
+      } else if (!pair.isEmpty()) {
+        keptParameters.add(pair);
+      }
     }
     Properties kept = vendorProperties();
     properties.forEach(

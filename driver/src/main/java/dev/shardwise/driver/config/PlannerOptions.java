@@ -20,10 +20,6 @@ public final class PlannerOptions {
   private static final List<Rule> OPTIONAL =
       Arrays.stream(Rule.values()).filter(Rule::optional).toList();
 
-  /** The limit on broadcasts guards the cluster, so it goes only when it is named. */
-  private static final List<Rule> OPTIMISATIONS =
-      OPTIONAL.stream().filter(rule -> rule != Rule.LARGE_BROADCAST).toList();
-
   private PlannerOptions() {}
 
   /**
@@ -38,9 +34,7 @@ public final class PlannerOptions {
 
   /** The same choices, with every rule switched off that is about speed alone. */
   public static Options withoutOptimisations(Options options) {
-    Set<Rule> disabled = EnumSet.copyOf(OPTIMISATIONS);
-    disabled.addAll(options.disabled());
-    return options.withDisabled(disabled);
+    return options.withoutOptimisations();
   }
 
   static Options from(OptionValues values) {
@@ -111,7 +105,7 @@ public final class PlannerOptions {
     Set<Rule> rules = EnumSet.noneOf(Rule.class);
     for (String id : values.text(Option.DISABLE).split("[,\\s]+", -1)) {
       if (id.equalsIgnoreCase("all")) {
-        rules.addAll(OPTIMISATIONS);
+        rules.addAll(Options.DEFAULTS.withoutOptimisations().disabled());
       } else if (!id.isEmpty()) {
         rules.add(optimisation(id, values));
       }

@@ -66,21 +66,25 @@ abstract class PlannedStatement extends ForwardingStatement implements Caller {
     report(List.of(planned));
     checkNotCancelled();
     planner.beforeSending(planned);
+    SQLException failure = null;
     try {
       return sender.send(planned);
     } catch (SQLException error) {
+      failure = error;
       Planned second = planner.afterError(planned, error, this);
       if (second == null || cancelled || vendor().isClosed()) {
         throw planned.explain(error);
       }
       report(List.of(second));
       try {
-        return sender.send(second);
+        T result = sender.send(second);
+        planner.afterSecondPlan(planned);
+        return result;
       } catch (SQLException again) {
         throw second.explain(again);
       }
     } finally {
-      afterSending(planned, in);
+      afterSending(planned, in, failure);
     }
   }
 
@@ -92,12 +96,12 @@ abstract class PlannedStatement extends ForwardingStatement implements Caller {
     }
   }
 
-  final void afterSending(Planned planned, String in) {
+  final void afterSending(Planned planned, String in, @Nullable SQLException error) {
     String used = planned.usedDatabase();
     if (used != null && !(this instanceof PreparedStatement)) {
       database.sawUse(used);
     }
-    planner.afterSending(planned, in);
+    planner.afterSending(planned, in, error);
   }
 
   /** The vendor keeps a batch that failed, and would send its first writes again. */

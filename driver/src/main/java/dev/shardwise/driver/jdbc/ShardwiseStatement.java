@@ -65,17 +65,19 @@ final class ShardwiseStatement extends PlannedStatement {
       sent.add(planned);
       checkNotCancelled();
       planner().beforeSending(planned);
+      SQLException failure = null;
       try {
         vendor.addBatch(planned.sql());
         Arrays.stream(run.execute()).forEach(counts);
         // Not every driver empties a batch that has run.
         vendor.clearBatch();
       } catch (SQLException error) {
-        planner().noteError(error);
+        failure = error;
+        planner().noteError(planned, error, this);
         discardVendorBatch(error);
         throw planned.explain(error);
       } finally {
-        afterSending(planned, in);
+        afterSending(planned, in, failure);
       }
     }
     return counts.build().toArray();

@@ -8,11 +8,14 @@ import dev.shardwise.rewriter.catalog.ServerVersion;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.TableSize;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -26,11 +29,13 @@ final class Answers {
   private record Lease(long epoch, long from) {}
 
   private final List<Answer> answers;
+  private final Set<String> databases;
   private final boolean missedATable;
   private volatile Lease lease;
 
-  private Answers(List<Answer> answers, boolean missedATable, Lease lease) {
+  private Answers(List<Answer> answers, Set<String> databases, boolean missedATable, Lease lease) {
     this.answers = answers;
+    this.databases = databases;
     this.missedATable = missedATable;
     this.lease = lease;
   }
@@ -56,6 +61,11 @@ final class Answers {
     return true;
   }
 
+  /** Those whose tables the planner asked for. */
+  Set<String> databases() {
+    return databases;
+  }
+
   int bytes() {
     return 100 + 100 * answers.size();
   }
@@ -65,6 +75,7 @@ final class Answers {
     private final Catalog catalog;
     private final Lease lease;
     private final Map<List<?>, Answer> answers = new LinkedHashMap<>();
+    private final Set<String> databases = new HashSet<>();
     private boolean missedATable;
 
     Recorder(Catalog catalog, long epoch) {
@@ -73,7 +84,12 @@ final class Answers {
     }
 
     Answers answers() {
-      return new Answers(List.copyOf(answers.values()), missedATable, lease);
+      return new Answers(List.copyOf(answers.values()), Set.copyOf(databases), missedATable, lease);
+    }
+
+    /** Notes a fact from outside the catalog that the plan rests on. */
+    boolean restsOn(BooleanSupplier fact) {
+      return ask(unused -> fact.getAsBoolean(), "fact", fact);
     }
 
     @Override
@@ -85,11 +101,13 @@ final class Answers {
     public Optional<Table> table(TableName name) {
       Optional<Table> table = ask(c -> c.table(name), "table", name);
       missedATable |= table.isEmpty();
+      databases.add(name.database());
       return table;
     }
 
     @Override
     public List<Table> tables(String database) {
+      databases.add(database);
       return ask(c -> c.tables(database), "tables", database);
     }
 

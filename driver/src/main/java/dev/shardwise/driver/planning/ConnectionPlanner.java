@@ -2,10 +2,9 @@ package dev.shardwise.driver.planning;
 
 import dev.shardwise.driver.catalog.CatalogException;
 import dev.shardwise.driver.catalog.CatalogView;
-import dev.shardwise.driver.catalog.ErrorCodes;
+import dev.shardwise.driver.catalog.WaitingConnections;
 import dev.shardwise.driver.config.Config;
 import dev.shardwise.driver.config.Mode;
-import dev.shardwise.driver.config.PlannerOptions;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rewriter;
 import dev.shardwise.rewriter.Session;
@@ -14,7 +13,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -22,22 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans the statements of one connection, and learns from those that it has sent. */
 public final class ConnectionPlanner {
-  /**
-   * Errors with which the server rejects a query's names, types or form: what a stale catalog or a
-   * wrong optimisation leads to. Limits, time-outs and cancellation are not among them.
-   */
-  private static final Set<Integer> REJECTIONS =
-      Set.of(
-          1, 8, 10, 16, 36, 43, 47, 48, 49, 53, 60, 62, 81, 115, 164, 179, 184, 207, 215, 288, 352,
-          386, 403, 452, 497);
-
   private static final Planned.Basis QUERYLESS = new Planned.Queryless();
 
   private final Connection vendor;
   private final Backend backend;
   private final Config config;
   private final SessionTracker session;
-  private final @Nullable Deque<Connection> waiting;
+  private final @Nullable WaitingConnections waiting;
   private final PlanCache.Listener logger;
 
   private ConnectionPlanner(
@@ -45,7 +34,7 @@ public final class ConnectionPlanner {
       Backend backend,
       Config config,
       @Nullable String sessionId,
-      @Nullable Deque<Connection> waiting) {
+      @Nullable WaitingConnections waiting) {
     this.vendor = vendor;
     this.backend = backend;
     this.config = config;
@@ -66,7 +55,7 @@ public final class ConnectionPlanner {
    * @param waiting where the connection is put while it waits for a plan, if look-ups may use it
    */
   public static ConnectionPlanner forDataSource(
-      Connection vendor, Backend backend, Config config, @Nullable Deque<Connection> waiting) {
+      Connection vendor, Backend backend, Config config, @Nullable WaitingConnections waiting) {
     return new ConnectionPlanner(vendor, backend, config, SessionTracker.UNKNOWN_SESSION, waiting);
   }
 
@@ -103,14 +92,21 @@ public final class ConnectionPlanner {
     admit(planned);
   }
 
-  /** Called also when the statement failed, since it may have taken effect in part. */
-  public void afterSending(Planned planned, String database) {
+  /**
+   * Called also when the statement failed, since it may have taken effect in part.
+   *
+   * @param error null if it did not fail
+   */
+  public void afterSending(Planned planned, String database, @Nullable SQLException error) {
     session.used();
+    if (error != null && planned.kind() != StatementKind.INSERT && Failures.changedNothing(error)) {
+      return;
+    }
     String sql = planned.original();
     switch (planned.kind()) {
       case INSERT -> {
         TableName target = Words.insertTarget(sql, database);
-        Backend.tellAll(catalog -> catalog.insertedInto(target));
+        Backend.tellAll(catalog -> catalog.insertedInto(target, planned.insertsByKey()));
       }
       case DDL -> {
         Set<String> names = Words.names(sql);
@@ -133,34 +129,47 @@ public final class ConnectionPlanner {
   }
 
   /** Learns from an error. Returns whether a stale catalog could have caused it. */
-  public boolean noteError(SQLException error) {
-    boolean rejected = REJECTIONS.contains(ErrorCodes.of(error));
-    if (rejected) {
-      backend.catalog().tablesChanged();
+  public boolean noteError(Planned planned, SQLException error, Caller caller) {
+    if (!(planned.basis() instanceof Planned.ByPlan byPlan)
+        || !Failures.mayBeFromStaleCatalog(
+            error, byPlan.applied() && byPlan.cached().outcome().rewritten())) {
+      return false;
     }
-    return rejected;
+    try {
+      return whileWaiting(
+          () -> {
+            view(caller).readAgain(byPlan.cached().answers().databases());
+            return true;
+          });
+    } catch (RuntimeException fault) {
+      backend.log().failed(planned.original(), fault);
+      return false;
+    }
   }
 
   /**
    * Learns from an error. Returns another plan that is worth sending, or null: only ever for a
-   * read, and only one that can be shown to be right.
+   * read, and only one that is as safe as the first.
    */
   public @Nullable Planned afterError(Planned planned, SQLException error, Caller caller) {
-    if (!(planned.basis() instanceof Planned.ByPlan first) || !noteError(error)) {
-      return null;
-    }
+    boolean stale = noteError(planned, error, caller);
     String sql = planned.original();
-    if (!first.applied() || !Words.onlyReads(sql)) {
+    if (!(planned.basis() instanceof Planned.ByPlan first) || !first.applied()) {
       return null;
     }
-    Context context = first.cached().context();
-    Context plain =
-        new Context(context.session(), PlannerOptions.withoutOptimisations(context.options()));
+    CachedPlan failed = first.cached();
+    boolean optimised = failed.plan().optimised() && Failures.mayBeFromOptimisation(error);
+    if (!(stale || optimised) || !Words.onlyReads(sql)) {
+      return null;
+    }
+    Context context = failed.context();
+    Context plain = new Context(context.session(), context.options().withoutOptimisations());
     try {
       CachedPlan second =
           whileWaiting(
               () -> backend.plans().plan(sql, plain, view(caller), epoch(), (shape, plan) -> {}));
-      if (!second.outcome().safe() || second.plan().sql().equals(planned.sql())) {
+      boolean asSafe = second.outcome().safe() || (optimised && !failed.outcome().safe());
+      if (!asSafe || second.plan().sql().equals(planned.sql())) {
         return null;
       }
       backend.statistics().countRetry();
@@ -170,6 +179,21 @@ public final class ConnectionPlanner {
     } catch (RuntimeException | StackOverflowError | AssertionError fault) {
       backend.log().failed(sql, fault);
       return null;
+    }
+  }
+
+  /** The second plan ran. Unless the catalog has changed, the first failed by its optimisations. */
+  public void afterSecondPlan(Planned first) {
+    CachedPlan failed = ((Planned.ByPlan) first.basis()).cached();
+    // The session is busy with the result, so the connection is not offered, and nothing is
+    // awaited.
+    CatalogView known = backend.catalog().view(Duration.ZERO, Duration.ZERO, () -> false);
+    try {
+      if (failed.plan().optimised() && failed.answers().stillHold(known, epoch())) {
+        backend.plans().stopOptimising(first.original(), failed.context());
+      }
+    } catch (RuntimeException unknown) {
+      backend.log().failed(first.original(), unknown);
     }
   }
 
@@ -213,7 +237,7 @@ public final class ConnectionPlanner {
     CatalogView catalog = view(caller);
     Context context;
     try {
-      context = session.context(database, catalog.defaultSession());
+      context = session.context(database, catalog);
     } catch (CatalogException unavailable) {
       return planWithoutCatalog(sql, database, unavailable);
     }
@@ -239,7 +263,7 @@ public final class ConnectionPlanner {
 
   private Plan planToExplain(String sql, String database, Caller caller) {
     CatalogView catalog = view(caller);
-    Context context = session.context(database, catalog.defaultSession());
+    Context context = session.context(database, catalog);
     return new Rewriter(context.options()).plan(sql, catalog, context.session());
   }
 
@@ -247,16 +271,14 @@ public final class ConnectionPlanner {
     if (waiting == null) {
       return planning.get();
     }
-    waiting.addFirst(vendor);
-    try {
+    WaitingConnections.Offer offer = waiting.offer(vendor);
+    try (offer) {
       return planning.get();
-    } finally {
-      waiting.removeFirstOccurrence(vendor);
     }
   }
 
   private long epoch() {
-    return backend.catalog().epoch();
+    return backend.catalog().epoch() + backend.plans().epoch();
   }
 
   /** A statement with a time-out of its own keeps most of it for the server. */

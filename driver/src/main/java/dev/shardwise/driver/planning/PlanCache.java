@@ -2,10 +2,13 @@ package dev.shardwise.driver.planning;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rewriter;
 import dev.shardwise.rewriter.SqlText;
 import dev.shardwise.rewriter.catalog.Catalog;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -22,12 +25,25 @@ final class PlanCache {
   private static final int BYTES_A_DECISION = 1_000;
   private static final int BYTES_A_PLAN = 3_000;
 
+  /** The cause may have been one statement's values, or a moment's lack of memory. */
+  private static final Duration UNOPTIMISED_FOR = Duration.ofMinutes(30);
+
+  private static final int UNOPTIMISED_CHARACTERS = 2 << 20;
+
   private record Key(Context context, String text) {}
 
   private record Entry(CachedPlan cached, int bytes) {}
 
   private final Cache<Key, Entry> byText;
   private final Cache<Key, Entry> byShape;
+  private final Cache<Key, Boolean> unoptimised =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .expireAfterWrite(UNOPTIMISED_FOR)
+          .maximumWeight(UNOPTIMISED_CHARACTERS)
+          .<Key, Boolean>weigher((key, unused) -> key.text().length())
+          .build();
+  private final AtomicLong epoch = new AtomicLong();
   private final LongAdder textHits = new LongAdder();
   private final LongAdder shapeHits = new LongAdder();
   private final LongAdder misses = new LongAdder();
@@ -53,7 +69,11 @@ final class PlanCache {
     }
     if (sql.length() > Rewriter.MAX_LENGTH) {
       CachedPlan tooLong =
-          fresh((rewriter, c) -> rewriter.plan(sql, c, context.session()), context, catalog, epoch);
+          fresh(
+              (rewriter, c) -> rewriter.plan(sql, c, context.session()),
+              new Key(context, ""),
+              catalog,
+              epoch);
       listener.planned("(a very long statement)", tooLong.plan());
       return tooLong;
     }
@@ -63,7 +83,7 @@ final class PlanCache {
     if (cached == null) {
       cached =
           fresh(
-              (rewriter, c) -> rewriter.plan(text, c, context.session()), context, catalog, epoch);
+              (rewriter, c) -> rewriter.plan(text, c, context.session()), shapeKey, catalog, epoch);
       byShape.put(shapeKey, entry(cached, sql, shapeKey.text()));
       listener.planned(shapeKey.text(), cached.plan());
     }
@@ -71,6 +91,17 @@ final class PlanCache {
       byText.put(textKey, entry(cached, sql, shapeKey.text()));
     }
     return cached;
+  }
+
+  /** From now on, and for a while, statements of this shape get their plain plan. */
+  void stopOptimising(String sql, Context context) {
+    unoptimised.put(new Key(context, SqlText.of(sql).shape()), true);
+    epoch.incrementAndGet();
+  }
+
+  /** Grows whenever a plan has been withdrawn. */
+  long epoch() {
+    return epoch.get();
   }
 
   long textHits() {
@@ -104,10 +135,13 @@ final class PlanCache {
   }
 
   private CachedPlan fresh(
-      BiFunction<Rewriter, Catalog, Plan> planning, Context context, Catalog catalog, long epoch) {
+      BiFunction<Rewriter, Catalog, Plan> planning, Key shape, Catalog catalog, long epoch) {
+    Context context = shape.context();
     misses.increment();
     Answers.Recorder recorder = new Answers.Recorder(catalog, epoch);
-    Plan plan = planning.apply(new Rewriter(context.options()), recorder);
+    boolean plain = recorder.restsOn(() -> unoptimised.getIfPresent(shape) != null);
+    Options options = plain ? context.options().withoutOptimisations() : context.options();
+    Plan plan = planning.apply(new Rewriter(options), recorder);
     return new CachedPlan(plan, Outcome.of(plan), context, recorder.answers());
   }
 

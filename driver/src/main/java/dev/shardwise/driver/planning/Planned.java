@@ -1,5 +1,6 @@
 package dev.shardwise.driver.planning;
 
+import dev.shardwise.rewriter.Rule;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.util.ArrayList;
@@ -101,6 +102,16 @@ public final class Planned {
             && byPlan.cached().outcome().rewritten()
         ? Reports.withChanges(error, original, byPlan.cached().plan())
         : error;
+  }
+
+  /** Left to itself, the server runs an INSERT ... SELECT on each shard, and ignores the key. */
+  boolean insertsByKey() {
+    return basis instanceof Queryless
+        || (basis instanceof ByPlan byPlan
+            && (byPlan.applied() || !byPlan.cached().outcome().rewritten())
+            && byPlan.cached().outcome().safe()
+            && byPlan.cached().plan().decisions().stream()
+                .noneMatch(decision -> decision.rule() == Rule.SWITCHED_OFF));
   }
 
   StatementKind kind() {

@@ -90,7 +90,7 @@ final class Reports {
   }
 
   static String retried(SQLException rejected) {
-    return "Shardwise: the server rejected the first plan with error %d, so the statement was planned again on a fresh catalog, without optimisations."
+    return "Shardwise: the server rejected the first plan with error %d, so the statement was planned again, without optimisations."
         .formatted(ErrorCodes.of(rejected));
   }
 

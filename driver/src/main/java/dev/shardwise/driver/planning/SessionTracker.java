@@ -1,15 +1,14 @@
 package dev.shardwise.driver.planning;
 
+import dev.shardwise.driver.catalog.CatalogView;
 import dev.shardwise.driver.catalog.SessionState;
 import dev.shardwise.rewriter.Options;
+import dev.shardwise.rewriter.catalog.ServerVersion;
 import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Follows a connection's settings and temporary tables. After a statement that may change them, it
@@ -18,8 +17,6 @@ import org.slf4j.LoggerFactory;
 final class SessionTracker {
   /** The id of a session that a pool under a DataSource may or may not have. */
   static final String UNKNOWN_SESSION = "";
-
-  private static final Logger LOG = LoggerFactory.getLogger(SessionTracker.class);
 
   /** A session that has been idle may have expired, and lost what was set. */
   private static final long MAY_EXPIRE_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -46,10 +43,15 @@ final class SessionTracker {
     this.stale = sessionId != null && !sessionId.equals(UNKNOWN_SESSION);
   }
 
-  /** Where a statement in that database would run now. */
-  Context context(String database, SessionState defaults) {
+  /**
+   * Where a statement in that database would run now.
+   *
+   * @throws CatalogException if the session may have changed, and cannot be asked
+   */
+  Context context(String database, CatalogView catalog) {
+    SessionState defaults = catalog.defaultSession();
     if (mayHaveChanged()) {
-      read(defaults);
+      read(defaults, catalog.version());
     }
     SessionState state = Objects.requireNonNullElse(own, defaults);
     Known last = known;
@@ -57,9 +59,8 @@ final class SessionTracker {
         || !last.state().equals(state)
         || !last.database().equals(database)
         || last.hasRole() != hasRole) {
-      // Under another role or a table filter, a local table may show other rows than were checked.
-      Options allowed =
-          hasRole || state.filtersRows() ? options.withColocate(Options.Colocate.OFF) : options;
+      // Under another role, a local table may show other rows than were checked.
+      Options allowed = hasRole ? options.withColocate(Options.Colocate.OFF) : options;
       last = new Known(state, database, hasRole, new Context(state.in(database), allowed));
       known = last;
     }
@@ -103,17 +104,12 @@ final class SessionTracker {
         || (own != null && System.nanoTime() - usedAt > MAY_EXPIRE_NANOS);
   }
 
-  private void read(SessionState defaults) {
+  private void read(SessionState defaults, ServerVersion version) {
     long changes = sessionId == null ? 0 : backend.sessionChanges(sessionId);
-    try {
-      SessionState state = SessionState.readFrom(vendor);
-      own = state.equals(defaults) ? null : state;
-      seenChanges = changes;
-      usedAt = System.nanoTime();
-      stale = false;
-    } catch (SQLException e) {
-      // The session is busy with a result, so nothing can run in it. The next statement asks again.
-      LOG.debug("The session's settings could not be read", e);
-    }
+    SessionState state = SessionState.readFrom(vendor, version);
+    own = state.equals(defaults) ? null : state;
+    seenChanges = changes;
+    usedAt = System.nanoTime();
+    stale = false;
   }
 }

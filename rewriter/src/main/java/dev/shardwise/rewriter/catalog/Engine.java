@@ -1,5 +1,6 @@
 package dev.shardwise.rewriter.catalog;
 
+import dev.shardwise.rewriter.syntax.Quoting;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,16 @@ public sealed interface Engine {
    */
   static Engine parse(String clause, String database, UnaryOperator<String> macros) {
     return EngineClause.parse(clause, database, macros);
+  }
+
+  /**
+   * Reads a dictionary's definition. Never throws.
+   *
+   * @param definition any text that holds its SOURCE clause
+   * @param database the dictionary's own database
+   */
+  static Engine dictionary(String definition, String database) {
+    return new Lookup("Dictionary", DictionarySource.tables(definition, database));
   }
 
   /**
@@ -41,17 +52,57 @@ public sealed interface Engine {
    */
   record Merge(String database, boolean databaseIsPattern, String tablePattern) implements Engine {}
 
-  /** A Set, Join or Dictionary table, which the server looks rows up in and never sends. */
-  record Lookup(String name) implements Engine {}
+  /**
+   * A Set, Join or Dictionary table, which the server looks rows up in and never sends.
+   *
+   * @param sources the tables of its own node that a dictionary is loaded from
+   */
+  record Lookup(String name, List<TableName> sources) implements Engine {
+    public Lookup {
+      sources = List.copyOf(sources);
+    }
+
+    /** One that is loaded from no table. */
+    public Lookup(String name) {
+      this(name, List.of());
+    }
+  }
 
   /**
    * A table that holds its rows on its own node, or reads them from outside the cluster.
    *
    * @param primaryKey the columns that the primary key mentions
+   * @param sortingKey the expressions of ORDER BY, as SQL
    */
-  record Plain(String name, List<String> primaryKey) implements Engine {
+  record Plain(String name, List<String> primaryKey, List<String> sortingKey) implements Engine {
     public Plain {
       primaryKey = List.copyOf(primaryKey);
+      sortingKey = List.copyOf(sortingKey);
+    }
+
+    /** A table that is sorted by the columns of its primary key. */
+    public Plain(String name, List<String> primaryKey) {
+      this(
+          name,
+          primaryKey,
+          primaryKey.stream()
+              .map(column -> column.matches("[A-Za-z_]\\w*") ? column : Quoting.name(column))
+              .toList());
+    }
+
+    /** Whether the engine itself keeps the replicas of the table alike. */
+    public boolean replicated() {
+      return name.startsWith("Replicated") || name.startsWith("Shared");
+    }
+
+    /** Whether merges, and FINAL, make one row of those that have the same sorting key. */
+    public boolean mergesRows() {
+      return name.endsWith("MergeTree") && !name.matches("(Replicated|Shared)?MergeTree");
+    }
+
+    /** Whether the node holds the rows, so that reading them has no effect and costs no network. */
+    public boolean storesRows() {
+      return name.matches(".*MergeTree|(Tiny|Stripe)?Log|Memory|File|EmbeddedRocksDB");
     }
   }
 

@@ -1,13 +1,13 @@
 package dev.shardwise.rewriter.catalog;
 
 import dev.shardwise.rewriter.syntax.Span;
-import dev.shardwise.rewriter.syntax.TokenKind;
 import dev.shardwise.rewriter.syntax.Tokens;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an engine clause, whether its arguments are quoted (26.7) or not (18.16). */
@@ -40,9 +40,10 @@ final class EngineClause {
       case "distributed" -> distributed(macros);
       case "merge" -> merge();
       case "buffer", "alias" -> proxy();
-      case "set", "join", "dictionary" -> new Engine.Lookup(name);
+      case "set", "join" -> new Engine.Lookup(name);
+      case "dictionary" -> dictionary();
       case "remote", "remotesecure" -> new Engine.Opaque(name);
-      default -> new Engine.Plain(name, primaryKey());
+      default -> new Engine.Plain(name, primaryKey(), sortingKey());
     };
   }
 
@@ -56,6 +57,22 @@ final class EngineClause {
     String key = arguments.size() > 3 ? tokens.text(arguments.get(3)) : null;
     return new Engine.Distributed(
         macros.apply(cluster), new TableName(localDatabase, localTable), key);
+  }
+
+  /** A table over a dictionary, which is named with or without its database. */
+  private Engine dictionary() {
+    if (arguments.size() != 1) {
+      return new Engine.Lookup(name);
+    }
+    Span argument = arguments.get(0);
+    String written = tokens.value(argument.to() - 1);
+    String[] parts =
+        argument.length() == 3
+            ? new String[] {tokens.value(argument.from()), written}
+            : written.split("\\.", 2);
+    return new Engine.Lookup(
+        name,
+        List.of(new TableName(parts.length == 2 ? parts[0] : database, parts[parts.length - 1])));
   }
 
   private Engine merge() {
@@ -88,22 +105,44 @@ final class EngineClause {
   }
 
   private List<String> primaryKey() {
-    List<String> primary = columnsAfter("PRIMARY", "KEY");
-    return primary.isEmpty() ? columnsAfter("ORDER", "BY") : primary;
+    Span key = clause("PRIMARY", "KEY").or(() -> clause("ORDER", "BY")).orElse(new Span(0, 0));
+    return IntStream.range(key.from(), key.to())
+        .filter(at -> tokens.kind(at).isName() && !tokens.is(at + 1, "("))
+        .mapToObj(tokens::value)
+        .toList();
   }
 
-  private List<String> columnsAfter(String first, String second) {
-    int at = 0;
-    while (at < tokens.size() && !(tokens.is(at, first) && tokens.is(at + 1, second))) {
-      at++;
-    }
-    List<String> columns = new ArrayList<>();
-    for (at += 2; at < tokens.size() && !CLAUSES.contains(tokens.symbol(at)); at++) {
-      TokenKind kind = tokens.kind(at);
-      if (kind.isName() && !tokens.is(at + 1, "(")) {
-        columns.add(tokens.value(at));
+  private List<String> sortingKey() {
+    return clause("ORDER", "BY").or(() -> clause("PRIMARY", "KEY")).stream()
+        .flatMap(key -> members(key).stream())
+        .map(this::withoutDirection)
+        .map(tokens::text)
+        .toList();
+  }
+
+  private List<Span> members(Span key) {
+    int opener = tokens.is(key.from(), "tuple") ? key.from() + 1 : key.from();
+    boolean tuple = tokens.is(opener, "(") && tokens.closer(opener) == key.to() - 1;
+    return tuple ? tokens.arguments(opener) : List.of(key);
+  }
+
+  private Span withoutDirection(Span member) {
+    int last = member.to() - 1;
+    boolean directed = member.length() > 1 && (tokens.is(last, "DESC") || tokens.is(last, "ASC"));
+    return directed ? new Span(member.from(), last) : member;
+  }
+
+  /** What follows these two keywords. */
+  private Optional<Span> clause(String first, String second) {
+    for (int at = 0; at < tokens.size(); at++) {
+      if (tokens.is(at, first) && tokens.is(at + 1, second)) {
+        int end = at + 2;
+        while (end < tokens.size() && !CLAUSES.contains(tokens.symbol(end))) {
+          end = tokens.closer(end) + 1;
+        }
+        return Optional.of(new Span(at + 2, Math.min(end, tokens.size())));
       }
     }
-    return columns;
+    return Optional.empty();
   }
 }

@@ -2,9 +2,9 @@ package dev.shardwise.rewriter.catalog;
 
 /** Which nodes of a cluster have a table that is not Distributed. */
 public enum Presence {
-  /** Every node has it, and nothing shows that their rows differ. */
+  /** Every node has it: as replicas of one table, or with the same rows. */
   EVERY_NODE,
-  /** Every node has it, with different numbers of rows. */
+  /** Every node has it, with different rows. */
   DIFFERENT_ROWS,
   /** The initiator has it, and at least one node does not. */
   SOME_NODES,

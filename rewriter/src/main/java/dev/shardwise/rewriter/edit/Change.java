@@ -1,9 +1,14 @@
 package dev.shardwise.rewriter.edit;
 
 import dev.shardwise.rewriter.syntax.Span;
+import org.jspecify.annotations.Nullable;
 
-/** Writes text before, after or in place of some tokens. */
-public record Change(Span span, Side side, Layer layer, Sql sql) {
+/**
+ * Writes text before, after or in place of some tokens.
+ *
+ * @param opening for an entry of a list, what goes before it if it is the first; otherwise empty
+ */
+public record Change(Span span, Side side, Layer layer, Sql sql, String opening) {
   /** Where the text goes, in the order of the text. */
   public enum Side {
     BEFORE,
@@ -20,7 +25,23 @@ public record Change(Span span, Side side, Layer layer, Sql sql) {
     TABLE,
     CONDITION,
     CLAUSE,
-    STATEMENT
+    CONJUNCT,
+    WHERE,
+    SETTING
+  }
+
+  public Change(Span span, Side side, Layer layer, Sql sql) {
+    this(span, side, layer, sql, "");
+  }
+
+  /** Adds a condition after that token. Several at one token are joined by AND. */
+  public static Change conjunct(int after, String opening, Sql condition) {
+    return new Change(Span.of(after), Side.AFTER, Layer.CONJUNCT, condition, opening);
+  }
+
+  /** Adds a setting after that token. Several at one token are joined by commas. */
+  public static Change setting(int after, String opening, Sql assignment) {
+    return new Change(Span.of(after), Side.AFTER, Layer.SETTING, assignment, opening);
   }
 
   public static Change before(Span span, Layer layer, Sql sql) {
@@ -43,5 +64,14 @@ public record Change(Span span, Side side, Layer layer, Sql sql) {
         (side != Side.AFTER && span.from() == tokens.from())
             || (side != Side.BEFORE && span.to() == tokens.to());
     return tokens.contains(span) && (!atEdge || layer.compareTo(outer) < 0);
+  }
+
+  /** What goes before its text, given the change that precedes it. */
+  String leadAfter(@Nullable Change previous) {
+    boolean continues = previous != null && previous.layer == layer && previous.span.equals(span);
+    if (opening.isEmpty() || !continues) {
+      return opening;
+    }
+    return layer == Layer.CONJUNCT ? " AND " : ", ";
   }
 }

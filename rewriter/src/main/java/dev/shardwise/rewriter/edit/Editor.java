@@ -40,9 +40,9 @@ public final class Editor {
     Edit edit = null;
     for (Change change : changes) {
       if (edit == null || !swallows(outermost, change)) {
-        outermost = change;
         List<Edit.Piece> pieces = new ArrayList<>();
-        write(change, pieces);
+        write(change, outermost, pieces);
+        outermost = change;
         edit = new Edit(start(change), end(change), pieces);
         edits.add(edit);
       }
@@ -125,7 +125,10 @@ public final class Editor {
         && inner.liesIn(outer.span(), outer.layer());
   }
 
-  private void write(Change change, List<Edit.Piece> pieces) {
+  private void write(Change change, @Nullable Change previous, List<Edit.Piece> pieces) {
+    if (!change.opening().isEmpty()) {
+      addWords(change.leadAfter(previous), pieces);
+    }
     List<Sql.Part> parts = change.sql().parts();
     // As in x=ANY(...), where the text had no need of a space.
     boolean afterOperand =
@@ -167,9 +170,9 @@ public final class Editor {
     Change outermost = null;
     for (Change change : changes) {
       if (change.liesIn(span, layer) && !swallows(outermost, change)) {
-        outermost = change;
         addCopy(at, start(change), pieces);
-        write(change, pieces);
+        write(change, outermost, pieces);
+        outermost = change;
         at = end(change);
       }
     }

@@ -11,7 +11,6 @@ import dev.shardwise.rewriter.syntax.Tokens;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,19 +40,18 @@ final class ChosenPlan implements Plan {
     this.decisions = List.copyOf(all);
   }
 
-  static Plan of(Tokens tokens, Collection<Choice> choices, List<Span> literalsRead) {
+  static Plan of(Tokens tokens, Collection<Choice> choices) {
     List<Choice> ordered =
         choices.stream()
             .sorted(Comparator.comparingInt(choice -> choice.site().span().from()))
             .toList();
     List<Change> changes =
         Editor.inTextOrder(ordered.stream().flatMap(choice -> choice.changes().stream()).toList());
-    Map<Span, String> literals = new HashMap<>();
-    literalsRead.forEach(span -> literals.put(span, tokens.text(span)));
     Editor editor = new Editor(tokens, changes);
     List<Integer> parameters = changes.isEmpty() ? List.of() : editor.parameters();
     return new ChosenPlan(
-        new Template(ordered, changes, literals, tokens.hints(), tokens.size(), parameters),
+        new Template(
+            ordered, changes, tokens.literalsRead(), tokens.hints(), tokens.size(), parameters),
         tokens,
         editor);
   }

@@ -3,6 +3,7 @@ package dev.shardwise.rewriter.plan;
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Column;
+import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Placement;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.scope.ColumnRef;
@@ -56,12 +57,14 @@ final class Colocation {
       BiPredicate<ColumnRef, C> matched,
       Function<Table, Placement> placement)
       throws Refusal {
-    if (context.options.colocate() == Options.Colocate.OFF && context.hint != Hint.COLOCATE) {
-      throw new Refusal("colocation is switched off");
-    }
+    requireLocalTablesAllowed();
     if (context.server.makesEverythingGlobal()) {
       throw new Refusal(
           "prefer_global_in_and_join makes the server send the initiator's own local table");
+    }
+    Setting replicas = context.server.parallelReplicas();
+    if (replicas != null && !context.server.settings.mayChange(replicas)) {
+      throw new Refusal(replicas + " would have each replica read only a part of the local table");
     }
     Refusal refusal = new Refusal(left.keys().isEmpty() ? left.lost() : right.lost());
     boolean anyPaired = false;
@@ -87,6 +90,33 @@ final class Colocation {
     throw refusal;
   }
 
+  /** What must hold before any local table stands in for its Distributed one. */
+  void requireLocalTablesAllowed() throws Refusal {
+    if (context.options.colocate() == Options.Colocate.OFF && context.hint != Hint.COLOCATE) {
+      throw new Refusal("colocation is switched off");
+    }
+    if (!context.server.filteredNames().isEmpty()) {
+      throw new Refusal("additional_table_filters goes by name, and would miss the local table");
+    }
+  }
+
+  /** Requires that the rows lie where this key says. */
+  void requirePlaced(Keys.Key<?> key) throws Refusal {
+    requirePlaced(key.claims(), context.catalog::placement);
+  }
+
+  /** Returns whether every claim was checked, and none trusted. */
+  private boolean requirePlaced(List<Sharding> claims, Function<Table, Placement> placement)
+      throws Refusal {
+    // Every check is started before any verdict is judged, so that they need not wait in turn.
+    List<Sharding> checked = claims.stream().filter(claim -> !isTrusted(claim)).toList();
+    List<Placement> placements = checked.stream().map(Sharding::table).map(placement).toList();
+    for (int i = 0; i < checked.size(); i++) {
+      requirePlaced(checked.get(i).table(), placements.get(i));
+    }
+    return checked.size() == claims.size();
+  }
+
   private <C> boolean arePaired(
       Keys.Key<ColumnRef> one, Keys.Key<C> other, BiPredicate<ColumnRef, C> matched) {
     int size = one.columns().size();
@@ -104,19 +134,12 @@ final class Colocation {
     requireAlike(one.sharding(), other.sharding());
     List<Sharding> claims = new ArrayList<>(one.claims());
     claims.addAll(other.claims());
-    // Every check is started before any verdict is judged, so that they need not wait in turn.
-    List<Sharding> checked = claims.stream().filter(claim -> !isTrusted(claim)).toList();
-    List<Placement> placements = checked.stream().map(Sharding::table).map(placement).toList();
-    for (int i = 0; i < checked.size(); i++) {
-      requirePlaced(checked.get(i).table(), placements.get(i));
-    }
+    boolean checked = requirePlaced(claims, placement);
     return one.sharding()
         + " and "
         + other.sharding()
         + " are placed alike, "
-        + (checked.size() == claims.size()
-            ? "as a check of their rows showed"
-            : "which is taken on trust");
+        + (checked ? "as a check of their rows showed" : "which is taken on trust");
   }
 
   boolean areAlike(Sharding one, Sharding other) {
@@ -128,21 +151,26 @@ final class Colocation {
     }
   }
 
-  private void requireAlike(Sharding one, Sharding other) throws Refusal {
-    String both = one.table().name() + " and " + other.table().name();
-    if (context.guards(Safeguard.SAME_LAYOUT) && !one.cluster().equals(other.cluster())) {
-      Optional<Cluster> layout = context.catalog.cluster(one.cluster());
-      Optional<Cluster> otherLayout = context.catalog.cluster(other.cluster());
-      if (layout.isEmpty() || otherLayout.isEmpty()) {
-        throw new Refusal(
-            "the clusters of "
-                + both
-                + " cannot be compared without GRANT SELECT ON system.clusters");
-      }
-      if (!layout.equals(otherLayout)) {
-        throw new Refusal("the clusters of " + both + " differ in their shards, order or weights");
-      }
+  void requireSameShards(Table one, Table other) throws Refusal {
+    String cluster = ((Engine.Distributed) one.engine()).cluster();
+    String otherCluster = ((Engine.Distributed) other.engine()).cluster();
+    if (!context.guards(Safeguard.SAME_LAYOUT) || cluster.equals(otherCluster)) {
+      return;
     }
+    String both = "the clusters of " + one.name() + " and " + other.name();
+    Optional<Cluster> layout = context.catalog.cluster(cluster);
+    Optional<Cluster> otherLayout = context.catalog.cluster(otherCluster);
+    if (layout.isEmpty() || otherLayout.isEmpty()) {
+      throw new Refusal(both + " cannot be compared without GRANT SELECT ON system.clusters");
+    }
+    if (!layout.equals(otherLayout)) {
+      throw new Refusal(both + " differ in their shards, order, weights or users");
+    }
+  }
+
+  void requireAlike(Sharding one, Sharding other) throws Refusal {
+    requireSameShards(one.table(), other.table());
+    String both = one.table().name() + " and " + other.table().name();
     if (context.guards(Safeguard.SAME_SHARDING_FUNCTION)
         && !one.function().equals(other.function())) {
       throw new Refusal(both + " have different sharding expressions");
@@ -172,7 +200,7 @@ final class Colocation {
     return types;
   }
 
-  private boolean isTrusted(Sharding claim) {
+  boolean isTrusted(Sharding claim) {
     return claim.declared()
         || context.hint == Hint.COLOCATE
         || context.options.colocate() == Options.Colocate.TRUST

@@ -3,6 +3,7 @@ package dev.shardwise.rewriter.plan;
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.catalog.Catalog;
+import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.scope.Block;
 import dev.shardwise.rewriter.scope.Reach;
 import dev.shardwise.rewriter.scope.Reaches;
@@ -25,6 +26,7 @@ final class Context {
   /** The SELECTs of the statement's own text. */
   final List<Block> blocks;
 
+  final String database;
   final Catalog catalog;
   final Options options;
   final Server server;
@@ -48,6 +50,7 @@ final class Context {
       Tokens tokens,
       Statement statement,
       List<Block> blocks,
+      String database,
       Catalog catalog,
       Options options,
       Server server,
@@ -56,6 +59,7 @@ final class Context {
     this.tokens = tokens;
     this.statement = statement;
     this.blocks = blocks;
+    this.database = database;
     this.catalog = catalog;
     this.options = options;
     this.server = server;
@@ -96,9 +100,13 @@ final class Context {
     return block.tokens().equals(tokens);
   }
 
-  /** The old analyzer takes the names in a subquery of ON for columns of the join's sides. */
+  /**
+   * A table filter follows names and aliases, which an optimisation repeats. The old analyzer takes
+   * the names in a subquery of ON for columns of the join's sides.
+   */
   boolean mayOptimise(Block block) {
     return isEditable(block)
+        && server.filteredNames().isEmpty()
         && (server.newAnalyzer()
             || blocks.stream()
                 .flatMap(any -> any.memberships().stream())
@@ -112,6 +120,12 @@ final class Context {
             .anyMatch(select -> select.clauses().equals(block.clauses()));
   }
 
+  /** Whether it is the statement's one SELECT, with no set operation around it. */
+  boolean isWholeStatement(Block block) {
+    return isOutermost(block)
+        && ((Expr.Subquery) statement.parts().get(0)).query().selects().size() == 1;
+  }
+
   /** Whether it is written as the right side of an IN, where nothing reads its labels. */
   boolean isInOperand(Block block) {
     return blocks.stream()
@@ -121,6 +135,19 @@ final class Context {
                 in.right() instanceof Relation.Derived derived
                     && !derived.named()
                     && derived.query().blocks().contains(block));
+  }
+
+  /** Whether the statement stores its rows, and so has no second try. */
+  boolean writes() {
+    return statement.target() != null;
+  }
+
+  /** Gives a setting this value in the whole statement. */
+  List<Change> changeThroughout(Setting setting, int value) {
+    return blocks.stream()
+        .filter(this::isOutermost)
+        .flatMap(block -> server.settings.change(block, setting, value).stream())
+        .toList();
   }
 
   /** Beside a ternary {@code ?}, the number that the vendor driver gives a parameter is unsure. */

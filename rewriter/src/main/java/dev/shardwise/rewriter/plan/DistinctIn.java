@@ -45,7 +45,8 @@ final class DistinctIn {
     if (context.allows(Rule.DISTINCT_IN)
         && context.isEditable(block)
         && sizes.isLarge(derived)
-        && !unique) {
+        && !unique
+        && new Limits(context).allow(Limits.Of.DISTINCT, sizes.rows(derived))) {
       Change distinct =
           Change.after(Span.of(block.clauses().selectKeyword()), Layer.WORD, Sql.of(" DISTINCT"));
       choices.add(
@@ -76,10 +77,11 @@ final class DistinctIn {
             || !block.select().groupBy().isEmpty();
     return !(limited && context.guards(Safeguard.DISTINCT_NOT_BEFORE_LIMIT))
         && !deduplicated
+        && !block.inputs().isEmpty()
         && !block.tokens().is(clauses.selectKeyword() + 1, "ALL")
         && !block
-            .select()
-            .has(expr -> expr instanceof Expr.Call call && !Functions.isRowByRow(call.name()));
+            .names()
+            .computes(expr -> expr instanceof Expr.Call call && !Functions.isRowByRow(call.name()));
   }
 
   /** There are no statistics, but a whole primary key seldom repeats, and DISTINCT is not free. */

@@ -10,13 +10,15 @@ import dev.shardwise.rewriter.scope.Names;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Join.Kind;
 import dev.shardwise.rewriter.syntax.Join.Strictness;
+import dev.shardwise.rewriter.syntax.TokenKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /**
  * Copies a filter on one table to where that table is read. The original stays, so this is right
- * whenever a row that the copy drops could only have led to rows that the original drops.
+ * whenever a row that the copy drops could only have led to rows that the original drops, and the
+ * copy, which sees more rows, cannot throw.
  */
 final class FilterEarly implements Narrowing.Way {
   @Override
@@ -28,7 +30,7 @@ final class FilterEarly implements Narrowing.Way {
   public Optional<String> apply(Narrowing side, Subselect subquery) {
     // Where nothing travels, the server does this itself.
     boolean travels = side.strategy == Strategy.BROADCAST || side.strategy == Strategy.GATHER;
-    List<Expr> filters = travels ? filters(side.context, side.chain, side.position) : List.of();
+    List<Expr> filters = travels ? copyable(side.planner, side.chain, side.position) : List.of();
     if (filters.isEmpty()) {
       return Optional.empty();
     }
@@ -41,6 +43,29 @@ final class FilterEarly implements Narrowing.Way {
 
   static Sql copy(Expr filter) {
     return Sql.of("(").copy(filter.span()).add(")");
+  }
+
+  /** Those of {@link #filters} whose copy can do no harm. */
+  static List<Expr> copyable(QueryPlanner planner, Chain chain, int position) {
+    Context context = planner.context;
+    Totality totality = new Totality(chain.block());
+    ShardSkipping skipping = new ShardSkipping(planner);
+    return filters(context, chain, position).stream()
+        .filter(
+            filter -> totality.holdsFor(filter) || !context.guards(Safeguard.FILTER_CANNOT_THROW))
+        .filter(filter -> !context.writes() || !filter.has(part -> mayBindAList(context, part)))
+        .filter(filter -> skipping.mayFilter(chain.input(position).relation(), filter))
+        .toList();
+  }
+
+  /** A second copy of a long list could pass max_query_size, and a write has no second try. */
+  private static boolean mayBindAList(Context context, Expr expr) {
+    return (expr instanceof Expr.In || expr instanceof Expr.Call)
+        && expr.children().stream()
+            .anyMatch(
+                part ->
+                    part instanceof Expr.Value
+                        && context.tokens.kind(part.span().from()) == TokenKind.QUESTION_MARK);
   }
 
   /** The conditions that the table at this position may be filtered by before it is joined. */

@@ -9,7 +9,9 @@ import dev.shardwise.rewriter.scope.Input;
 import dev.shardwise.rewriter.scope.Membership;
 import dev.shardwise.rewriter.scope.Relation;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Wraps the first table in a subquery, so that the SELECT runs once, on the initiator. */
 final class Gather {
@@ -129,13 +131,19 @@ final class Gather {
     if (context.server.leavesShardsUnmerged()) {
       throw new Refusal("distributed_group_by_no_merge asks for a result from each shard");
     }
-    List<Relation> rightSides = new ArrayList<>();
-    chain.steps().forEach(step -> rightSides.add(step.right().relation()));
-    block.memberships().forEach(in -> rightSides.add(in.right()));
-    for (Relation right : rightSides) {
-      Shards.Sight sight = initiator.below().sight(right);
-      Relation doubtful = sight.partial() != null ? sight.partial() : sight.unknown();
-      if (doubtful != null) {
+    // GLOBAL says that the initiator's rows are the ones that count.
+    Map<Relation, Boolean> needsWhole = new LinkedHashMap<>();
+    for (Step step : chain.steps()) {
+      needsWhole.merge(
+          step.right().relation(), !step.written().head().global(), Boolean::logicalOr);
+    }
+    block
+        .memberships()
+        .forEach(in -> needsWhole.merge(in.right(), !in.global(), Boolean::logicalOr));
+    for (Map.Entry<Relation, Boolean> right : needsWhole.entrySet()) {
+      Shards.Sight sight = initiator.below().sight(right.getKey());
+      Relation doubtful = sight.doubtful();
+      if (doubtful != null && (right.getValue() || !doubtful.equals(sight.unseen()))) {
         throw new Refusal(
             "the initiator "
                 + (sight.partial() != null ? "has" : "may have")

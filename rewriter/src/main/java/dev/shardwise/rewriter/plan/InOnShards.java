@@ -3,10 +3,8 @@ package dev.shardwise.rewriter.plan;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.scope.Block;
 import dev.shardwise.rewriter.scope.ColumnRef;
-import dev.shardwise.rewriter.scope.Functions;
 import dev.shardwise.rewriter.scope.Membership;
 import dev.shardwise.rewriter.scope.Relation;
-import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Select;
 import java.util.List;
@@ -39,13 +37,19 @@ final class InOnShards {
           .add(run.planner.once(in));
       return;
     }
-    run.obeyGatherHint(choices.site, sight);
-    boolean everywhere = !sight.needsInitiator() && sight.partial() == null;
+    if (choices.isUnseen()) {
+      outcome.add(choices.unseen());
+      return;
+    }
+    run.requireShardsAllowed(choices.site, sight);
+    boolean everywhere = sight.isEverywhere();
     if (in.global() && everywhere && context.reach(in.right()).recursion()) {
       outcome.add(choices.recursionWithoutGlobal(InSpelling.withoutGlobal(context, in)));
     } else if (in.global()) {
       requireBroadcast();
       keepGlobal(keys, outcome);
+    } else if (StatementSettings.needsGlobal(context, in) && sight.partial() == null) {
+      broadcast("rewrite_in_to_join would make a correlated subquery of it", outcome);
     } else if (everywhere) {
       outcome.add(choices.whole());
     } else {
@@ -167,14 +171,6 @@ final class InOnShards {
   }
 
   private boolean merges() {
-    Select select = block.select();
-    return !select.groupBy().isEmpty()
-        || select.having() != null
-        || block.clauses().has(Feature.GROUP_BY_ALL)
-        || block.clauses().has(Feature.FILL)
-        || select.has(
-            expr ->
-                expr instanceof Expr.Call call
-                    && (call.window() || !Functions.isRowByRow(call.name())));
+    return new Separability(context, block).merges();
   }
 }

@@ -15,6 +15,12 @@ import java.util.Set;
 
 /** How GLOBAL is written on each spelling of IN. */
 final class InSpelling {
+  /**
+   * Keeps a condition on the initiator. The server moves none that calls {@code rand()}, and {@code
+   * ignore} makes it 0. As a constant, that 0 could not pass from WHERE through a window.
+   */
+  static final String PIN = " OR materialize(ignore(rand()))";
+
   private InSpelling() {}
 
   static List<Change> withGlobal(Context context, Membership membership) {
@@ -51,19 +57,11 @@ final class InSpelling {
     return List.of(Change.replace(Span.of(in.operator().from()), sql));
   }
 
-  /**
-   * The server moves no condition that calls {@code rand()}, and {@code ignore} makes it 0. As a
-   * constant, that 0 could not pass from WHERE through a window.
-   */
   static List<Change> pinned(Context context, Membership membership) {
     List<Change> changes =
         new ArrayList<>(membership.global() ? withoutGlobal(context, membership) : List.of());
     changes.add(Change.before(membership.expr().span(), Layer.EXPRESSION, Sql.of("(")));
-    changes.add(
-        Change.after(
-            membership.expr().span(),
-            Layer.EXPRESSION,
-            Sql.of(" OR materialize(ignore(rand())))")));
+    changes.add(Change.after(membership.expr().span(), Layer.EXPRESSION, Sql.of(PIN + ")")));
     return changes;
   }
 

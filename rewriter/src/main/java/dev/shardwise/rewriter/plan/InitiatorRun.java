@@ -13,6 +13,7 @@ import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Select.Place;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -76,12 +77,11 @@ final class InitiatorRun {
     if (!context.reach(right).unknown().isEmpty()) {
       return inside;
     }
-    Relation partial =
-        context.readsShards(chain.first().relation()) ? below.sight(right).partial() : null;
     Choice choice =
-        partial == null
-            ? Choice.keep(step.site(), "The initiator runs this join, because " + because + ".")
-            : onlyOwnRows(step.site(), partial);
+        Choice.keep(step.site(), "The initiator runs this join, because " + because + ".");
+    if (context.readsShards(chain.first().relation())) {
+      choice = doubt(step.site(), below, right, step.written().head().global()).orElse(choice);
+    }
     Cost cost = context.costs.of(chain.first().relation()).plus(context.costs.of(right));
     return new Outcome()
         .add(choice.priced(new Choice.Price(cost, cost, below.count())))
@@ -159,11 +159,11 @@ final class InitiatorRun {
   private void pushedDown(Membership in, Shards shards, Outcome inside, Outcome outcome) {
     Site site = Site.of(in);
     Shards.Sight sight = shards.sight(in.right());
-    Relation partial = sight.partial();
+    Optional<Choice> doubt = doubt(site, shards, in.right(), in.global());
     Choice choice;
     String mustStay = whyItMustStay(in, sight);
-    if (partial != null) {
-      choice = onlyOwnRows(site, partial);
+    if (doubt.isPresent()) {
+      choice = doubt.get();
     } else if (mustStay != null) {
       Rule rule =
           in.global()
@@ -181,7 +181,10 @@ final class InitiatorRun {
     } else if (in.global()) {
       choice = Choice.keep(site, "It is GLOBAL as written, which is right here.");
     } else if (!sight.needsInitiator()) {
-      choice = OnShards.whole(site, in.right(), sight);
+      choice =
+          sight.unseen() == null
+              ? OnShards.whole(site, in.right())
+              : Doubts.unseen(site, sight.unseen());
       outcome.addAll(SentAsText.choices(context, site, in.right()));
     } else {
       String reason =
@@ -211,6 +214,10 @@ final class InitiatorRun {
       return "not every shard has the Set table, which cannot be sent";
     }
     boolean sent = in.global() || sight.needsInitiator();
+    String setting = whyASettingKeepsIt(in, sent);
+    if (setting != null) {
+      return setting;
+    }
     if (sent && planner.correlated) {
       return "a correlated subquery reads the tables below twice, while GLOBAL serves one read";
     }
@@ -230,6 +237,18 @@ final class InitiatorRun {
             && context.pushdown.mayReachTwoReads(block, in)
         ? "with GLOBAL only one of the Distributed reads below would get its keys"
         : null;
+  }
+
+  private @Nullable String whyASettingKeepsIt(Membership in, boolean sent) {
+    if (StatementSettings.filtersByBareName(context)) {
+      return StatementSettings.BARE_FILTER;
+    }
+    boolean ownTables = !sent && !context.reach(in.right()).onOwnNode().isEmpty();
+    String replicas = ParallelReplicas.harm(context, ownTables);
+    if (replicas != null) {
+      return replicas;
+    }
+    return sent ? new Limits(context).againstSending(in.right()) : null;
   }
 
   private static boolean hasSubqueries(Relation relation) {
@@ -274,12 +293,16 @@ final class InitiatorRun {
     return new Shards(context, tables);
   }
 
-  private static Choice onlyOwnRows(Site site, Relation partial) {
-    return Choice.doubt(
-        site,
-        Rule.LOCAL_JOIN_NOT_COLOCATED,
-        "The initiator runs this, and sees only its own rows of "
-            + partial.label()
-            + ". Use the Distributed table.");
+  private static Optional<Choice> doubt(Site site, Shards shards, Relation right, boolean global) {
+    Shards.Sight sight = shards.sight(right);
+    Relation partial = sight.partial();
+    if (partial != null) {
+      String problem =
+          "The initiator runs this, and sees only its own rows of " + partial.label() + ".";
+      return Optional.of(Doubts.partial(site, partial, problem));
+    }
+    return Optional.ofNullable(sight.unseen())
+        .filter(unseen -> !global && shards.canBeAsked())
+        .map(unseen -> Doubts.unseen(site, unseen));
   }
 }

@@ -46,8 +46,12 @@ final class JoinOnShards {
     if (sight.unknown() != null) {
       return step.padsLeft() ? Keys.none("a table is not in the catalog") : left;
     }
-    run.obeyGatherHint(choices.site, sight);
-    boolean everywhere = !sight.needsInitiator() && sight.partial() == null;
+    if (choices.isUnseen()) {
+      outcome.add(choices.unseen());
+      return step.padsLeft() ? Keys.none("nothing is known of an earlier join") : left;
+    }
+    run.requireShardsAllowed(choices.site, sight);
+    boolean everywhere = sight.isEverywhere();
     if (everywhere && !mayRepeatRightSide()) {
       throw new Obstacle(
           choices.site, global ? Rule.UNSAFE_GLOBAL_JOIN : Rule.PER_SHARD_JOIN, repeats());
@@ -157,7 +161,7 @@ final class JoinOnShards {
       outcome.add(narrowing.optional());
     }
     outcome.addAll(new Sizes(context).checkBroadcast(choices.site, narrowing.estimate()));
-    outcome.addAll(new JoinOrder(context, chain).adviseOn(index));
+    outcome.addAll(new JoinOrder(run.planner, chain).adviseOn(index));
     if (choices.mayAdviseColocation()) {
       try {
         Keys<ColumnRef> keys = run.planner.localReading(run.shards).of(chain.block(), right).keys();
@@ -177,6 +181,7 @@ final class JoinOnShards {
     return mayRepeatRightSide()
         && !ignoresGlobal()
         && !oldAndNested
+        && new Limits(context).againstSending(right.relation()) == null
         && !needsSubqueryForOldAnalyzer()
         && faults.ofGlobalJoin(right) == null
         && !Prewhere.reads(chain.block(), right)

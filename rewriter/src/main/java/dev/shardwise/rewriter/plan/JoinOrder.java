@@ -67,13 +67,15 @@ final class JoinOrder {
     }
   }
 
+  private final QueryPlanner planner;
   private final Context context;
   private final Sizes sizes;
   private final Chain written;
   private final Block block;
 
-  JoinOrder(Context context, Chain written) {
-    this.context = context;
+  JoinOrder(QueryPlanner planner, Chain written) {
+    this.planner = planner;
+    this.context = planner.context;
     this.sizes = new Sizes(context);
     this.written = written;
     this.block = written.block();
@@ -198,6 +200,7 @@ final class JoinOrder {
   /** Joins at each step the first table, as written, that an equality ties to those before it. */
   private Chain startingAt(Input first) throws Refusal {
     requireWholeTables(first);
+    requireRoom(first);
     Join firstJoin = written.steps().get(0).written();
     if (!firstJoin.using().isEmpty()) {
       requireSameTypes(firstJoin);
@@ -244,13 +247,26 @@ final class JoinOrder {
     return new Chain(block, first, steps, true);
   }
 
+  /** The table that was first is now hashed, and the one that is first now has shards to skip. */
+  private void requireRoom(Input first) throws Refusal {
+    Limits limits = new Limits(context);
+    if (context.server.settings.mayBe(Setting.JOIN_OVERFLOW_MODE, "break")
+        && !limits.allow(Limits.Of.JOIN, sizes.rows(written.first().relation()))) {
+      throw new Refusal("another side could be cut short by a limit");
+    }
+    ShardSkipping skipping = new ShardSkipping(planner);
+    if (!written.whereConjuncts().stream()
+        .allMatch(filter -> skipping.mayFilter(first.relation(), filter))) {
+      throw new Refusal("WHERE would skip shards that may hold its rows");
+    }
+  }
+
   private void requireWholeTables(Input first) throws Refusal {
     Shards shards = new Shards(context, List.of((Relation.Sharded) first.relation()));
     List<Relation> read = new ArrayList<>(block.inputs().stream().map(Input::relation).toList());
     block.memberships().forEach(in -> read.add(in.right()));
     for (Relation relation : read) {
-      Shards.Sight sight = shards.sight(relation);
-      if (sight.partial() != null || sight.unknown() != null) {
+      if (shards.sight(relation).doubtful() != null) {
         throw new Refusal("a local table depends on which table is first");
       }
     }
@@ -283,6 +299,9 @@ final class JoinOrder {
   }
 
   private Set<Input> tablesOf(Expr condition) throws Refusal {
+    if (written.steps().size() > 1 && !new Totality(block).holdsFor(condition)) {
+      throw new Refusal("ON could throw for a row that an earlier join drops");
+    }
     List<Expr> parts = new ArrayList<>();
     condition.walk(parts::add);
     Set<Input> tables = new HashSet<>();

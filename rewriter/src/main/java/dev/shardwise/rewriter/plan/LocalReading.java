@@ -32,7 +32,7 @@ final class LocalReading {
    */
   record Local<C>(List<Change> changes, Outcome inside, Keys<C> keys) {}
 
-  private static final List<String> VIRTUAL_COLUMNS = List.of("_shard_num", "_table", "_database");
+  static final List<String> VIRTUAL_COLUMNS = List.of("_shard_num", "_table", "_database");
 
   private final QueryPlanner planner;
   private final Context context;

@@ -71,12 +71,21 @@ record Namesakes(Context context, Block block) {
     }
   }
 
+  /** Whether a bare name means this table's column even where another table has one too. */
+  boolean winsTies(Input input) {
+    int tables = block.inputs().size();
+    return tables == 1
+        || (tables == 2
+            && input.equals(block.inputs().get(0))
+            && context.server.prefersLeftTable());
+  }
+
   /** Where {@code score.id} could be part of another table's column, a star adds the database. */
   private boolean starShowsDatabase(Input input) {
     String name = input.source().alias() == null && !isCte(input) ? input.tableName() : null;
-    boolean winsTies = block.inputs().size() <= 2 && input.equals(block.inputs().get(0));
+
     return name != null
-        && !winsTies
+        && !winsTies(input)
         && block.names().stars().stream().anyMatch(star -> Subselect.covers(star, input))
         && block.names().owners(name).stream().anyMatch(owner -> !owner.equals(input));
   }

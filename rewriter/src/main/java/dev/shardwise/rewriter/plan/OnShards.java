@@ -7,6 +7,7 @@ import dev.shardwise.rewriter.scope.BoundQuery;
 import dev.shardwise.rewriter.scope.Relation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * What an IN and a JOIN on the shards have in common: the choices, their prices and their words.
@@ -30,10 +31,21 @@ final class OnShards {
 
   /** Every shard reads all of the right side for itself. */
   Outcome whole() {
-    return priced(whole(site, right, sight), qualified(new Outcome()));
+    run.noteOwnTables(right);
+    return priced(whole(site, right), qualified(new Outcome()));
+  }
+
+  /** Whether no plan can be shown to be right, for want of facts. GLOBAL says which rows count. */
+  boolean isUnseen() {
+    return sight.unseen() != null && sight.partial() == null && !global;
+  }
+
+  Outcome unseen() {
+    return priced(Doubts.unseen(site, Objects.requireNonNull(sight.unseen())), new Outcome());
   }
 
   Outcome wholeWithoutGlobal(List<Change> changes) {
+    run.noteOwnTables(right);
     String reason =
         "The server mishandles GLOBAL here, and every shard can read all of "
             + right.label()
@@ -43,19 +55,12 @@ final class OnShards {
         qualified(new Outcome()));
   }
 
-  static Choice whole(Site site, Relation right, Shards.Sight sight) {
-    Relation unseen = sight.unseen();
-    return unseen == null
-        ? Choice.keep(site, "Every shard can read all of " + right.label() + " for itself.")
-        : Choice.doubt(
-            site,
-            Rule.UNKNOWN_TABLE,
-            "Each of the nodes that this goes to reads its own "
-                + unseen.label()
-                + ", and what they hold is not known. Write GLOBAL to send the initiator's rows.");
+  static Choice whole(Site site, Relation right) {
+    return Choice.keep(site, "Every shard can read all of " + right.label() + " for itself.");
   }
 
   Outcome colocated(LocalReading.Local<?> local, String proof, Rule rule, List<Change> more) {
+    run.readsOwnTables = true;
     List<Change> changes = new ArrayList<>(local.changes());
     changes.addAll(more);
     boolean asWritten = changes.isEmpty();
@@ -84,9 +89,10 @@ final class OnShards {
             + ", and a match may be on another shard, because "
             + because
             + ".";
-    Rule rule = canRun ? Rule.LOCAL_JOIN_NOT_COLOCATED : Rule.NO_SAFE_PLAN;
     return priced(
-        Choice.doubt(site, rule, reason + " Use the Distributed table."),
+        canRun
+            ? Doubts.partial(site, partial, reason)
+            : Choice.doubt(site, Rule.NO_SAFE_PLAN, reason + " Use the Distributed table."),
         canRun ? qualified(new Outcome().add(inside)) : inside);
   }
 
@@ -101,7 +107,7 @@ final class OnShards {
             : "The initiator sends "
                 + right.label()
                 + " to the shards, because "
-                + sight.absent()
+                + (sight.absent().isEmpty() ? notColocated : sight.absent())
                 + ".";
     List<Change> all = new ArrayList<>(changes);
     all.addAll(SentAsText.changes(context, right));
@@ -114,12 +120,10 @@ final class OnShards {
     return priced(
         partial == null
             ? Choice.keep(site, "It is GLOBAL as written, which is right here.")
-            : Choice.doubt(
+            : Doubts.partial(
                 site,
-                Rule.LOCAL_JOIN_NOT_COLOCATED,
-                "GLOBAL sends only the initiator's own rows of "
-                    + partial.label()
-                    + ". Use the Distributed table."),
+                partial,
+                "GLOBAL sends only the initiator's own rows of " + partial.label() + "."),
         inside);
   }
 

@@ -8,17 +8,16 @@ import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.scope.Binder;
 import dev.shardwise.rewriter.scope.Relation;
 import dev.shardwise.rewriter.syntax.Expr;
-import dev.shardwise.rewriter.syntax.Span;
 import dev.shardwise.rewriter.syntax.Statement;
 import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.syntax.Unreadable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Takes one statement through the stages: syntax, scope, plan and edit. */
 public final class Planner {
-  private static final Site STATEMENT = new Site(Span.of(0), "statement");
 
   private Planner() {}
 
@@ -35,11 +34,21 @@ public final class Planner {
       Tokens tokens, Catalog catalog, Session session, Options options, Set<Safeguard> without) {
     Hint hint = Hint.in(tokens);
     if (hint == Hint.OFF) {
-      Choice off = Choice.note(STATEMENT, Rule.SWITCHED_OFF, "A comment switches Shardwise off.");
-      return ChosenPlan.of(tokens, List.of(off), List.of());
+      Choice off =
+          Choice.note(Site.STATEMENT, Rule.SWITCHED_OFF, "A comment switches Shardwise off.");
+      return ChosenPlan.of(tokens, List.of(off));
     }
     try {
-      return plan(tokens, Statement.parse(tokens), catalog, session, options, without, hint);
+      Tokens noted = tokens.notingLiterals();
+      Statement statement = Statement.parse(noted);
+      Server server = new Server(catalog, session, noted, statement);
+      Function<Options, Plan> planning =
+          chosen -> plan(noted, statement, catalog, session, server, chosen, without, hint);
+      TextLimits limits = TextLimits.of(server.settings);
+      Plan plan = planning.apply(options);
+      return plan.optimised()
+          ? FittedPlan.of(plan, () -> planning.apply(options.withoutOptimisations()), limits)
+          : plan;
     } catch (Unreadable e) {
       return UnreadPlan.unparsed(
           tokens.sql(),
@@ -57,10 +66,10 @@ public final class Planner {
       Statement statement,
       Catalog catalog,
       Session session,
+      Server server,
       Options options,
       Set<Safeguard> without,
       Hint hint) {
-    Server server = new Server(catalog, session, tokens, statement);
     Binder.Dialect dialect =
         new Binder.Dialect(
             server.newAnalyzer(),
@@ -76,20 +85,31 @@ public final class Planner {
       }
     }
     Context context =
-        new Context(tokens, statement, binder.blocks(), catalog, options, server, hint, without);
+        new Context(
+            tokens,
+            statement,
+            binder.blocks(),
+            session.database(),
+            catalog,
+            options,
+            server,
+            hint,
+            without);
     Outcome outcome = new Outcome();
     if (statement.kind() == Statement.Kind.QUERY) {
-      outcome.add(new QueryPlanner(context).statement(parts.get(0).relation()));
+      QueryPlanner planner = new QueryPlanner(context);
+      outcome.add(planner.statement(parts.get(0).relation()));
       RepeatedSubqueries.cure(context, outcome);
+      StatementSettings.check(context, outcome);
+      new ShardSkipping(planner).checkPlacement(outcome);
+      new FinalAcrossShards(planner).report(outcome);
     } else {
       StoredDefinitions.check(context, parts, outcome);
     }
     UnknownTables.report(context, outcome);
     if (hint == Hint.MISTYPED) {
-      outcome.add(Choice.note(STATEMENT, Rule.BAD_HINT, Hint.USAGE));
+      outcome.add(Choice.note(Site.STATEMENT, Rule.BAD_HINT, Hint.USAGE));
     }
-    List<Span> literalsRead = new ArrayList<>(binder.literalsRead());
-    literalsRead.addAll(server.literalsRead());
-    return ChosenPlan.of(tokens, outcome.choices(), literalsRead);
+    return ChosenPlan.of(tokens, outcome.choices());
   }
 }

@@ -126,7 +126,7 @@ final class QueryPlanner {
     if (correlated && context.isEditable(block) && !isHiddenAlready(block)) {
       return new Gather(this, written, initiator).forCorrelation();
     }
-    Optional<JoinOrder.Reordered> better = new JoinOrder(context, written).better();
+    Optional<JoinOrder.Reordered> better = new JoinOrder(this, written).better();
     if (better.isPresent()) {
       try {
         return ShardRun.start(this, better.get().chain(), labelsShow).reorderedBy(better.get());

@@ -76,8 +76,8 @@ record Renaming(Context context, Block block, Input input) {
 
   /** A label has the qualifier in it where the column's name alone would be ambiguous. */
   private void requireLabelsWithoutQualifier() throws Refusal {
-    int tables = block.inputs().size();
-    boolean winsTies = tables == 1 || (tables == 2 && input.equals(block.inputs().get(0)));
+
+    boolean winsTies = new Namesakes(context, block).winsTies(input);
     boolean labelled =
         block.select().items().stream()
             .anyMatch(

@@ -4,9 +4,6 @@ import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Strategy;
 import dev.shardwise.rewriter.catalog.Engine;
-import dev.shardwise.rewriter.edit.Change;
-import dev.shardwise.rewriter.edit.Change.Layer;
-import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.scope.Block;
 import dev.shardwise.rewriter.scope.BoundQuery;
 import dev.shardwise.rewriter.scope.ColumnRef;
@@ -15,9 +12,7 @@ import dev.shardwise.rewriter.scope.Membership;
 import dev.shardwise.rewriter.scope.Relation;
 import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Expr;
-import dev.shardwise.rewriter.syntax.Select;
 import dev.shardwise.rewriter.syntax.Select.Place;
-import dev.shardwise.rewriter.syntax.Span;
 import java.util.List;
 
 /** Finds IN subqueries over unsharded tables that the server would run several times. */
@@ -135,28 +130,20 @@ record RepeatedSubqueries(Context context) {
   private Choice stopPushdown(Site site) {
     String problem =
         "The old analyzer runs each of these nested subqueries again for every view or subquery in FROM";
-    if (!context.server.mayChange(Server.PREDICATE_PUSHDOWN)) {
+    Settings settings = context.server.settings;
+    Setting pushdown = Setting.ENABLE_OPTIMIZE_PREDICATE_EXPRESSION;
+    if (settings.isWritten(pushdown) || !settings.mayChange(pushdown)) {
       return Choice.note(
           site,
           Rule.REPEATED_SUBQUERY,
-          problem
-              + ". Set "
-              + Server.PREDICATE_PUSHDOWN
-              + " = 0 for this user, or read the tables directly.");
+          problem + ". Set " + pushdown + " = 0 for this user, or read the tables directly.");
     }
-    Expr.Subquery root = (Expr.Subquery) context.statement.parts().get(0);
-    List<Select> selects = root.query().selects();
-    Select last = selects.get(selects.size() - 1);
-    Span end = last.clauses().span();
-    String keyword = last.clauses().has(Feature.SETTINGS) ? ", " : " SETTINGS ";
-    Change setting =
-        Change.after(end, Layer.STATEMENT, Sql.of(keyword + Server.PREDICATE_PUSHDOWN + " = 0"));
     return Choice.of(
         site,
         Strategy.KEEP,
         Rule.REPEATED_SUBQUERY,
         problem + ". Without predicate pushdown each runs once.",
-        List.of(setting));
+        context.changeThroughout(pushdown, 0));
   }
 
   private static boolean isFilter(Membership in) {

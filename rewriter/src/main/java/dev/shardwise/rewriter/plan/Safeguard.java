@@ -45,6 +45,8 @@ public enum Safeguard {
   FILTER_NOT_INTO_OPTIONAL_SIDE,
   /** A filter does not move below an ANY, SEMI or ASOF join, which picks its row first. */
   FILTER_NOT_BELOW_ROW_CHOICE,
+  /** A filter that may throw stays behind what guards it. */
+  FILTER_CANNOT_THROW,
   /** Only inner joins change sides. */
   ONLY_INNER_JOINS_SWAP,
   /** Sides do not swap where that changes a star, a label or an unqualified name. */
@@ -52,5 +54,7 @@ public enum Safeguard {
   /** A right side whose unmatched rows are returned is not cut to the left keys. */
   CUT_ONLY_UNPRESERVED_SIDE,
   /** DISTINCT does not go before a LIMIT. */
-  DISTINCT_NOT_BEFORE_LIMIT
+  DISTINCT_NOT_BEFORE_LIMIT,
+  /** An INSERT ... SELECT runs on each shard only where that stores the same rows there. */
+  PER_SHARD_INSERT_PROVEN
 }

@@ -25,7 +25,7 @@ record Separability(Context context, Block block) {
       return Keys.none(obstacle);
     }
     if (outputs == null || (context.server.widensStars() && !block.names().stars().isEmpty())) {
-      return Keys.none("the columns of its subquery are not known");
+      return Keys.none("the columns of " + subject() + " are not known");
     }
     Keys<ColumnRef> keys = rowKeys;
     if (context.guards(Safeguard.GROUPED_BY_KEY)) {
@@ -37,7 +37,26 @@ record Separability(Context context, Block block) {
         outputs.stream().<@Nullable ColumnRef>map(Block.Output::source).toList();
     return keys.map(
         column -> sources.contains(column) ? sources.indexOf(column) : null,
-        "its subquery does not return the sharding key as it is");
+        subject() + " does not return the sharding key as it is");
+  }
+
+  /** Whether it has groups or windows, for which the shards' rows must come together. */
+  boolean merges() {
+    return !block.select().groupBy().isEmpty()
+        || block.select().having() != null
+        || block.clauses().has(Feature.GROUP_BY_ALL)
+        || block.clauses().has(Feature.FILL)
+        || calls(call -> call.window() || !Functions.isRowByRow(call.name()));
+  }
+
+  /** Whether what becomes of a row depends on no other row, so that it may lie anywhere. */
+  boolean treatsRowsAlone() {
+    Clauses clauses = block.clauses();
+    return obstacle() == null
+        && !merges()
+        && !clauses.has(Feature.DISTINCT)
+        && clauses.distinctOn().isEmpty()
+        && clauses.limitBy().isEmpty();
   }
 
   private @Nullable String obstacle() {
@@ -51,8 +70,8 @@ record Separability(Context context, Block block) {
     if (clauses.has(Feature.SUBTOTALS) || clauses.has(Feature.FILL)) {
       return "ROLLUP, CUBE, GROUPING SETS, TOTALS and FILL would add their rows on every shard";
     }
-    if (clauses.has(Feature.SETTINGS)) {
-      return "the SETTINGS of its subquery may limit or change what is read";
+    if (clauses.has(Feature.SETTINGS) && !context.isOutermost(block)) {
+      return "the SETTINGS of " + subject() + " may limit or change what is read";
     }
     boolean unknown =
         calls(
@@ -60,11 +79,11 @@ record Separability(Context context, Block block) {
                 !call.window()
                     && !Functions.isRowByRow(call.name())
                     && !Functions.isAggregate(call.name()));
-    return unknown ? "a function in its subquery is not known to treat each row alone" : null;
+    return unknown ? "a function in " + subject() + " is not known to treat each row alone" : null;
   }
 
   private boolean calls(Predicate<Expr.Call> test) {
-    return block.select().has(expr -> expr instanceof Expr.Call call && test.test(call));
+    return block.names().computes(expr -> expr instanceof Expr.Call call && test.test(call));
   }
 
   /** The keys by which each of these groups lies on one shard. */
@@ -84,7 +103,7 @@ record Separability(Context context, Block block) {
         ? keys
         : keys.map(
             column -> grouped.contains(column) ? column : null,
-            "the " + clause + " of its subquery lacks the sharding key");
+            "the " + clause + " of " + subject() + " lacks the sharding key");
   }
 
   private @Nullable ColumnRef column(Expr group) {
@@ -94,5 +113,9 @@ record Separability(Context context, Block block) {
   private boolean isPosition(Expr group) {
     return group instanceof Expr.Value
         && block.tokens().kind(group.span().from()) == TokenKind.NUMBER;
+  }
+
+  private String subject() {
+    return context.isOutermost(block) ? "the SELECT" : "its subquery";
   }
 }

@@ -4,33 +4,21 @@ import dev.shardwise.rewriter.Session;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.ServerVersion;
-import dev.shardwise.rewriter.syntax.Clauses.Setting;
-import dev.shardwise.rewriter.syntax.Span;
 import dev.shardwise.rewriter.syntax.Statement;
 import dev.shardwise.rewriter.syntax.Tokens;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Locale;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** How this server behaves for this statement: the one place that knows versions and settings. */
+/** How this server behaves for this statement, given its version and the settings in force. */
 final class Server {
-  static final String PREDICATE_PUSHDOWN = "enable_optimize_predicate_expression";
-  private static final Set<String> OFF = Set.of("0", "false");
-
+  final Settings settings;
   private final ServerVersion version;
-  private final Session session;
-  private final Tokens tokens;
-  private final List<Setting> written;
-  private final List<Span> literalsRead = new ArrayList<>();
   private final boolean newAnalyzer;
 
   Server(Catalog catalog, Session session, Tokens tokens, Statement statement) {
     this.version = catalog.version();
-    this.session = session;
-    this.tokens = tokens;
-    this.written = statement.settings();
-    this.newAnalyzer = readAnalyzer();
+    this.settings = new Settings(version, session, tokens, statement);
+    this.newAnalyzer = !settings.mayBeOff(Setting.ENABLE_ANALYZER);
   }
 
   /** The old analyzer runs only the first JOIN on the shards, and sends subqueries as text. */
@@ -42,7 +30,7 @@ final class Server {
   boolean runsExistsOnce() {
     return newAnalyzer
         && version.atLeast(25, 8)
-        && !anywhere("execute_exists_as_scalar_subquery", OFF);
+        && !settings.mayBeOff(Setting.EXECUTE_EXISTS_AS_SCALAR_SUBQUERY);
   }
 
   /** Measured: of several reads that one GLOBAL IN is pushed into, all but one get an empty set. */
@@ -60,7 +48,44 @@ final class Server {
 
   /** Whether {@code ON 1 = 1} is accepted. */
   boolean joinsOnConstant() {
-    return version.atLeast(22, 1);
+    return version.atLeast(22, 1)
+        && settings.values(Setting.JOIN_ALGORITHM).stream()
+            .allMatch(algorithms -> algorithms.matches("(.*[, ])?(hash|default)([, ].*)?"));
+  }
+
+  /** Whether a name that both tables of a single join have means the left one's column. */
+  boolean prefersLeftTable() {
+    return !newAnalyzer || !settings.mayBeOff(Setting.SINGLE_JOIN_PREFER_LEFT_TABLE);
+  }
+
+  /**
+   * It makes a correlated subquery of each IN that is not GLOBAL, and refuses that on a cluster.
+   */
+  boolean turnsInsIntoJoins() {
+    return newAnalyzer && settings.mayBeOn(Setting.REWRITE_IN_TO_JOIN);
+  }
+
+  /** Whether all reads of a MergeTree table by one query on one node see the same parts. */
+  boolean readsOneSnapshot() {
+    return !settings.mayBeOff(Setting.ENABLE_SHARED_STORAGE_SNAPSHOT_IN_QUERY);
+  }
+
+  /** The setting that lets several replicas share a read, or null if none does. */
+  @Nullable Setting parallelReplicas() {
+    if (!version.atLeast(24, 10)) {
+      boolean one = settings.values(Setting.MAX_PARALLEL_REPLICAS).equals(Set.of("1"));
+      return one ? null : Setting.MAX_PARALLEL_REPLICAS;
+    }
+    return settings.mayBeOn(Setting.ENABLE_PARALLEL_REPLICAS)
+        ? Setting.ENABLE_PARALLEL_REPLICAS
+        : null;
+  }
+
+  /** The names that {@code additional_table_filters} has filters for. A profile may set it too. */
+  Set<String> filteredNames() {
+    return settings.isWritten(Setting.PROFILE)
+        ? Set.of(Settings.UNKNOWN)
+        : settings.keys(Setting.ADDITIONAL_TABLE_FILTERS);
   }
 
   /** Reported: {@code pk IN (subquery)} runs it once for the index, and again for the filter. */
@@ -75,91 +100,33 @@ final class Server {
 
   /** The server then sends the initiator's copy of a local table, and so loses rows. */
   boolean makesEverythingGlobal() {
-    return isOn("prefer_global_in_and_join");
+    return settings.mayBeOn(Setting.PREFER_GLOBAL_IN_AND_JOIN);
   }
 
   boolean joinsAnyByDefault() {
-    return anywhere("join_default_strictness", Set.of("any", "?"));
+    return settings.mayBe(Setting.JOIN_DEFAULT_STRICTNESS, "any");
   }
 
   /** The user then counts on work being done shard by shard. */
   boolean leavesShardsUnmerged() {
-    return isOn("distributed_group_by_no_merge");
+    return settings.mayBeOn(Setting.DISTRIBUTED_GROUP_BY_NO_MERGE);
   }
 
   boolean starIncludes(Column column) {
     return switch (column.kind()) {
       case ORDINARY -> true;
-      case MATERIALIZED -> isOn("asterisk_include_materialized_columns");
-      case ALIAS -> isOn("asterisk_include_alias_columns");
+      case MATERIALIZED -> settings.mayBeOn(Setting.ASTERISK_INCLUDE_MATERIALIZED_COLUMNS);
+      case ALIAS -> settings.mayBeOn(Setting.ASTERISK_INCLUDE_ALIAS_COLUMNS);
       case EPHEMERAL -> false;
     };
   }
 
   boolean widensStars() {
-    return isOn("asterisk_include_materialized_columns") || isOn("asterisk_include_alias_columns");
+    return settings.mayBeOn(Setting.ASTERISK_INCLUDE_MATERIALIZED_COLUMNS)
+        || settings.mayBeOn(Setting.ASTERISK_INCLUDE_ALIAS_COLUMNS);
   }
 
   boolean pushesPredicatesAsText() {
-    return !newAnalyzer && !anywhere(PREDICATE_PUSHDOWN, OFF);
-  }
-
-  boolean mayChange(String setting) {
-    return !"1".equals(session.settings().get("readonly")) && inStatement(setting).isEmpty();
-  }
-
-  /** Where the statement has literals whose values were used. */
-  List<Span> literalsRead() {
-    return literalsRead;
-  }
-
-  private boolean readAnalyzer() {
-    List<String> values = inStatement("enable_analyzer");
-    values.addAll(inStatement("allow_experimental_analyzer"));
-    if (!values.isEmpty()) {
-      return values.stream().allMatch(value -> value.equals("1") || value.equals("true"));
-    }
-    for (String compatibility : inStatement("compatibility")) {
-      if (compatibility.matches("(1\\d|2[0-3])\\..*|24\\.[12](\\..*)?")) {
-        return false;
-      }
-    }
-    String value =
-        session
-            .settings()
-            .getOrDefault("enable_analyzer", session.settings().get("allow_experimental_analyzer"));
-    return value == null ? version.atLeast(24, 3) : !OFF.contains(value.toLowerCase(Locale.ROOT));
-  }
-
-  private boolean isOn(String setting) {
-    return values(setting).stream().anyMatch(value -> !OFF.contains(value));
-  }
-
-  private boolean anywhere(String setting, Set<String> wanted) {
-    return values(setting).stream().anyMatch(wanted::contains);
-  }
-
-  /** A subquery can have SETTINGS of its own, so each value may hold for some part. */
-  private List<String> values(String setting) {
-    List<String> values = inStatement(setting);
-    String inSession = session.settings().get(setting);
-    if (inSession != null) {
-      values.add(inSession.toLowerCase(Locale.ROOT));
-    }
-    return values;
-  }
-
-  private List<String> inStatement(String name) {
-    List<String> values = new ArrayList<>(0);
-    for (Setting setting : written) {
-      if (setting.name().equals(name)) {
-        literalsRead.add(setting.value());
-        values.add(
-            setting.value().length() == 0
-                ? "1"
-                : tokens.value(setting.value().from()).toLowerCase(Locale.ROOT));
-      }
-    }
-    return values;
+    return !newAnalyzer && settings.mayBeOn(Setting.ENABLE_OPTIMIZE_PREDICATE_EXPRESSION);
   }
 }

@@ -47,7 +47,7 @@ record ShardFaults(Context context, Block block) {
       if (block.clauses().has(Feature.SUBTOTALS)) {
         return "the server cannot add subtotals to a join over a Merge table of Distributed ones";
       }
-      if (aggregates() && !isWholeStatement()) {
+      if (aggregates() && !context.isWholeStatement(block)) {
         return "in a subquery, the server loses columns when it groups a Merge table of Distributed ones";
       }
       if (block.clauses().has(Feature.ORDER_BY)) {
@@ -130,11 +130,6 @@ record ShardFaults(Context context, Block block) {
 
   private boolean limitsBy() {
     return !block.clauses().limitBy().isEmpty() || !block.clauses().distinctOn().isEmpty();
-  }
-
-  private boolean isWholeStatement() {
-    return context.isOutermost(block)
-        && context.blocks.stream().filter(context::isOutermost).count() == 1;
   }
 
   private boolean breaksOnAliasColumn(Input first) {
@@ -252,11 +247,11 @@ record ShardFaults(Context context, Block block) {
   }
 
   private boolean hasWindow() {
-    return block.select().has(expr -> expr instanceof Expr.Call call && call.window());
+    return block.names().computes(expr -> expr instanceof Expr.Call call && call.window());
   }
 
   private boolean aggregates() {
-    return !block.select().groupBy().isEmpty() || block.select().has(ShardFaults::isAggregate);
+    return !block.select().groupBy().isEmpty() || block.names().computes(ShardFaults::isAggregate);
   }
 
   static boolean isAggregate(Expr expr) {

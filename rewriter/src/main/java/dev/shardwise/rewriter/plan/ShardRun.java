@@ -25,6 +25,9 @@ final class ShardRun {
   /** The tables that a reordered FROM must join with GLOBAL. */
   final Set<Input> broadcast = new HashSet<>();
 
+  /** Whether a join or IN has each shard read a table that is not sharded. */
+  boolean readsOwnTables;
+
   private final Outcome outcome = new Outcome();
   private Keys<ColumnRef> keys;
 
@@ -52,7 +55,12 @@ final class ShardRun {
     ShardRun run =
         new ShardRun(planner, shards, chain, keysOf(planner, chain.first()), false, labelsShow);
     run.outcome.fanOut();
-    return run.plan();
+    run.plan();
+    if (planner.context.hasInOrJoin) {
+      run.outcome.addAll(new ShardSkipping(planner).cure(run)).addAll(ParallelReplicas.cure(run));
+    }
+    run.outcome.addAll(InsertSelect.choices(run));
+    return run;
   }
 
   /** Plans a SELECT inside a subquery that each shard runs on its own rows. */
@@ -100,17 +108,42 @@ final class ShardRun {
       throw new Obstacle(
           site, rule, "the old analyzer refuses GLOBAL inside a subquery that the shards run");
     }
+    String limit = new Limits(context).againstSending(right);
+    if (limit != null) {
+      throw new Obstacle(site, Rule.UNSAFE_SETTING, limit);
+    }
     if (context.reach(right).recursion()) {
       throw new Obstacle(
           site, rule, "GLOBAL would send the first step of the recursive CTE at every step");
     }
   }
 
-  /** A comment asks for gathering, which applies wherever the shards would need the initiator. */
-  void obeyGatherHint(Site site, Shards.Sight sight) throws Obstacle {
+  /** Throws where a comment or a table filter keeps this IN or JOIN off the shards. */
+  void requireShardsAllowed(Site site, Shards.Sight sight) throws Obstacle {
     if (context.hint == Hint.GATHER && sight.needsInitiator() && !nested) {
       throw new Obstacle(site, sight.rule(), "a comment asks for it");
     }
+    if (StatementSettings.filtersByBareName(context)) {
+      throw new Obstacle(site, Rule.UNSAFE_SETTING, StatementSettings.BARE_FILTER);
+    }
+  }
+
+  void noteOwnTables(Relation right) {
+    readsOwnTables |= !context.reach(right).onOwnNode().isEmpty();
+  }
+
+  /**
+   * Switches a setting off for this SELECT. For a user who may not, the SELECT is gathered.
+   *
+   * @param harm a clause that says what the setting does to it
+   */
+  Choice withSetting(Setting setting, int value, String harm) throws Obstacle {
+    Site site = Site.of(chain.first());
+    if (!context.server.settings.mayChange(setting)) {
+      throw new Obstacle(site, Rule.UNSAFE_SETTING, harm);
+    }
+    return StatementSettings.cure(
+        site, setting, value, harm, context.server.settings.change(chain.block(), setting, value));
   }
 
   Outcome outcome() {

@@ -11,6 +11,8 @@ import dev.shardwise.rewriter.syntax.Unreadable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
 
 /**
  * The rule by which a Distributed table claims to place its rows.
@@ -18,14 +20,13 @@ import java.util.Map;
  * @param function the sharding key, with a number in place of each column
  * @param declared whether the user's own loader places the rows, whatever the DDL says
  */
-record Sharding(
-    Table table, String cluster, String function, List<String> columns, boolean declared) {
+record Sharding(Table table, String function, List<String> columns, boolean declared) {
   static Sharding of(Table table, List<Map<TableName, String>> placedAlike) throws Refusal {
     Engine.Distributed engine = (Engine.Distributed) table.engine();
     for (int group = 0; group < placedAlike.size(); group++) {
       String column = placedAlike.get(group).get(table.name());
       if (column != null) {
-        return new Sharding(table, engine.cluster(), "loader " + group, List.of(column), true);
+        return new Sharding(table, "loader " + group, List.of(column), true);
       }
     }
     String key = engine.shardingKey();
@@ -33,13 +34,20 @@ record Sharding(
       throw new Refusal(table.name() + " has no sharding key");
     }
     try {
-      return read(table, engine.cluster(), Tokens.of(key));
+      return read(table, Tokens.of(key));
     } catch (Unreadable e) {
       throw new Refusal("the sharding key of " + table.name() + " cannot be read");
     }
   }
 
-  private static Sharding read(Table table, String cluster, Tokens tokens) throws Refusal {
+  /** Whether the key lets a row go to any shard, as {@code rand()} does. */
+  static boolean isRandom(Engine.Distributed engine) {
+    Tokens key = Tokens.of(Objects.requireNonNullElse(engine.shardingKey(), ""));
+    return IntStream.range(0, key.size())
+        .anyMatch(at -> key.is(at + 1, "(") && Functions.isRandom(key.value(at)));
+  }
+
+  private static Sharding read(Table table, Tokens tokens) throws Refusal {
     Expr key = Statement.parseExpression(tokens);
     List<Expr.Name> names = new ArrayList<>();
     key.walk(
@@ -67,7 +75,7 @@ record Sharding(
       at = name.span().to();
     }
     append(tokens, at, key.span().to(), function);
-    return new Sharding(table, cluster, function.toString(), columns, false);
+    return new Sharding(table, function.toString(), columns, false);
   }
 
   private static void append(Tokens tokens, int from, int to, StringBuilder function) {

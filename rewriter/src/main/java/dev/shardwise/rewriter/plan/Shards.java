@@ -8,6 +8,7 @@ import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.scope.Reach;
 import dev.shardwise.rewriter.scope.Relation;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,16 @@ record Shards(Context context, Collection<Relation.Sharded> tables) {
       return fansOut || !absent.isEmpty();
     }
 
+    /** Whether every shard is known to have all of it. */
+    boolean isEverywhere() {
+      return !needsInitiator() && partial == null && unseen == null;
+    }
+
+    /** The table that keeps the initiator's own read from standing for the whole, or null. */
+    @Nullable Relation doubtful() {
+      return partial != null ? partial : unknown != null ? unknown : unseen;
+    }
+
     /** What is wrong with leaving it so. */
     Rule rule() {
       return !fansOut
@@ -42,6 +53,9 @@ record Shards(Context context, Collection<Relation.Sharded> tables) {
           : behindView ? Rule.HIDDEN_FAN_OUT : Rule.DOUBLE_DISTRIBUTED;
     }
   }
+
+  private static final List<Presence> WORSE =
+      List.of(Presence.EVERY_NODE, Presence.UNKNOWN, Presence.DIFFERENT_ROWS, Presence.SOME_NODES);
 
   /** How many there are, or 0 if that is not known. */
   int count() {
@@ -62,18 +76,11 @@ record Shards(Context context, Collection<Relation.Sharded> tables) {
         // The initiator has to read it in any case.
         continue;
       }
-      Presence presence = isLocalTable(read) ? Presence.DIFFERENT_ROWS : presence(read);
-      if (presence == Presence.DIFFERENT_ROWS && !(read instanceof Relation.Lookup)) {
+      Presence presence = isOneShardsPart(read) ? Presence.DIFFERENT_ROWS : presence(read);
+      if (presence == Presence.DIFFERENT_ROWS) {
         partial = read;
       } else if (presence == Presence.SOME_NODES) {
         absent = "not every shard has " + read.label();
-      } else if (presence == Presence.UNKNOWN
-          && read instanceof Relation.Plain
-          && isThroughTable()) {
-        absent =
-            "it is not known whether every shard has "
-                + read.label()
-                + " (GRANT REMOTE ON *.* would show that)";
       } else if (presence == Presence.UNKNOWN && read instanceof Relation.Plain) {
         unseen = read;
       }
@@ -104,8 +111,13 @@ record Shards(Context context, Collection<Relation.Sharded> tables) {
         || !reach.sharded().stream().allMatch(table -> layout(table.cluster()).equals(own));
   }
 
-  /** Whether it is one shard's part of a Distributed table. */
-  private boolean isLocalTable(Relation relation) {
+  /** Whether it is one shard's part of a Distributed table, or a dictionary of such a part. */
+  private boolean isOneShardsPart(Relation relation) {
+    if (relation instanceof Relation.Lookup dictionary) {
+      return dictionary.sources().stream()
+          .flatMap(source -> context.reach(source).onOwnNode().stream())
+          .anyMatch(this::isOneShardsPart);
+    }
     return relation instanceof Relation.Plain plain
         && plain.distributed().stream()
             .anyMatch(
@@ -116,8 +128,8 @@ record Shards(Context context, Collection<Relation.Sharded> tables) {
                             .orElse(true));
   }
 
-  /** Beside cluster() or remote(), a plain table may well be a local one that nothing declares. */
-  private boolean isThroughTable() {
+  /** Whether the catalog has a way to ask the nodes. It has none for remote() and the like. */
+  boolean canBeAsked() {
     return tables.stream().allMatch(table -> table.distributed() != null);
   }
 
@@ -133,7 +145,7 @@ record Shards(Context context, Collection<Relation.Sharded> tables) {
           cluster == null
               ? Presence.UNKNOWN
               : context.catalog.presence(table.name(), cluster, sharded.distributed());
-      worst = worst == Presence.SOME_NODES || presence == Presence.EVERY_NODE ? worst : presence;
+      worst = WORSE.indexOf(presence) > WORSE.indexOf(worst) ? presence : worst;
     }
     return worst;
   }

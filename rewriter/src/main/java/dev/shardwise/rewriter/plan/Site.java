@@ -8,6 +8,8 @@ import dev.shardwise.rewriter.syntax.Span;
 
 /** The tokens that a choice points at, and how messages name them. */
 record Site(Span span, String subject) {
+  static final Site STATEMENT = new Site(Span.of(0), "statement");
+
   static Site of(Membership membership) {
     String label = subject(membership.right());
     return membership.expr() instanceof Expr.In in

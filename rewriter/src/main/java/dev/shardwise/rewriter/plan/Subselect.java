@@ -21,6 +21,7 @@ final class Subselect {
   private final Block block;
   private final Input input;
   private final List<Sql> conditions = new ArrayList<>();
+  private final List<Sql> conditionsAround = new ArrayList<>(0);
   private List<String> columns = List.of();
 
   Subselect(Context context, Block block, Input input) {
@@ -36,6 +37,11 @@ final class Subselect {
   /** The condition may name the table as the SELECT around does. */
   void where(Sql condition) {
     conditions.add(condition);
+  }
+
+  /** Adds to the WHERE of the SELECT around, which holds only if the subquery is written. */
+  void whereAround(Sql condition) {
+    conditionsAround.add(condition);
   }
 
   /** {@code asView} asks for {@code view(SELECT ...)}, which the server treats as a table. */
@@ -78,7 +84,21 @@ final class Subselect {
         .name(qualifier == null || renamed ? renaming.alias() : qualifier);
     changes.add(Change.before(input.source().span(), Layer.TABLE, open));
     changes.add(Change.after(input.source().span(), Layer.TABLE, close));
+    conditionsAround.forEach(condition -> addToWhere(condition, changes));
     return changes;
+  }
+
+  private void addToWhere(Sql condition, List<Change> changes) {
+    int keyword = block.clauses().wherePosition();
+    Expr where = block.select().where();
+    if (where == null) {
+      changes.add(Change.conjunct(keyword - 1, " WHERE ", condition));
+    } else {
+      changes.add(Change.conjunct(keyword, " ", condition));
+      changes.add(Change.after(Span.of(keyword), Layer.WHERE, Sql.of(" AND")));
+      changes.add(Change.before(where.span(), Layer.WHERE, Sql.of("(")));
+      changes.add(Change.after(where.span(), Layer.WHERE, Sql.of(")")));
+    }
   }
 
   /** The old analyzer copies WITH, and filters, into a subquery, where an alias hides a column. */

@@ -75,6 +75,7 @@ record SwappedLabels(Context context, Block block) {
             : null;
     if (column == null
         || !context.server.newAnalyzer()
+        || !context.server.prefersLeftTable()
         || !block.select().joins().get(0).using().isEmpty()) {
       throw new Refusal("a label would change");
     }

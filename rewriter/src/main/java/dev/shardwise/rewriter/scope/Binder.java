@@ -7,7 +7,6 @@ import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Query;
 import dev.shardwise.rewriter.syntax.Select;
 import dev.shardwise.rewriter.syntax.Source;
-import dev.shardwise.rewriter.syntax.Span;
 import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.syntax.Unreadable;
 import java.util.ArrayList;
@@ -35,7 +34,6 @@ public final class Binder {
   private final Dialect dialect;
   private final Tables tables;
   private final IdentityHashMap<Query, BoundQuery> bound = new IdentityHashMap<>();
-  private final List<Span> literalsRead = new ArrayList<>();
 
   /** The CTEs being resolved, and for each whether it has been seen to read itself. */
   private final IdentityHashMap<Clauses.Cte, Boolean> open = new IdentityHashMap<>();
@@ -63,11 +61,6 @@ public final class Binder {
   /** Every SELECT of the statement's own text that is used. */
   public List<Block> blocks() {
     return blocks;
-  }
-
-  /** Where the statement has literals whose values were used. */
-  public List<Span> literalsRead() {
-    return literalsRead;
   }
 
   Dialect dialect() {
@@ -120,9 +113,6 @@ public final class Binder {
       return Relation.Derived.of(query(subquery.query(), environment));
     }
     if (target instanceof Expr.Call call) {
-      if (environment.tokens().equals(root.tokens())) {
-        literalsRead.addAll(TableFunctions.namingArguments(call));
-      }
       return new TableFunctions(tables, this, environment).relation(call);
     }
     if (!(target instanceof Expr.Name name) || name.parts().size() > 2 || hasParameter(name)) {

@@ -40,6 +40,8 @@ public final class Functions {
       Pattern.compile(
           "now|now64|today|yesterday|curdate|current_?(date|timestamp|database)|arrayjoin|dict(get.*|has|isin)|joinget.*");
 
+  private static final Pattern OF_DATABASE = Pattern.compile("current_?database|dict.*|joinget.*");
+
   private static final Pattern RANDOM =
       Pattern.compile("rand.*|generate(uuid|ulid|snowflake).*|.*shuffle|arrayrandomsample");
 
@@ -55,8 +57,13 @@ public final class Functions {
     return isDeterministic(name) || isRandom(name) || ROW_BY_ROW.matcher(lower(name)).matches();
   }
 
-  static boolean isRandom(String name) {
+  public static boolean isRandom(String name) {
     return !isDeterministic(name) && RANDOM.matcher(lower(name)).matches();
+  }
+
+  /** Whether it means the same in a query that another node runs in another database. */
+  public static boolean isSameOnAnyNode(String name) {
+    return isAggregate(name) || (isRowByRow(name) && !OF_DATABASE.matcher(lower(name)).matches());
   }
 
   public static boolean isAggregate(String name) {

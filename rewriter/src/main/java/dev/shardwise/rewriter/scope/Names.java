@@ -111,6 +111,26 @@ public final class Names {
     return words(names);
   }
 
+  /**
+   * Whether the test holds for an expression of the SELECT, or of an alias of WITH that it uses.
+   */
+  public boolean computes(Predicate<Expr> test) {
+    Set<String> followed = new HashSet<>();
+    return select.has(expr -> computes(expr, test, followed));
+  }
+
+  private boolean computes(Expr expr, Predicate<Expr> test, Set<String> followed) {
+    if (test.test(expr)) {
+      return true;
+    }
+    String name =
+        expr instanceof Expr.Name written
+            ? written.parts().get(0)
+            : expr instanceof Expr.Call call ? call.name() : null;
+    Expr value = name == null ? null : environment.withAlias(name);
+    return value != null && followed.add(name) && value.has(part -> computes(part, test, followed));
+  }
+
   /** Whether this word may stand before a column's name. */
   public boolean isQualifier(String word) {
     return references.stream().anyMatch(name -> !name.simple() && name.parts().contains(word))

@@ -45,8 +45,12 @@ public sealed interface Relation {
     }
   }
 
-  /** A Set, Join or Dictionary table. */
-  record Lookup(Table table) implements Relation {
+  /**
+   * A Set, Join or Dictionary table.
+   *
+   * @param sources the tables of its own node that a dictionary is loaded from
+   */
+  record Lookup(Table table, List<Relation> sources) implements Relation {
     @Override
     public String label() {
       return table.name().toString();

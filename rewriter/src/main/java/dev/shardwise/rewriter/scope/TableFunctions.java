@@ -5,7 +5,6 @@ import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.syntax.Expr;
-import dev.shardwise.rewriter.syntax.Span;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -28,8 +27,7 @@ final class TableFunctions {
           "generate_series",
           "generateseries",
           "null",
-          "format",
-          "dictionary");
+          "format");
 
   private final Tables tables;
   private final Binder binder;
@@ -43,13 +41,6 @@ final class TableFunctions {
 
   static boolean reachesShards(Expr.Call call) {
     return SHARDED.contains(name(call)) || name(call).equals("view") || name(call).equals("merge");
-  }
-
-  /** The arguments that name a cluster or table. Those of remote() after them are credentials. */
-  static List<Span> namingArguments(Expr.Call call) {
-    return !reachesShards(call) || name(call).equals("view")
-        ? List.of()
-        : call.children().stream().limit(3).map(Expr::span).toList();
   }
 
   Relation relation(Expr.Call call) {
@@ -66,6 +57,9 @@ final class TableFunctions {
     }
     if (name.equals("merge")) {
       return merge(label, arguments);
+    }
+    if (name.equals("dictionary")) {
+      return dictionary(label, constant(arguments, 0));
     }
     if (ON_INITIATOR.contains(name)) {
       return new Relation.OnInitiator(label);
@@ -150,6 +144,19 @@ final class TableFunctions {
         new Engine.Merge(database.isEmpty() ? environment.database() : database, false, pattern);
     return tables.merge(
         new Table(new TableName(engine.database(), label), engine, List.of()), engine);
+  }
+
+  /** One that is defined in the server's configuration is not in the catalog. */
+  private Relation dictionary(String label, @Nullable String name) {
+    if (name == null) {
+      return new Relation.Anywhere(label);
+    }
+    String[] parts = name.split("\\.", 2);
+    String database = parts.length == 2 ? parts[0] : environment.database();
+    return tables.find(new TableName(database, parts[parts.length - 1]))
+            instanceof Relation.Lookup dictionary
+        ? dictionary
+        : new Relation.Anywhere(label);
   }
 
   /** A view with parameters, or else a source outside the cluster, such as s3() or mysql(). */

@@ -65,8 +65,8 @@ final class Tables {
     if (engine instanceof Engine.Opaque) {
       return new Relation.Sharded(label, table, null, null);
     }
-    return engine instanceof Engine.Lookup
-        ? new Relation.Lookup(table)
+    return engine instanceof Engine.Lookup lookup
+        ? new Relation.Lookup(table, lookup.sources().stream().map(this::find).toList())
         : new Relation.Plain(table, catalog.distributedOver(table.name()));
   }
 

@@ -30,8 +30,13 @@ public final class Clauses {
    */
   public record Cte(String name, Query query, boolean plain) {}
 
-  /** One entry of a SETTINGS clause. */
-  public record Setting(String name, Span value) {}
+  /**
+   * One entry of a SETTINGS clause.
+   *
+   * @param clause the first token after the clause's keyword
+   * @param depth 0 outside the query, 1 in one of its own SELECTs, and more in a subquery
+   */
+  public record Setting(String name, Span value, int clause, int depth) {}
 
   final Set<Feature> features = EnumSet.noneOf(Feature.class);
   final List<Cte> ctes = new ArrayList<>();
@@ -46,6 +51,7 @@ public final class Clauses {
   Span prewhereSpan = new Span(0, 0);
   Span span = new Span(0, 0);
   int selectKeyword;
+  int wherePosition;
 
   Clauses() {}
 
@@ -98,5 +104,10 @@ public final class Clauses {
 
   public int selectKeyword() {
     return selectKeyword;
+  }
+
+  /** The token that is WHERE, or that a WHERE would go before. */
+  public int wherePosition() {
+    return wherePosition;
   }
 }

@@ -2,6 +2,7 @@ package dev.shardwise.rewriter.syntax;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A position in the tokens, shared by the readers of one statement. */
 final class Cursor {
@@ -12,6 +13,7 @@ final class Cursor {
   int at;
   boolean sawTernary;
   final List<Clauses.Setting> settings = new ArrayList<>();
+  @Nullable Target target;
   private int depth;
 
   Cursor(Tokens tokens) {
@@ -78,6 +80,10 @@ final class Cursor {
         throw unexpected("no query");
       }
     }
+  }
+
+  int depth() {
+    return depth;
   }
 
   void descend() {

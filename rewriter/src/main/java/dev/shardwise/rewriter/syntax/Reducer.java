@@ -117,6 +117,7 @@ final class Reducer {
       clauses.prewhere = expressions.aliased(true);
       clauses.prewhereSpan = in.since(from);
     }
+    clauses.wherePosition = in.at;
     condition("WHERE");
     if (in.takes("GROUP", "BY")) {
       groupBy(clauses);

@@ -1,6 +1,7 @@
 package dev.shardwise.rewriter.syntax;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A statement, as the queries in it.
@@ -9,9 +10,14 @@ import java.util.List;
  * @param settings those of every SETTINGS clause, wherever it stands
  * @param hasTernary whether some {@code ?} is an operator, which a JDBC driver may take for a
  *     parameter
+ * @param target null unless it stores the rows of a query
  */
 public record Statement(
-    Kind kind, List<Expr> parts, List<Clauses.Setting> settings, boolean hasTernary) {
+    Kind kind,
+    List<Expr> parts,
+    List<Clauses.Setting> settings,
+    boolean hasTernary,
+    @Nullable Target target) {
   /** Only a query is rewritten; the others outlive the plan. */
   public enum Kind {
     /** SELECT, or INSERT, CREATE TABLE, EXPLAIN or DESCRIBE around one. */

@@ -34,7 +34,7 @@ final class StatementReader {
     if (in.kind() != TokenKind.END) {
       throw in.unexpected("the end of the statement");
     }
-    return new Statement(kind, parts, in.settings, in.sawTernary);
+    return new Statement(kind, parts, in.settings, in.sawTernary, in.target);
   }
 
   /** The query of {@code EXPLAIN ... query}. */
@@ -96,12 +96,14 @@ final class StatementReader {
   void insertTarget() {
     in.at++;
     in.expect("INTO");
-    in.at +=
+    boolean introduced =
         in.kind(1).isName()
-                && (in.sees("TABLE") || in.sees("FUNCTION"))
-                && !in.startsQuery(in.at + 1)
-            ? 2
-            : 1;
+            && (in.sees("TABLE") || in.sees("FUNCTION"))
+            && !in.startsQuery(in.at + 1);
+    boolean function = introduced && in.sees("FUNCTION");
+    in.at += introduced ? 1 : 0;
+    String first = tokens.value(in.at++);
+    in.target = function ? new Target.Function(first) : namedTarget(first);
     while (in.kind() != TokenKind.END && !seesQuery() && !in.sees("VALUES") && !in.sees("FORMAT")) {
       if (in.takes("SETTINGS")) {
         settings();
@@ -109,6 +111,18 @@ final class StatementReader {
         in.skip();
       }
     }
+  }
+
+  private Target namedTarget(String first) {
+    boolean qualified = in.takes(".");
+    String table = qualified ? in.name() : first;
+    List<Span> listed = in.sees("(") && !seesQuery() ? tokens.arguments(in.at) : List.of();
+    boolean plain =
+        listed.stream().allMatch(name -> name.length() == 1 && tokens.kind(name.from()).isName());
+    return new Target.Named(
+        qualified ? first : null,
+        table,
+        plain ? listed.stream().map(name -> tokens.value(name.from())).toList() : null);
   }
 
   private Kind create() {
@@ -121,6 +135,9 @@ final class StatementReader {
       }
     }
     for (int at = in.at; kind != Kind.OTHER && at < tokens.size(); at = tokens.closer(at) + 1) {
+      if (kind == Kind.QUERY && tokens.is(at, "ENGINE")) {
+        in.target = new Target.Created(tokens.value(tokens.is(at + 1, "=") ? at + 2 : at + 1));
+      }
       if (tokens.symbol(at).equals("AS") && in.isQuery(at + 1)) {
         in.at = at + 1;
         return lastQuery(kind);
@@ -202,6 +219,7 @@ final class StatementReader {
   }
 
   void settings() {
+    int clause = in.at;
     do {
       StringBuilder name = new StringBuilder(in.name());
       while (in.takes(".")) {
@@ -215,7 +233,7 @@ final class StatementReader {
         }
         in.skip();
       }
-      in.settings.add(new Clauses.Setting(name.toString(), in.since(from)));
+      in.settings.add(new Clauses.Setting(name.toString(), in.since(from), clause, in.depth()));
     } while (in.takes(","));
   }
 

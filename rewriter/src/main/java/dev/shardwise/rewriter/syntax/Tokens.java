@@ -2,13 +2,17 @@ package dev.shardwise.rewriter.syntax;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The tokens of a text, by index. Past either end stands an empty {@link TokenKind#END}. */
 public final class Tokens {
   private final String sql;
-  private final List<String> hints = new ArrayList<>(0);
+  private final List<String> hints;
+  private final @Nullable BitSet literalsRead;
   private TokenKind[] kinds;
   private String[] symbols;
   private int[] starts;
@@ -18,8 +22,24 @@ public final class Tokens {
   private int depth;
   private int unbalanced = -1;
 
+  private Tokens(Tokens read) {
+    this.sql = read.sql;
+    this.hints = read.hints;
+    this.kinds = read.kinds;
+    this.symbols = read.symbols;
+    this.starts = read.starts;
+    this.ends = read.ends;
+    this.closers = read.closers;
+    this.size = read.size;
+    this.depth = read.depth;
+    this.unbalanced = read.unbalanced;
+    this.literalsRead = new BitSet();
+  }
+
   private Tokens(String sql) {
     this.sql = sql;
+    this.hints = new ArrayList<>(0);
+    this.literalsRead = null;
     // A long text is mostly literals, and may have few tokens.
     int expected = Math.min(8 + sql.length() / 3, 512);
     this.kinds = new TokenKind[expected];
@@ -35,6 +55,30 @@ public final class Tokens {
     tokens.scan();
     tokens.matchBrackets();
     return tokens;
+  }
+
+  /**
+   * The same tokens, for one thread, noting each literal that {@link #value} or {@link #text} gives
+   * out. What is made of them holds for any text of this shape that has those literals.
+   */
+  public Tokens notingLiterals() {
+    return new Tokens(this);
+  }
+
+  /** The tokens that {@link #notingLiterals} has noted so far, each with its text. */
+  public Map<Span, String> literalsRead() {
+    Map<Span, String> read = new HashMap<>();
+    if (literalsRead != null) {
+      literalsRead.stream()
+          .forEach(token -> read.put(Span.of(token), sql.substring(starts[token], ends[token])));
+    }
+    return read;
+  }
+
+  private void noteRead(int token) {
+    if (literalsRead != null && kind(token).isLiteral()) {
+      literalsRead.set(token);
+    }
   }
 
   public String sql() {
@@ -74,6 +118,7 @@ public final class Tokens {
 
   /** The token without its quotes and escapes. */
   public String value(int token) {
+    noteRead(token);
     TokenKind kind = kind(token);
     return kind == TokenKind.STRING || kind == TokenKind.QUOTED_NAME
         ? Quoting.unquote(sql, starts[token], ends[token])
@@ -82,6 +127,9 @@ public final class Tokens {
 
   /** The original text of these tokens, with the comments between them. */
   public String text(Span span) {
+    for (int token = span.from(); token < span.to(); token++) {
+      noteRead(token);
+    }
     return span.length() <= 0 ? "" : sql.substring(start(span.from()), end(span.to() - 1));
   }
 

@@ -33,7 +33,7 @@ public final class QueryLog {
   private static final String QUERY =
       """
       SELECT /* Shardwise look-up */ any(query) AS _query, current_database AS _database,
-          arrayStringConcat(arrayMap(_name -> Settings[_name], [%s]), ',') AS _settings,
+          arrayStringConcat(arrayMap(_name -> Settings[_name], [%s]), char(1)) AS _settings,
           countIf(type = 'QueryFinish') AS _finished, countIf(type != 'QueryFinish') AS _failed,
           sum(ProfileEvents['NetworkSendBytes'] + ProfileEvents['NetworkReceiveBytes']) AS _bytes,
           sum(query_duration_ms) AS _millis
@@ -94,7 +94,7 @@ public final class QueryLog {
   }
 
   private static LoggedShape shape(ResultSet row) throws SQLException {
-    String[] values = row.getString("_settings").split(",", -1);
+    String[] values = row.getString("_settings").split("\1", -1);
     Map<String, String> settings = new HashMap<>();
     for (int i = 0; i < SETTINGS.size(); i++) {
       if (!values[i].isEmpty()) {

@@ -13,6 +13,7 @@ import java.util.Set;
 final class Creation {
   private final Schema schema;
   private final String database;
+  private final TableName name;
   private final Cursor cursor;
   private final Columns columns;
   private final Schema.Created origin;
@@ -20,6 +21,7 @@ final class Creation {
   Creation(Schema schema, String database, TableName name, Cursor cursor) {
     this.schema = schema;
     this.database = database;
+    this.name = name;
     this.cursor = cursor;
     this.columns = new Columns(name, List.of());
     if (cursor.accept("UUID")) {
@@ -76,7 +78,7 @@ final class Creation {
                   columns.declare(
                       a.takeUntil("EXPRESSION", "HIERARCHICAL", "INJECTIVE", "IS_OBJECT_ID")));
     }
-    return entry(new Engine.Lookup("Dictionary"));
+    return entry(Engine.dictionary(cursor.text(), name.database()));
   }
 
   private void declareColumns() {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.TableName;
+import java.util.List;
 import java.util.function.Function;
 
 /** An engine in a snapshot. */
@@ -33,11 +34,17 @@ final class EngineJson {
       plain
           .primaryKey()
           .forEach(json.put("kind", "plain").put("name", plain.name()).putArray("primaryKey")::add);
+      if (!plain.equals(new Engine.Plain(plain.name(), plain.primaryKey()))) {
+        plain.sortingKey().forEach(json.putArray("sortingKey")::add);
+      }
       return json;
     }
-    return engine instanceof Engine.Lookup lookup
-        ? json.put("kind", "lookup").put("name", lookup.name())
-        : json.put("kind", "opaque").put("name", ((Engine.Opaque) engine).name());
+    if (engine instanceof Engine.Lookup lookup) {
+      json.put("kind", "lookup").put("name", lookup.name());
+      lookup.sources().forEach(source -> withName(json.withArray("sources").addObject(), source));
+      return json;
+    }
+    return json.put("kind", "opaque").put("name", ((Engine.Opaque) engine).name());
   }
 
   static Engine read(JsonNode json) {
@@ -53,13 +60,25 @@ final class EngineJson {
               text.apply("database"),
               json.required("databaseIsPattern").asBoolean(),
               text.apply("tablePattern"));
-      case "plain" ->
-          new Engine.Plain(
+      case "plain" -> plain(json);
+      case "lookup" ->
+          new Engine.Lookup(
               text.apply("name"),
-              json.required("primaryKey").valueStream().map(JsonNode::asText).toList());
-      case "lookup" -> new Engine.Lookup(text.apply("name"));
+              json.path("sources").valueStream().map(EngineJson::name).toList());
       default -> new Engine.Opaque(json.path("name").asText());
     };
+  }
+
+  private static Engine plain(JsonNode json) {
+    String name = json.required("name").asText();
+    List<String> primaryKey = texts(json.required("primaryKey"));
+    return json.has("sortingKey")
+        ? new Engine.Plain(name, primaryKey, texts(json.get("sortingKey")))
+        : new Engine.Plain(name, primaryKey);
+  }
+
+  static List<String> texts(JsonNode array) {
+    return array.valueStream().map(JsonNode::asText).toList();
   }
 
   static ObjectNode withName(ObjectNode json, TableName name) {

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Reads what {@link SnapshotWriter} writes. */
 final class SnapshotReader {
@@ -45,7 +46,8 @@ final class SnapshotReader {
                 shard ->
                     new Cluster.Shard(
                         shard.required("weight").asInt(),
-                        shard.required("replicas").valueStream().map(JsonNode::asText).toList()))
+                        EngineJson.texts(shard.required("replicas")),
+                        Set.copyOf(EngineJson.texts(shard.path("users")))))
             .toList());
   }
 

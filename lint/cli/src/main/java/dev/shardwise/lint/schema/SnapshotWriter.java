@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /**
@@ -74,9 +75,9 @@ public final class SnapshotWriter {
 
   private static void writeShards(Cluster cluster, ArrayNode shards) {
     for (Cluster.Shard shard : cluster.shards()) {
-      shard
-          .replicas()
-          .forEach(shards.addObject().put("weight", shard.weight()).putArray("replicas")::add);
+      ObjectNode json = shards.addObject().put("weight", shard.weight());
+      shard.replicas().forEach(json.putArray("replicas")::add);
+      new TreeSet<>(shard.users()).forEach(user -> json.withArray("users").add(user));
     }
   }
 

@@ -1,0 +1,243 @@
+package dev.shardwise.rewriter.plan;
+
+import dev.shardwise.rewriter.Session;
+import dev.shardwise.rewriter.catalog.ServerVersion;
+import dev.shardwise.rewriter.edit.Change;
+import dev.shardwise.rewriter.edit.Sql;
+import dev.shardwise.rewriter.scope.Block;
+import dev.shardwise.rewriter.syntax.Clauses;
+import dev.shardwise.rewriter.syntax.Clauses.Feature;
+import dev.shardwise.rewriter.syntax.Expr;
+import dev.shardwise.rewriter.syntax.Span;
+import dev.shardwise.rewriter.syntax.Statement;
+import dev.shardwise.rewriter.syntax.TokenKind;
+import dev.shardwise.rewriter.syntax.Tokens;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * The settings in force for one statement. The session's, which come from profile, URL and SET,
+ * give way to the statement's own. A subquery's hold for that part alone, so a setting can have
+ * several values.
+ */
+final class Settings {
+  /** The value of a parameter, which may be anything. */
+  static final String UNKNOWN = "?";
+
+  private static final Set<String> OFF = Set.of("0", "false");
+  private static final Pattern VERSION = Pattern.compile("\\d{1,4}\\.\\d{1,4}(\\..*)?");
+  private static final Pattern SIZE =
+      Pattern.compile("(\\d+(?:\\.\\d*)?(?:e\\d+)?)(?:([kmgt])i?)?");
+
+  private final ServerVersion version;
+  private final Session session;
+  private final Tokens tokens;
+  private final Statement statement;
+  private final Map<Setting, Set<String>> known = new EnumMap<>(Setting.class);
+
+  Settings(ServerVersion version, Session session, Tokens tokens, Statement statement) {
+    this.version = version;
+    this.session = session;
+    this.tokens = tokens;
+    this.statement = statement;
+  }
+
+  /** Each value that it has in some part of the statement, in lower case. */
+  Set<String> values(Setting setting) {
+    Set<String> values = known.get(setting);
+    if (values == null) {
+      List<Clauses.Setting> written = written(setting);
+      values = written.isEmpty() ? inherited(setting) : overridden(setting, written);
+      known.put(setting, values);
+    }
+    return values;
+  }
+
+  boolean mayBeOn(Setting setting) {
+    return !OFF.containsAll(values(setting));
+  }
+
+  boolean mayBeOff(Setting setting) {
+    return mayBe(setting, "0") || mayBe(setting, "false");
+  }
+
+  boolean mayBe(Setting setting, String value) {
+    return values(setting).contains(value) || values(setting).contains(UNKNOWN);
+  }
+
+  /** The lowest value of a limit, for which 0 means none. It is 0 where it cannot be read. */
+  double limit(Setting setting) {
+    double lowest = Double.POSITIVE_INFINITY;
+    for (String value : values(setting)) {
+      lowest = value.equals("0") ? lowest : Math.min(lowest, size(value));
+    }
+    return lowest;
+  }
+
+  private static double size(String value) {
+    Matcher size = SIZE.matcher(value);
+    if (!size.matches()) {
+      return 0;
+    }
+    int thousands = size.group(2) == null ? 0 : 1 + "kmgt".indexOf(size.group(2));
+    return Double.parseDouble(size.group(1)) * Math.pow(1000, thousands);
+  }
+
+  /** The keys of a setting that is a map; {@link #UNKNOWN} for any that cannot be seen. */
+  Set<String> keys(Setting setting) {
+    Set<String> keys = new HashSet<>();
+    List<Clauses.Setting> written = written(setting);
+    if (written.stream().noneMatch(this::holdsThroughout)) {
+      addKeys(sessionValue(setting).orElse(""), keys);
+    }
+    for (Clauses.Setting entry : written) {
+      int first = entry.value().from();
+      if (tokens.is(first, "{")) {
+        addKeys(tokens, first, keys);
+      } else if (tokens.kind(first) == TokenKind.STRING) {
+        addKeys(tokens.value(first), keys);
+      } else if (!tokens.is(first, "DEFAULT")) {
+        keys.add(UNKNOWN);
+      }
+    }
+    return keys;
+  }
+
+  private static void addKeys(String map, Set<String> keys) {
+    if (!map.isEmpty() && !map.equals("{}")) {
+      addKeys(Tokens.of(map), 0, keys);
+    }
+  }
+
+  private static void addKeys(Tokens map, int opener, Set<String> keys) {
+    if (!map.is(opener, "{")) {
+      keys.add(UNKNOWN);
+      return;
+    }
+    for (Span entry : map.arguments(opener)) {
+      keys.add(map.kind(entry.from()) == TokenKind.STRING ? map.value(entry.from()) : UNKNOWN);
+    }
+  }
+
+  /** Whether the server would accept another value from this user. */
+  boolean mayChange(Setting setting) {
+    return !sessionValue(Setting.READONLY).orElse("0").equals("1")
+        && !session.fixed().contains(setting.toString())
+        && !session.fixed().contains(setting.otherName())
+        && written(setting).stream().allMatch(this::isOneLiteral);
+  }
+
+  private boolean isOneLiteral(Clauses.Setting entry) {
+    return entry.value().length() == 1 && !isParameter(entry.value().from());
+  }
+
+  /** Gives it this value in that SELECT, and wherever the statement sets it. */
+  List<Change> change(Block block, Setting setting, int value) {
+    List<Change> changes = new ArrayList<>();
+    boolean reaches = false;
+    for (Clauses.Setting entry : written(setting)) {
+      changes.add(Change.replace(entry.value(), Sql.of(Integer.toString(value))));
+      reaches |= holdsThroughout(entry);
+    }
+    if (!reaches) {
+      Clauses clauses = block.clauses();
+      changes.add(
+          Change.setting(
+              clauses.span().to() - 1,
+              clauses.has(Feature.SETTINGS) ? ", " : " SETTINGS ",
+              Sql.of(setting + " = " + value)));
+    }
+    return changes;
+  }
+
+  boolean isWritten(Setting setting) {
+    return !written(setting).isEmpty();
+  }
+
+  private Set<String> overridden(Setting setting, List<Clauses.Setting> written) {
+    Set<String> values = new HashSet<>();
+    if (written.stream().noneMatch(this::holdsThroughout)) {
+      values.addAll(inherited(setting));
+    }
+    Map<Integer, Clauses.Setting> lastOfClause = new HashMap<>();
+    written.forEach(entry -> lastOfClause.put(entry.clause(), entry));
+    lastOfClause.values().forEach(entry -> values.add(value(setting, entry.value())));
+    return values;
+  }
+
+  private String value(Setting setting, Span value) {
+    if (value.length() == 0) {
+      return "1";
+    }
+    if (value.length() > 1 || isParameter(value.from())) {
+      return UNKNOWN;
+    }
+    return tokens.is(value.from(), "DEFAULT")
+        ? setting.defaultIn(version)
+        : tokens.value(value.from()).toLowerCase(Locale.ROOT);
+  }
+
+  private boolean isParameter(int token) {
+    return tokens.kind(token) == TokenKind.QUESTION_MARK
+        || tokens.kind(token) == TokenKind.SERVER_PARAMETER;
+  }
+
+  /**
+   * The session's value; or, if nobody chose that, the default of the statement's compatibility.
+   */
+  private Set<String> inherited(Setting setting) {
+    String implied = defaultUnder(sessionValue(Setting.COMPATIBILITY).orElse(""), setting);
+    String value = sessionValue(setting).orElse(implied).toLowerCase(Locale.ROOT);
+    if (setting == Setting.COMPATIBILITY
+        || !isWritten(Setting.COMPATIBILITY)
+        || isChosen(setting, value, implied)) {
+      return Set.of(value);
+    }
+    return values(Setting.COMPATIBILITY).stream()
+        .map(compatibility -> defaultUnder(compatibility, setting))
+        .collect(Collectors.toSet());
+  }
+
+  /** The server also counts as changed what the session's own compatibility has moved. */
+  private boolean isChosen(Setting setting, String value, String implied) {
+    return !value.equals(implied)
+        || (implied.equals(setting.defaultIn(version))
+            && session.changed().contains(setting.toString()));
+  }
+
+  private String defaultUnder(String compatibility, Setting setting) {
+    if (!VERSION.matcher(compatibility).matches()) {
+      return setting.defaultIn(version);
+    }
+    ServerVersion wanted = ServerVersion.parse(compatibility);
+    return setting.defaultIn(version.atLeast(wanted.major(), wanted.minor()) ? wanted : version);
+  }
+
+  private Optional<String> sessionValue(Setting setting) {
+    Map<String, String> all = session.settings();
+    return Optional.ofNullable(all.getOrDefault(setting.toString(), all.get(setting.otherName())));
+  }
+
+  private boolean holdsThroughout(Clauses.Setting entry) {
+    return entry.depth() == 0
+        || (entry.depth() == 1
+            && statement.parts().get(0) instanceof Expr.Subquery root
+            && root.query().selects().size() == 1);
+  }
+
+  private List<Clauses.Setting> written(Setting setting) {
+    return statement.settings().isEmpty()
+        ? List.of()
+        : statement.settings().stream().filter(entry -> setting.isNamed(entry.name())).toList();
+  }
+}
