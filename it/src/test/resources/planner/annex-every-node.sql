@@ -27,3 +27,23 @@ CREATE VIEW annex.present AS SELECT id, cls FROM school.student WHERE id IN (SEL
 CREATE TABLE annex.scores (id UInt32, score UInt32) ENGINE = Merge(school, '^score$');
 CREATE TABLE annex.ids (id UInt32) ENGINE = Merge(school, '^(attendance|bus)$');
 CREATE DICTIONARY annex.holidays (day UInt64, label String) PRIMARY KEY day SOURCE(CLICKHOUSE(DB 'school' TABLE 'holiday')) LAYOUT(FLAT()) LIFETIME(0);
+
+-- Keys of other types.
+CREATE TABLE annex.tag_l (tag LowCardinality(String), uses UInt32) ENGINE = MergeTree ORDER BY tag;
+CREATE TABLE annex.tag AS annex.tag_l ENGINE = Distributed(main, annex, tag_l, sipHash64(tag));
+CREATE TABLE annex.post_l (tag LowCardinality(String), likes UInt32) ENGINE = MergeTree ORDER BY tag;
+CREATE TABLE annex.post AS annex.post_l ENGINE = Distributed(main, annex, post_l, sipHash64(tag));
+CREATE TABLE annex.device_l (device UUID, model UInt32) ENGINE = MergeTree ORDER BY device;
+CREATE TABLE annex.device AS annex.device_l ENGINE = Distributed(main, annex, device_l, cityHash64(device));
+CREATE TABLE annex.ping_l (device UUID, delay UInt32) ENGINE = MergeTree ORDER BY device;
+CREATE TABLE annex.ping AS annex.ping_l ENGINE = Distributed(main, annex, ping_l, cityHash64(device));
+
+-- Where generated statements store their rows, each under its own query id.
+CREATE TABLE annex.sink_l (id UInt32, n Int64, run String DEFAULT initialQueryID()) ENGINE = MergeTree ORDER BY run;
+CREATE TABLE annex.sink AS annex.sink_l ENGINE = Distributed(main, annex, sink_l, id);
+
+-- Tables that grow while they are read, and two that have a match for most of their rows.
+CREATE TABLE annex.arrival_l (seq UInt32, id UInt32, other Nullable(UInt32)) ENGINE = MergeTree ORDER BY seq;
+CREATE TABLE annex.arrival AS annex.arrival_l ENGINE = Distributed(main, annex, arrival_l, id);
+CREATE TABLE annex.stock_l (id UInt32, other Nullable(UInt32), v UInt32) ENGINE = MergeTree ORDER BY id;
+CREATE TABLE annex.stock AS annex.stock_l ENGINE = Distributed(main, annex, stock_l, id);

@@ -36,3 +36,24 @@ CREATE VIEW annex_truth.present AS SELECT id, cls FROM truth.student WHERE id IN
 CREATE TABLE annex_truth.scores (id UInt32, score UInt32) ENGINE = Merge(truth, '^score$');
 CREATE TABLE annex_truth.ids (id UInt32) ENGINE = Merge(truth, '^(attendance|bus)$');
 CREATE DICTIONARY annex_truth.holidays (day UInt64, label String) PRIMARY KEY day SOURCE(CLICKHOUSE(DB 'truth' TABLE 'holiday')) LAYOUT(FLAT()) LIFETIME(0);
+
+CREATE TABLE annex_truth.tag AS annex.tag_l;
+INSERT INTO annex_truth.tag SELECT concat('s', toString(number * 3)), number % 6 FROM numbers(30);
+INSERT INTO annex.tag SELECT * FROM annex_truth.tag;
+CREATE TABLE annex_truth.post AS annex.post_l;
+INSERT INTO annex_truth.post SELECT concat('s', toString(number % 45)), number % 9 FROM numbers(70);
+INSERT INTO annex.post SELECT * FROM annex_truth.post;
+CREATE TABLE annex_truth.device AS annex.device_l;
+INSERT INTO annex_truth.device SELECT reinterpretAsUUID(MD5(toString(number))), number % 5 FROM numbers(40);
+INSERT INTO annex.device SELECT * FROM annex_truth.device;
+CREATE TABLE annex_truth.ping AS annex.ping_l;
+INSERT INTO annex_truth.ping SELECT reinterpretAsUUID(MD5(toString(10 + number % 45))), number % 11 FROM numbers(80);
+INSERT INTO annex.ping SELECT * FROM annex_truth.ping;
+CREATE TABLE annex_truth.stock AS annex.stock_l;
+INSERT INTO annex_truth.stock SELECT number, number, number % 9 FROM numbers(60000) WHERE number % 10 != 3;
+INSERT INTO annex.stock SELECT * FROM annex_truth.stock;
+CREATE TABLE annex_truth.sink AS annex.sink_l;
+-- Every row that will ever arrive.
+CREATE VIEW annex_truth.arrival AS SELECT toUInt32(number) AS seq, seq AS id, if(seq % 7 = 0, NULL, seq) AS other FROM numbers(60000);
+CREATE TABLE annex.inbox AS annex.arrival_l;
+CREATE VIEW annex_truth.inbox AS SELECT * FROM annex_truth.arrival;

@@ -59,6 +59,14 @@ class AcceptanceIT {
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("dev.shardwise.it.Fixture#cases")
+  void getsItsPlanForItsReasons(Case given) throws SQLException {
+    try (Connection connection = pool.getConnection()) {
+      Decisions.assertAsRecorded(connection, given.query(), given);
+    }
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("dev.shardwise.it.Fixture#cases")
   void returnsTheRightRowsWithTheOldAnalyzer(Case given) throws SQLException {
     try (Connection connection = oldAnalyzerPool.getConnection()) {
       assertSameResult(

@@ -17,6 +17,7 @@ import java.util.regex.Pattern;
  * plan: colocate | broadcast | gather | mixed | keep
  * partials: the most partial queries that it may cost
  * why: optional
+ * reason: strategy rule-id: a part of the reason (a line for each decision, in order)
  * -- query
  * the SQL that the application sends
  * -- example
@@ -24,31 +25,21 @@ import java.util.regex.Pattern;
  * </pre>
  */
 public record Case(
-    String name, String plan, int partials, String why, String query, String example) {
+    String name, String plan, int partials, String why, List<String> reasons, String query, String example) {
   private static final Pattern FORM =
       Pattern.compile(
           "(?<name>\\S+)\\Rplan: (?<plan>colocate|broadcast|gather|mixed|keep)\\R"
               + "partials: (?<partials>\\d+)\\R(?:why: (?<why>.*?)\\R)?"
-              + "-- query\\R(?<query>.*?)(?:\\R-- example\\R(?<example>.*))?",
+              + "(?<reasons>(?:reason: [^\\r\\n]*\\R)*)"
+ + "-- query\\R(?<query>.*?)(?:\\R-- example\\R(?<example>.*))?",
           Pattern.DOTALL);
 
   /** The cases in a resource, named from the root of the class path. */
   public static List<Case> read(String resource) {
-    try (InputStream in = Case.class.getResourceAsStream("/" + resource)) {
-      if (in == null) {
-        throw new IllegalArgumentException(resource + " is not on the class path");
-      }
-      String text = new String(in.readAllBytes(), StandardCharsets.UTF_8);
-      return Arrays.stream(text.split("(?m)^== "))
-          .filter(block -> !block.isBlank())
-          .map(Case::parse)
-          .toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
+    return Resources.records(resource).stream().map(Case::parse).toList();
+ }
 
-  private static Case parse(String block) {
+private static Case parse(String block) {
     Matcher parts = FORM.matcher(block.strip());
     if (!parts.matches()) {
       throw new IllegalArgumentException("Not a case: == " + block);
@@ -59,7 +50,8 @@ public record Case(
         parts.group("plan"),
         Integer.parseInt(parts.group("partials")),
         parts.group("why") == null ? "" : parts.group("why"),
-        query,
+ parts.group("reasons").lines().map(line -> line.substring("reason: ".length())).toList(),
+ query,
         parts.group("example") == null ? query : parts.group("example").strip());
   }
 

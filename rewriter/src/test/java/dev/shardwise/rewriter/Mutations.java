@@ -1,5 +1,7 @@
 package dev.shardwise.rewriter;
 
+import java.util.Map;
+import dev.shardwise.rewriter.syntax.TokenKind;
 import dev.shardwise.rewriter.syntax.Tokens;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +18,15 @@ final class Mutations {
               .split(" ", -1));
   private static final List<String> GAPS =
       List.of(" ", "\t", "\r\n", "\n\n\n", " /* JOIN x IN (SELECT */ ", " -- FROM 'y\n", " # z\n");
+
+  private static final Map<TokenKind, List<String>> LITERALS =
+      Map.of(
+          TokenKind.NUMBER,
+          List.of("0", "1", "2", "100", "0.5"),
+          TokenKind.STRING,
+          List.of("'score'", "'attendance'", "'db.score'", "'main'", "'reversed'", "'23.8'", "'break'", "''"),
+          TokenKind.LITERAL_LIST,
+          List.of("(1)", "(" + "1234567, ".repeat(20_000) + "1)"));
 
   private Mutations() {}
 
@@ -49,6 +60,22 @@ final class Mutations {
       out.append(gap.equals(" ") ? GAPS.get(random.nextInt(GAPS.size())) : gap);
       at = tokens.end(token);
       out.append(sql, tokens.start(token), at);
+    }
+    return out.append(sql, at, sql.length()).toString();
+  }
+
+  /** The same shape, with some literals replaced by others that the planner could care about. */
+  static String withOtherLiterals(String sql, long seed) {
+    Random random = new Random(seed);
+    Tokens tokens = Tokens.of(sql);
+    StringBuilder out = new StringBuilder();
+    int at = 0;
+    for (int token = 0; token < tokens.size(); token++) {
+      List<String> others = LITERALS.get(tokens.kind(token));
+      if (others != null && random.nextBoolean()) {
+        out.append(sql, at, tokens.start(token)).append(others.get(random.nextInt(others.size())));
+        at = tokens.end(token);
+      }
     }
     return out.append(sql, at, sql.length()).toString();
   }

@@ -1,5 +1,6 @@
 package dev.shardwise.rewriter;
 
+import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
@@ -10,6 +11,7 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.statistics.Statistics;
 
 class PropertiesTest {
   private static final String SEED = "20261225";
@@ -40,6 +42,28 @@ class PropertiesTest {
     String sql = Mutations.respaced(given.sql(), seed);
 
     assertIsTheTextWithItsEdits(sql, given.plan(sql));
+  }
+
+  @Property(seed = SEED, tries = 2_000)
+  void aReusedPlanEqualsAFreshOne(@ForAll("withLiterals") PlanCase given, @ForAll long seed) {
+    String first = Mutations.withOtherLiterals(given.sql(), seed);
+    String second = Mutations.withOtherLiterals(first, seed + 1);
+    Optional<Plan> reused = given.plan(first).reuseFor(SqlText.of(second));
+    Statistics.collect(reused.isPresent());
+    Statistics.coverage(coverage -> coverage.check(true).percentage(share -> share > 40));
+    reused.ifPresent(
+        plan -> {
+          Plan fresh = given.plan(second);
+          assertThat(plan.sql()).isEqualTo(fresh.sql());
+          assertThat(plan.decisions()).isEqualTo(fresh.decisions());
+          assertThat(plan.parameters()).isEqualTo(fresh.parameters());
+        });
+  }
+
+  @Provide
+  Arbitrary<PlanCase> withLiterals() {
+    return Arbitraries.of(
+        CASES.stream().filter(given -> SqlText.of(given.sql()).shape().matches("(?s).*( 0|''|\\(\\.\\.\\)).*")).toList());
   }
 
   @Property(seed = SEED, tries = 5_000)

@@ -1,5 +1,6 @@
 package dev.shardwise.rewriter;
 
+import java.util.Set;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Column;
@@ -51,6 +52,16 @@ final class TestCatalog implements Catalog {
     sharded("customer", "main", "cust", 2_000_000, "cust UInt64, region UInt16, name String");
     sharded("visit", "main", "rand()", 4_000_000, "cust UInt64, page UInt16, referrer String");
     sharded("vip", "main", "rand()", 2_000, "cust UInt64, tier UInt8");
+    sharded("guarded", "other_user", "id", 60, "id UInt32");
+    add("versions_l", "ReplacingMergeTree ORDER BY id", 10, "id UInt32, city String");
+    add("versions", "Distributed(main, db, versions_l, rand())", 40, "id UInt32, city String");
+    TableName names = new TableName("db", "names");
+    tables.put(
+        names,
+        new Table(
+            names,
+            Engine.dictionary("SOURCE(CLICKHOUSE(TABLE student_l))", "db"),
+            List.of(Column.of("id", "UInt64"), Column.of("name", "String"))));
     placements.put("imported", new Placement(Placement.Verdict.MISPLACED, "37 rows"));
     add("holiday", "MergeTree ORDER BY day", 4, "day UInt32, label String");
     add("shortlist", "MergeTree ORDER BY id", 30, "id UInt32");
@@ -127,7 +138,7 @@ final class TestCatalog implements Catalog {
     List<String> hosts =
         name.equals("reversed") ? List.of("d", "c", "b", "a") : List.of("a", "b", "c", "d");
     return Optional.of(
-        new Cluster(hosts.stream().map(host -> new Cluster.Shard(1, List.of(host))).toList()));
+        new Cluster(hosts.stream().map(host -> new Cluster.Shard(1, List.of(host), Set.of(name.equals("other_user") ? "guest" : "default"))).toList()));
   }
 
   @Override

@@ -28,7 +28,8 @@ record SettingsInForce(Map<String, String> values, Set<String> changed, Set<Stri
   static SettingsInForce read(Source source, ServerVersion version) throws SQLException {
     Set<String> names = new HashSet<>(Session.SETTINGS);
     names.addAll(LookupSettings.NAMES);
-    String from = "system.settings WHERE name IN " + Row.literals(names);
+    // An IN would count against max_rows_in_set.
+    String from = "system.settings WHERE has(array" + Row.literals(names) + ", name)";
     String isFixed = version.atLeast(20, 5) ? "readonly" : "0";
     Map<String, String> values = new TreeMap<>();
     Set<String> changed = new HashSet<>();
@@ -64,7 +65,8 @@ record SettingsInForce(Map<String, String> values, Set<String> changed, Set<Stri
           switch (ErrorCodes.of(e)) {
             case ErrorCodes.QUERY_CACHE_USED_WITH_SYSTEM_TABLE -> Map.of("use_query_cache", "0");
             case ErrorCodes.UNKNOWN_IDENTIFIER -> Map.of("additional_result_filter", "");
-            default -> Map.of();
+            
+ default -> Map.of();
           };
       if (lifted.keySet().containsAll(cure.keySet())) {
         throw e;

@@ -77,6 +77,12 @@ class AddressTest {
     assertThat(address.forLookups().vendorUrl()).endsWith("/db?" + forLookups);
   }
 
+  @ParameterizedTest
+  @CsvSource({"?, ''", "?a=1&, ?a=1", "?&a=1&&b=2, ?a=1&b=2", "?shardwise.mode=warn&, ''"})
+  void anEmptyParameterIsLeftOutOfLookUps(String written, String forLookups) throws SQLException {
+    assertThat(Address.of(BASE + written, null).forLookups().vendorUrl()).endsWith("/db" + forLookups);
+  }
+
   @Test
   void aCatalogIsSharedAcrossDatabasesAndSessionsButNotCredentialsOrServers() throws SQLException {
     Object key = keyOf(BASE + "?user=a&password=1");

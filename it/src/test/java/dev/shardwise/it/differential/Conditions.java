@@ -7,7 +7,9 @@ import java.util.List;
 
 /** Builds filters, and IN in all its forms. */
 final class Conditions {
-  private Conditions() {}
+  static final String GUARD = "(SELECT 0)";
+
+ private Conditions() {}
 
   static String any(Dice dice, Context context, Scope scope) {
     return switch (dice.weighted("connective", 84, 10, 3, 3)) {
@@ -59,6 +61,17 @@ final class Conditions {
     };
   }
 
+  /** A function that throws for 0, behind a condition that no planner would copy. */
+  static String guarded(Dice dice, Scope scope) {
+    return ("%1$s != " + GUARD + " AND "
+            + dice.oneOf(
+                "function",
+                "intDiv(500, %1$s) != 3",
+                "500 %% %1$s != 3",
+                "toUInt8(substring('x1', 1 + (%1$s != 0), 1)) = 1"))
+        .formatted(scope.number(dice, 20).qualified());
+  }
+
   static String comparison(Dice dice, Context context, Field field) {
     return comparison(dice, context, field, field.qualified());
   }
@@ -73,7 +86,7 @@ final class Conditions {
               "%s < 's5'",
               "%s NOT LIKE '%%1%%'",
               "length(%s) < 4")
-          .formatted(name);
+.formatted(field.column().type() == Column.Type.UUID_KEY ? "toString(" + name + ")" : name);
     }
     // Most rows pass, since an empty answer shows little.
     int span = field.column().span();
@@ -98,6 +111,9 @@ final class Conditions {
 
   /** An IN with a subquery, most often from sharding key to sharding key. */
   static String in(Dice dice, Context context, Scope scope) {
+    if (!scope.otherKeys().isEmpty() && !dice.chance("by numbers", 25)) {
+      return inByOtherKey(dice, context, scope, dice.pick("key", scope.otherKeys()));
+    }
     Field anchor = scope.number(dice, 75);
     List<Field> fields = List.of(anchor);
     if (scope.keysBeside(anchor).size() == 2 && !dice.chance("half a key", 30)) {
@@ -131,6 +147,28 @@ final class Conditions {
     return forms
         .get(dice.weighted("spelling", 56, 20, 5, 2, 4, 3, 4, 2, 3, 1))
         .formatted(left, subquery(dice, context, family, width));
+  }
+
+  private static String inByOtherKey(Dice dice, Context context, Scope scope, Field key) {
+    Relation table =
+        dice.pick(
+            "table",
+            Tables.OF_OTHER_KEYS.stream()
+                .filter(any -> any.columns().get(0).type() == key.column().type())
+                .toList());
+    Scope inner = new Scope();
+    String alias = context.fresh("k");
+    inner.add(alias, table);
+    String filter =
+        dice.chance("filter", 60) ? " WHERE " + any(dice.at("filter"), context.inside(table.family()), inner) : "";
+    return "%s %s (SELECT %s FROM %s %s%s)"
+        .formatted(
+            scope.spell(dice, key),
+            dice.oneOf("operator", "IN", "IN", "NOT IN", "GLOBAL IN"),
+            table.columns().get(0).name(),
+            Source.name(dice, context, table),
+            alias,
+            filter);
   }
 
   /** A subquery that reads a column of this SELECT. */

@@ -12,22 +12,26 @@ import java.util.stream.Stream;
  */
 record Context(
     int depth,
-    List<Relation> ctes,
-    String family,
+    List<Relation> ctes, List<WithAlias> aliases, String family,
     boolean oldAnalyzer,
     boolean prepared,
     AtomicInteger names) {
   private static final int MAX_DEPTH = 3;
 
   Context inside(String outerFamily) {
-    return new Context(depth + 1, ctes, outerFamily, oldAnalyzer, prepared, names);
+    return new Context(depth + 1, ctes, aliases, outerFamily, oldAnalyzer, prepared, names);
   }
 
   Context with(Relation cte) {
     List<Relation> visible =
         Stream.concat(Stream.of(cte), ctes.stream().filter(c -> !c.sql().equals(cte.sql())))
             .toList();
-    return new Context(depth, visible, family, oldAnalyzer, prepared, names);
+    return new Context(depth, visible, aliases, family, oldAnalyzer, prepared, names);
+  }
+
+  Context with(WithAlias alias) {
+    List<WithAlias> visible = Stream.concat(Stream.of(alias), aliases.stream()).toList();
+    return new Context(depth, ctes, visible, family, oldAnalyzer, prepared, names);
   }
 
   boolean shadowed(String table) {

@@ -24,16 +24,17 @@ import java.util.function.IntConsumer;
 
 /** One run: the queries of consecutive seeds, through the driver and on the one-node copy. */
 final class Differential {
-  private static final int THREADS = Math.min(8, Runtime.getRuntime().availableProcessors() + 1);
-
   private final String server;
   private final boolean forced;
+ private final String compatibility;
   private final Map<Long, Verdict> verdicts = new ConcurrentSkipListMap<>();
 
   /**
    * @param forced whether every optimisation is applied wherever it is right
+   * @param compatibility the value of that setting, or empty
    */
-  Differential(String server, boolean forced) {
+  Differential(String server, boolean forced, String compatibility) {
+    this.compatibility = compatibility;
     this.server = server;
     this.forced = forced;
   }
@@ -45,23 +46,16 @@ final class Differential {
           try (Examiner examiner = new Examiner(server)) {
             for (int i = next.getAndIncrement(); i < seeds.size(); i = next.getAndIncrement()) {
               long seed = seeds.get(i);
-              verdicts.put(seed, examiner.throughDriver(Generated.of(seed), forced));
+              verdicts.put(seed, examiner.throughDriver(Generated.of(seed, compatibility, Set.of()), forced));
               progress.accept(i + 1);
             }
           }
           return null;
         };
-    ExecutorService threads = Executors.newFixedThreadPool(THREADS);
-    try {
-      for (Future<Void> done : threads.invokeAll(Collections.nCopies(THREADS, worker))) {
-        done.get();
-      }
-    } finally {
-      threads.shutdownNow();
-    }
-  }
+    Workers.run(worker);
+ }
 
-  long count(Kind kind) {
+long count(Kind kind) {
     return verdicts.values().stream().filter(verdict -> verdict.kind() == kind).count();
   }
 
@@ -91,7 +85,7 @@ final class Differential {
         }
         Generated small =
             Shrinker.shrink(
-                Generated.of(seed),
+                Generated.of(seed, compatibility, Set.of()),
                 query -> examiner.throughDriver(query, forced).fault().equals(first.fault()));
         Verdict again = examiner.throughDriver(small, forced);
         Plan plan = plans.of(small, forced, Set.of());

@@ -1,5 +1,9 @@
 package dev.shardwise.it.differential;
 
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.TreeMap;
 import dev.shardwise.it.planner.Annex;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -21,8 +25,8 @@ public final class DifferentialCommand implements Callable<Integer> {
 
   @Spec CommandSpec spec;
 
-  @Option(names = "--count", description = "How many queries. Default: ${DEFAULT-VALUE}.")
-  int count = 20_000;
+  @Option(names = "--count", paramLabel = "COUNT", description = "How many queries. Default: 20000, or 1000 with --arrivals.")
+ Integer wanted;
 
   @Option(names = "--seed", description = "The first query's seed; the next counts on. Default: 1.")
   long seed = 1;
@@ -37,6 +41,29 @@ public final class DifferentialCommand implements Callable<Integer> {
       names = "--shrink",
       description = "How many failures of each kind to shrink and print. Default: 2.")
   int shrink = 2;
+
+  @Option(
+      names = "--compatibility",
+      paramLabel = "VERSION",
+      description = "Run the queries with the defaults of that version, such as 24.8.")
+  String compatibility = "";
+
+  @Option(names = "--arrivals", description = "Run joins from a table that grows meanwhile instead.")
+  boolean arrivals;
+
+  @Option(
+      names = "--sweep",
+      arity = "0..1",
+      fallbackValue = "",
+      paramLabel = "REGEX",
+      description = "Run a few statements under each setting instead, or under those that match.")
+  Pattern sweep;
+
+  @Option(
+      names = "--with",
+      paramLabel = "NAME=VALUE",
+      description = "A setting that holds throughout a sweep, such as readonly=1.")
+  Map<String, String> always = new TreeMap<>();
 
   @Option(names = "--print", description = "Print the queries, and run nothing.")
   boolean print;
@@ -59,16 +86,56 @@ public final class DifferentialCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    if (count < 1 || shrink < 0) {
+    int count = wanted != null ? wanted : arrivals ? 1_000 : 20_000;
+ if (count < 1 || shrink < 0) {
       throw new ParameterException(
           spec.commandLine(), "--count must be at least 1, and --shrink at least 0");
     }
     List<Long> seeds = only != null ? only : LongStream.range(seed, seed + count).boxed().toList();
     if (print) {
-      seeds.forEach(each -> System.out.printf("Seed %d: %s%n", each, Generated.of(each)));
+      seeds.forEach(each -> System.out.printf("Seed %d: %s%n", each, Generated.of(each, compatibility, Set.of())));
       return 0;
     }
-    Differential run = new Differential(server == null ? Annex.server() : server, forced);
+    String address = server == null ? Annex.server() : server;
+    if (sweep != null) {
+      return sweep(address);
+    }
+    return arrivals ? arrivals(address, seeds) : compare(address, seeds);
+  }
+
+  private int sweep(String address) throws Exception {
+    Sweep run = new Sweep(address, always);
+    List<String> trials = run.trials().stream().filter(sweep.asPredicate()).toList();
+    if (trials.isEmpty()) {
+      throw new ParameterException(spec.commandLine(), "No setting matches " + sweep);
+    }
+    run.run(
+        trials,
+        done -> {
+          if (done % 100 == 0) {
+            System.err.printf("%d of %d, %d failing%n", done, trials.size(), run.failures().size());
+          }
+        });
+    System.out.printf("%d trials:%n%s", trials.size(), run.summary());
+    return report(run.failures());
+  }
+
+  private static int arrivals(String address, List<Long> seeds) throws Exception {
+    Arrivals run = new Arrivals(address);
+    run.run(seeds);
+    System.out.printf(
+        "%d queries, during %d of which rows arrived: %d wrong%n",
+        seeds.size(), run.overtaken(), run.failures().size());
+    return report(run.failures());
+  }
+
+  private static int report(List<String> failures) {
+    failures.forEach(System.out::println);
+    return failures.isEmpty() ? 0 : 1;
+  }
+
+  private int compare(String address, List<Long> seeds) throws Exception {
+    Differential run = new Differential(address, forced, compatibility);
     long start = System.nanoTime();
     run.run(
         seeds,
@@ -90,6 +157,6 @@ public final class DifferentialCommand implements Callable<Integer> {
     }
     System.out.printf("Failing seeds: %s%n%n", run.failingSeeds());
     run.failures(shrink).forEach(System.out::println);
-    return 1;
+ return 1;
   }
 }

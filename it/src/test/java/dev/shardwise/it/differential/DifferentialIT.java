@@ -20,8 +20,16 @@ class DifferentialIT {
     assertAllAgree(1 + COUNT, true);
   }
 
+  @Test
+  void noJoinReportsARowThatArrivesAsUnmatched() throws Exception {
+    Arrivals run = new Arrivals(Annex.server());
+    run.run(LongStream.rangeClosed(1, 60).boxed().toList());
+    assertThat(run.failures()).isEmpty();
+    assertThat(run.overtaken()).isPositive();
+  }
+
   private static void assertAllAgree(long firstSeed, boolean forced) throws Exception {
-    Differential run = new Differential(Annex.server(), forced);
+    Differential run = new Differential(Annex.server(), forced, "");
     run.run(LongStream.range(firstSeed, firstSeed + COUNT).boxed().toList(), done -> {});
 
     assertThat(run.failures(3)).as("failing seeds: %s", run.failingSeeds()).isEmpty();

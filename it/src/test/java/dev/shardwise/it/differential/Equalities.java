@@ -12,6 +12,15 @@ record Equalities(List<Field> left, List<Field> right) {
   static Equalities between(Dice dice, Scope scope, Field anchor, Source source, JoinKind kind) {
     Scope other = new Scope();
     other.add(source.qualifier(), source.relation());
+    // A choice among the left rows would leave no number determined.
+ boolean byNumbers = kind.choosesLeft() || dice.chance("by numbers", 20);
+ for (Field key : byNumbers ? List.<Field>of() : scope.otherKeys()) {
+      for (Field match : other.otherKeys()) {
+        if (key.column().type() == match.column().type()) {
+          return new Equalities(List.of(key), List.of(match));
+        }
+      }
+    }
     Field partner = other.number(dice.at("right"), kind == JoinKind.ASOF ? 30 : 80);
     List<Field> leftKeys = scope.keysBeside(anchor);
     List<Field> rightKeys = other.keysBeside(partner);

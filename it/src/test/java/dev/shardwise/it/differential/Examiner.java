@@ -1,5 +1,8 @@
 package dev.shardwise.it.differential;
 
+import java.nio.charset.StandardCharsets;
+import java.util.TreeMap;
+import java.net.URLEncoder;
 import static java.util.stream.Collectors.joining;
 
 import dev.shardwise.it.differential.Verdict.Kind;
@@ -53,11 +56,27 @@ final class Examiner implements AutoCloseable {
 
   Verdict throughDriver(Generated query, boolean forced) {
     String url = "jdbc:shardwise:" + url("school", query, List.of()) + "&" + Annex.AWAIT_PLACEMENT;
+    url += forced ? "&" + Annex.FORCE_OPTIMISATIONS : "";
+    Verdict verdict = compare(query, url, query.sql(), query.template().parameters());
+    return verdict.fails() && isMarkedUnsafe(url, query.sql())
+        ? Verdict.of(Kind.MARKED_UNSAFE, verdict.detail())
+        : verdict;
+  }
+
+  /** Whether strict mode refuses it. */
+  private boolean isMarkedUnsafe(String url, String sql) {
+    try {
+      connection(url + "&shardwise.mode=strict").nativeSQL(sql);
+      return false;
+    } catch (SQLException refused) {
+      return String.valueOf(refused.getMessage()).contains("in strict mode");
+    }
+  }
+
+  /** Sends the query as it is written, through the vendor driver. */
+  Verdict asWritten(Generated query) {
     return compare(
-        query,
-        forced ? url + "&" + Annex.FORCE_OPTIMISATIONS : url,
-        query.sql(),
-        query.template().parameters());
+        query, "jdbc:" + url("school", query, List.of()), query.sql(), query.template().parameters());
   }
 
   /** Sends a plan's text as it is, through the vendor driver. */
@@ -83,7 +102,7 @@ final class Examiner implements AutoCloseable {
     }
     QueryResult actual;
     try {
-      actual = Answers.of(connection(url), sql, parameters);
+      actual = answer(url, sql, parameters, true);
     } catch (SQLException e) {
       return Verdict.of(Kind.ERROR, e);
     }
@@ -107,16 +126,30 @@ final class Examiner implements AutoCloseable {
     }
   }
 
-  private QueryResult onOneNode(Generated query, List<String> settings) throws SQLException {
+  QueryResult onOneNode(Generated query, List<String> settings) throws SQLException {
     Template template = query.template();
-    Connection connection = connection("jdbc:" + url("truth", query, settings));
-    return Answers.of(connection, template.onOneNode(), template.parameters());
+    String url = "jdbc:" + url("truth", query, settings);
+    return answer(url, template.onOneNode(), template.parameters(), false);
+  }
+
+  private QueryResult answer(String url, String sql, List<Integer> parameters, boolean sharded)
+      throws SQLException {
+    return Sink.isWrittenBy(sql)
+        ? Sink.stored(
+            connection(url), sql, parameters, connection("jdbc:clickhouse://" + server + "/system"), sharded)
+        : Answers.of(connection(url), sql, parameters);
   }
 
   private String url(String database, Generated query, List<String> more) {
-    Stream<String> own = query.settings().entrySet().stream().map(Object::toString);
-    return Stream.concat(own, Stream.concat(FRUGAL.stream(), more.stream()))
-        .map(setting -> "clickhouse_setting_" + setting)
+    Map<String, String> settings = new TreeMap<>();
+    Stream.concat(FRUGAL.stream(), more.stream())
+        .map(pair -> pair.split("=", 2))
+        .forEach(pair -> settings.put(pair[0], pair[1]));
+    settings.putAll(query.settings());
+    return settings.entrySet().stream()
+        .map(
+            setting ->
+                "clickhouse_setting_" + setting.getKey() + "=" + URLEncoder.encode(setting.getValue(), StandardCharsets.UTF_8))
         .collect(joining("&", "clickhouse://" + server + "/" + database + "?", ""));
   }
 

@@ -45,7 +45,7 @@ final class FromClause {
       }
     }
     if (!choosesRows && dice.chance("array last", 3)) {
-      arrayJoin(dice.at("array"));
+ arrayJoin(dice.at("last array"));
     } else if (plain && dice.chance("join engine", 2)) {
       joinEngine(dice.at("engine"));
     }
@@ -82,10 +82,6 @@ final class FromClause {
   }
 
   private void arrayJoin(Dice dice) {
-    if (sql.indexOf("ARRAY JOIN") >= 0 || !context.ctes().isEmpty()) {
-      // The server confuses two of them, one above the other, over any Distributed table.
-      return;
-    }
     Field field = scope.number(dice, 70);
     String name = shadowing && dice.chance("shadow", 60) ? field.name() : context.fresh("e");
     String value = field.qualified();
@@ -115,12 +111,8 @@ final class FromClause {
     double product = rows * right.relation().rows();
     boolean unconditional = !kind.hasCondition() && product < MAX_ROWS && dice.chance("all", 25);
     double joined = kind.chooses() ? rows : unconditional ? product : product / on.span();
-    boolean padsAliasColumn =
-        context.oldAnalyzer()
-            && kind.padsLeft()
-            && first.relation().columns().stream().anyMatch(c -> c.hidden() && !c.text());
-    if (joined > MAX_ROWS || padsAliasColumn) {
-      return;
+    if (joined > MAX_ROWS) {
+return;
     }
 
     List<Field> leftFields = scope.all();
@@ -159,9 +151,6 @@ final class FromClause {
 
   /** USING must mean these very columns, wherever a row choice depends on it. */
   private boolean fitsUsing(JoinKind kind, Equalities on, List<Field> leftFields) {
-    if (kind != JoinKind.INNER && scope.hasNamesake(false)) {
-      return false;
-    }
     Set<String> names = names(on.right());
     long onLeft = leftFields.stream().filter(field -> names.contains(field.name())).count();
     // One node takes a name of two tables on the left only if they are one and the same table.
@@ -205,7 +194,10 @@ final class FromClause {
               + Conditions.comparison(dice, context, dice.pick("column", scope.readable()));
       case 3 -> equalities + " AND " + otherLeft + " < " + otherRight;
       case 4 -> equalities + " OR " + otherLeft + " = " + otherRight;
-      case 5 -> on.left().get(0).qualified() + " + 1 = " + on.right().get(0).qualified();
+      case 5 ->
+          on.left().get(0).column().text()
+              ? equalities
+              : on.left().get(0).qualified() + " + 1 = " + on.right().get(0).qualified();
       case 6 -> on.left().get(0).qualified() + " <=> " + on.right().get(0).qualified();
       default -> equalities + " AND " + Conditions.in(dice.at("in"), context, scope);
     };

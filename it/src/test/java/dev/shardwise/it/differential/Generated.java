@@ -1,5 +1,6 @@
 package dev.shardwise.it.differential;
 
+import dev.shardwise.rewriter.catalog.ServerVersion;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
@@ -13,28 +14,34 @@ import java.util.regex.Pattern;
 /**
  * One generated query, whose rows are the same however one node runs it.
  *
+ * @param compatibility the value of that setting, or empty
  * @param held the choices that were held plain to shrink it
  * @param settings the server settings of its connection
  * @param choices those that could still be held
  */
 record Generated(
-    long seed,
-    Set<String> held,
-    Template template,
+    long seed, String compatibility, Set<String> held, Template template,
     Map<String, String> settings,
     List<String> choices) {
   private static final Pattern KEYWORD = Pattern.compile("\\b[A-Z]{2,}\\b");
 
   static Generated of(long seed) {
-    return of(seed, Set.of());
+    return of(seed, "", Set.of());
   }
 
-  static Generated of(long seed, Set<String> held) {
+  static Generated of(long seed, String compatibility, Set<String> held) {
     Dice dice = Dice.of(seed, held);
     Map<String, String> settings = new TreeMap<>();
-    boolean oldAnalyzer = dice.chance("old analyzer", 30);
-    if (oldAnalyzer) {
+    boolean oldAnalyzer = !compatibility.isEmpty() && !ServerVersion.parse(compatibility).atLeast(24, 3);
+    if (!compatibility.isEmpty()) {
+      settings.put("compatibility", compatibility);
+    }
+    if (!oldAnalyzer && dice.chance("old analyzer", 30)) {
+      oldAnalyzer = true;
       settings.put("enable_analyzer", "0");
+    }
+    if (dice.chance("skip unused shards", 15)) {
+      settings.put("optimize_skip_unused_shards", "1");
     }
     if (dice.chance("join_use_nulls", 20)) {
       settings.put("join_use_nulls", "1");
@@ -44,14 +51,23 @@ record Generated(
       settings.put("prefer_localhost_replica", "0");
     }
     boolean prepared = dice.chance("prepared", 20);
-    Context context = new Context(0, List.of(), "", oldAnalyzer, prepared, new AtomicInteger());
-    String sql = respell(dice, Queries.statement(dice.at("query"), context).sql());
+    Context context = new Context(0, List.of(), List.of(), "", oldAnalyzer, prepared, new AtomicInteger());
+    String sql =
+        respell(
+            dice,
+            dice.chance("insert", 10)
+                ? Sink.INSERT + Queries.numbers(dice.at("query"), context, 2).sql()
+                : Queries.statement(dice.at("query"), context).sql());
+    if (sql.toUpperCase(Locale.ROOT).contains(Conditions.GUARD)) {
+      // In PREWHERE even one node orders conditions by its statistics, and may run the guard last.
+      settings.put("optimize_move_to_prewhere", "0");
+    }
     boolean oneSelect = !sql.toUpperCase(Locale.ROOT).matches("(?s).*(UNION|INTERSECT|EXCEPT).*");
     if (!settings.isEmpty() && oneSelect && dice.chance("settings clause", 20)) {
       sql += " SETTINGS " + assignments(settings);
       settings.clear();
     }
-    return new Generated(seed, held, new Template(sql), settings, dice.thrown());
+    return new Generated(seed, compatibility, held, new Template(sql), settings, dice.thrown());
   }
 
   private static String respell(Dice dice, String sql) {
@@ -67,7 +83,7 @@ record Generated(
 
   private static String assignments(Map<String, String> settings) {
     return settings.entrySet().stream()
-        .map(setting -> setting.getKey() + " = " + setting.getValue())
+        .map(setting -> setting.getKey() + " = '" + setting.getValue() + "'")
         .collect(joining(", "));
   }
 

@@ -51,10 +51,6 @@ enum JoinKind {
     return choosesLeft || choosesRight;
   }
 
-  boolean padsLeft() {
-    return this == FULL || name().startsWith("RIGHT");
-  }
-
   boolean hasCondition() {
     return this != COMMA && this != CROSS;
   }

@@ -23,10 +23,11 @@ final class Plans implements AutoCloseable {
 
   Plan of(Generated query, boolean forced, Set<Safeguard> without) {
     Map<String, String> settings = new HashMap<>(catalog.session().settings());
+    if (query.settings().containsKey("compatibility")) {
+      // The planner knows the defaults of each version.
+      settings.clear();
+    }
     settings.putAll(query.settings());
-    settings.computeIfPresent(
-        "allow_experimental_analyzer",
-        (alias, was) -> settings.getOrDefault("enable_analyzer", was));
     Options options = forced ? Options.DEFAULTS.withSmallTableRows(0) : Options.DEFAULTS;
     Session session = new Session("school", settings, Set.of());
     return Planner.plan(Tokens.of(query.sql()), catalog, session, options, without);

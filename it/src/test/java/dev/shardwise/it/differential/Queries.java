@@ -32,6 +32,11 @@ final class Queries {
         context = define(dice.at("cte " + i), context, with);
       }
     }
+    if (dice.chance("has alias", context.nesting(10))) {
+      WithAlias alias = WithAlias.of(dice.at("alias"), context);
+      with.add(alias.definition());
+      context = context.with(alias);
+    }
     if (!dice.chance("set operation", context.depth() < 3 ? 6 : 0)) {
       return Select.of(dice.at("select"), context, shape, with);
     }
@@ -46,10 +51,8 @@ final class Queries {
             "EXCEPT",
             "INTERSECT DISTINCT",
             "EXCEPT DISTINCT");
-    // One node compares only the first of two result columns with one label, and keeps any row.
-    boolean needsLabels = shape.width() == 0 && width > 1 && operator.endsWith("DISTINCT");
-    Shape branch = new Shape(width, shape.named() || needsLabels, shape.firstName());
-    Relation first = Select.of(dice.at("select"), context, branch, with);
+    Shape branch = new Shape(width, shape.named(), shape.firstName());
+Relation first = Select.of(dice.at("select"), context, branch, with);
     Relation second = Select.of(dice.at("second"), context, branch, List.of());
     String format = with.isEmpty() && dice.chance("brackets", 25) ? "(%s) %s (%s)" : "%s %s %s";
     return new Relation(

@@ -26,7 +26,7 @@ final class Scope {
   private final List<Field> fields = new ArrayList<>();
   private final Set<Field> undetermined = new HashSet<>();
   private final List<String> tableNames = new ArrayList<>();
-  private final Set<String> unaliased = new HashSet<>();
+  
   private int tables;
 
   List<Field> add(String qualifier, Relation relation) {
@@ -36,9 +36,6 @@ final class Scope {
     tables++;
     String own = relation.sql().substring(relation.sql().indexOf('.') + 1);
     tableNames.add(own);
-    if (own.equals(qualifier)) {
-      unaliased.add(own);
-    }
     return added;
   }
 
@@ -54,39 +51,8 @@ final class Scope {
     return tables;
   }
 
-  /**
-   * Whether a table without an alias shares its name with another table, or with a column that an
-   * alias may be named after. No rewrite keeps a label that has such a name in it.
-   */
-  boolean hasNamesake(boolean shadowing) {
-    return unaliased.stream()
-        .anyMatch(
-            name ->
-                Collections.frequency(tableNames, name) > 1
-                    || (shadowing && fields.stream().anyMatch(field -> field.name().equals(name))));
-  }
-
-  /** Whether a column that a star leaves out has the name of one that it takes. */
-  boolean hidesNamesake() {
-    return fields.stream()
-        .filter(field -> field.column().hidden())
-        .anyMatch(
-            hidden ->
-                fields.stream()
-                    .anyMatch(
-                        other -> !other.column().hidden() && other.name().equals(hidden.name())));
-  }
-
-  boolean reads(String table) {
-    return tableNames.contains(table);
-  }
-
   boolean readsATableTwice() {
     return Set.copyOf(tableNames).size() < tableNames.size();
-  }
-
-  boolean hasHiddenColumn() {
-    return fields.stream().anyMatch(field -> field.column().hidden() && !field.column().text());
   }
 
   List<Field> all() {
@@ -120,6 +86,11 @@ final class Scope {
     return dice.pick("column", offKey ? numbers() : keys);
   }
 
+  /** The sharding columns that are not numbers. */
+  List<Field> otherKeys() {
+    return readable(field -> field.column().otherKey());
+  }
+
   /** The sharding columns of the table that this field belongs to. */
   List<Field> keysBeside(Field field) {
     return readable(other -> other.column().key() && other.qualifier().equals(field.qualifier()));
@@ -139,7 +110,7 @@ final class Scope {
                 "bare",
                 namesOnly(field)
                     ? 35
-                    : allDetermined() && tables == 2 && !hasNamesake(false) ? 10 : 0);
+                    : allDetermined() ? (tables == 2 ? 10 : 2) : 0);
     String name = dice.chance("quoted", 3) ? "`" + field.name() + "`" : field.name();
     return bare || field.qualifier().isEmpty() ? name : field.qualifier() + "." + name;
   }

@@ -43,8 +43,7 @@ final class Select {
   }
 
   private Relation build() {
-    // The old analyzer cannot read even one Distributed table under such an alias.
-    if (shadowing && !context.oldAnalyzer() && dice.chance("with alias", 20)) {
+    if (shadowing && dice.chance("with alias", 20)) {
       withAlias(dice.at("with"));
     }
     filter(dice.at("filter"));
@@ -74,19 +73,8 @@ final class Select {
   }
 
   private void filter(Dice own) {
-    // A bare name in PREWHERE must be able to mean only the first table's column.
-    boolean unambiguous =
-        !shadowing
-            && shape.firstName().isEmpty()
-            && scope.tables() <= (scope.hasNamesake(false) ? 1 : 2);
-    // The old analyzer may apply it to the padded rows of an outer join as well.
-    boolean padded = context.oldAnalyzer() && from.sql().matches("(?s).*(RIGHT|FULL).*");
-    if (from.first().stored()
-        && !from.choosesRows()
-        && unambiguous
-        && !padded
-        && own.chance("has prewhere", 5)) {
-      Scope first = new Scope();
+    if (from.first().stored() && !from.choosesRows() && own.chance("has prewhere", 5)) {
+Scope first = new Scope();
       first.add(from.first().qualifier(), from.first().relation());
       tail.append(" PREWHERE ").append(Conditions.any(own.at("prewhere"), context, first));
     }
@@ -101,6 +89,13 @@ final class Select {
         conditions.add(Conditions.any(own.at("condition " + i), context, scope));
       }
     }
+    if (own.chance("has guarded", 6)) {
+      conditions.add(Conditions.guarded(own.at("guarded"), scope));
+    }
+    if (!shadowing) {
+      WithAlias.pick(own, context, scope, WithAlias.Use.ROW)
+          .ifPresent(alias -> conditions.add(alias + own.oneOf("test", " >= 1", " != 3")));
+    }
     if (!conditions.isEmpty()) {
       tail.append(" WHERE ").append(String.join(" AND ", conditions));
     }
@@ -110,8 +105,7 @@ final class Select {
     return shape.width() == 0
         && shape.firstName().isEmpty()
         && scope.allDetermined()
-        && !scope.hasNamesake(shadowing)
-        && !scope.hidesNamesake()
+        
         && (!shape.named() || (from.plain() && !shadowing));
   }
 
@@ -136,11 +130,17 @@ final class Select {
 
   private void project(Dice own) {
     int width = shape.width() > 0 ? shape.width() : 1 + own.weighted("width", 15, 45, 30, 10);
+    // Whatever reads a query by its columns' names needs a number among them.
+    width = shape.width() == 0 && !scope.otherKeys().isEmpty() ? Math.max(width, 2) : width;
     for (int i = 0; i < width; i++) {
+      Dice column = own.at("column " + i);
+      if (list.addAlias(column, WithAlias.Use.WINDOW) || list.addAlias(column, WithAlias.Use.ROW)) {
+        continue;
+      }
       if (i > 0 && own.chance("window " + i, 10)) {
-        list.addWindow(own.at("column " + i));
+        list.addWindow(column);
       } else {
-        list.addValue(own.at("column " + i));
+        list.addValue(column);
       }
     }
     if (from.plain() && !shadowing && shape.firstName().isEmpty()) {
@@ -166,7 +166,10 @@ final class Select {
     }
     List<Item> groups = List.copyOf(list.items());
     for (int i = keys; i < width; i++) {
-      list.addAggregate(own.at("aggregate " + i));
+      Dice column = own.at("aggregate " + i);
+      if (!list.addAlias(column, WithAlias.Use.AGGREGATE)) {
+        list.addAggregate(column);
+      }
     }
     List<String> by = new ArrayList<>(groups.stream().map(Item::reference).toList());
     boolean unseenKey = own.chance("unseen key", 12);
@@ -177,9 +180,9 @@ final class Select {
       return;
     }
     String listed = String.join(", ", by);
-    // The old analyzer drops keys of GROUP BY ALL from a subquery over any Distributed table.
-    boolean takesAll = !unseenKey && !(context.oldAnalyzer() && shape.named());
-    int form = own.weighted("form", 80, takesAll ? 8 : 0, unseenKey ? 0 : 4, 5, 3);
+    
+    
+    int form = own.weighted("form", 80, unseenKey ? 0 : 8, unseenKey ? 0 : 4, 5, 3);
     tail.append(" GROUP BY ")
         .append(
             switch (form) {
@@ -201,7 +204,7 @@ final class Select {
       tail.append(" HAVING count() > ").append(context.literal(own, own.below("least", 3)));
     } else if (form == 2) {
       String left =
-          groups.isEmpty() || own.chance("aggregate", 25) ? "count()" : groups.get(0).reference();
+          groups.isEmpty() || groups.get(0).column().text() || own.chance("aggregate", 25) ? "count()" : groups.get(0).reference();
       String family = from.first().relation().family();
       tail.append(" HAVING ").append(Conditions.in(own, context, left, family, 1));
     }
@@ -214,13 +217,13 @@ final class Select {
       return;
     }
     List<String> order = new ArrayList<>();
-    if (distinct.isEmpty() && own.chance("by in", context.nesting(15))) {
+    if (distinct.isEmpty() && !items.get(0).column().text() && own.chance("by in", context.nesting(15))) {
       String family = from.first().relation().family();
       order.add(Conditions.in(own.at("in"), context, items.get(0).reference(), family, 1));
     }
-    // On one Distributed table the server refuses the position of a column that reads an alias.
+    
     order.add(
-        shape.firstName().isEmpty() && !shadowing && own.chance("positions", 25)
+        own.chance("positions", 25)
             ? positions(items.size())
             : items.stream().map(Item::reference).collect(joining(", ")));
     tail.append(" ORDER BY ").append(String.join(", ", order));

@@ -1,5 +1,6 @@
 package dev.shardwise.it.differential;
 
+import java.util.Optional;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -69,8 +70,18 @@ final class SelectList {
         : Set.of();
   }
 
-  /** A value of each row. The first ones are most often the sharding columns, in order. */
-  void addValue(Dice dice) {
+  /** Adds an alias of WITH, if one can stand here. */
+  boolean addAlias(Dice dice, WithAlias.Use use) {
+    Optional<String> alias =
+        items.isEmpty() || shadowing || !shape.firstName().isEmpty()
+            ? Optional.empty()
+            : WithAlias.pick(dice, context, scope, use);
+    alias.ifPresent(name -> addUnshadowing(dice, name, Column.number("", 30)));
+    return alias.isPresent();
+  }
+
+    /** A value of each row. The first ones are most often the sharding columns, in order. */
+void addValue(Dice dice) {
     Field field = field(dice);
     String name = scope.spell(dice, field);
     boolean free = shape.width() == 0 && !items.isEmpty();
@@ -117,6 +128,10 @@ final class SelectList {
 
   private Field field(Dice dice) {
     if (items.isEmpty()) {
+      boolean anyType = shape.width() == 0 && shape.firstName().isEmpty();
+      return anyType && !scope.otherKeys().isEmpty() ? scope.otherKeys().get(0) : scope.number(dice, 80);
+    }
+    if (items.size() == 1 && items.get(0).column().text()) {
       return scope.number(dice, 80);
     }
     List<Field> keys = scope.readable(field -> field.column().key());
@@ -138,7 +153,7 @@ final class SelectList {
       return;
     }
     boolean keepsName = !origin.isEmpty() && from.plain() && !taken.contains(origin);
-    if ((keepsName || !needsAliases()) && !dice.chance("alias", 20)) {
+    if ((keepsName || !shape.named()) && !dice.chance("alias", 20)) {
       if (shape.named()) {
         taken.add(origin);
       }
@@ -149,15 +164,8 @@ final class SelectList {
     }
   }
 
-  private boolean needsAliases() {
-    // The old analyzer writes the expression of an ALIAS column into a label.
-    return shape.named()
-        || scope.hasNamesake(shadowing || !shape.firstName().isEmpty())
-        || (context.oldAnalyzer() && scope.hasHiddenColumn());
-  }
-
   private void addUnshadowing(Dice dice, String expression, Column column) {
-    String alias = needsAliases() || !dice.chance("no alias", 45) ? context.fresh("c") : "";
+    String alias = shape.named() || !dice.chance("no alias", 45) ? context.fresh("c") : "";
     items.add(new Item(expression, alias, column.as(alias), ""));
   }
 }

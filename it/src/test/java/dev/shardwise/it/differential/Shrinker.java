@@ -17,7 +17,7 @@ final class Shrinker {
       for (String choice : before.choices()) {
         Set<String> held = new HashSet<>(smallest.held());
         held.add(choice);
-        Generated candidate = Generated.of(failing.seed(), held);
+        Generated candidate = Generated.of(failing.seed(), failing.compatibility(), held);
         String text = candidate.toString();
         if (text.length() < smallest.toString().length()
             && tried.add(text)

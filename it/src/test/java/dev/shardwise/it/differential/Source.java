@@ -46,7 +46,7 @@ record Source(String sql, String qualifier, Relation relation, boolean stored) {
 
   /** Most often a table that is placed like those of the family, or only seems to be. */
   private static Relation table(Dice dice, String family) {
-    List<Relation> all = Stream.concat(Tables.ALIKE.stream(), Tables.OTHERS.stream()).toList();
+    List<Relation> all = Stream.of(Tables.ALIKE, Tables.OTHERS, Tables.OF_OTHER_KEYS).flatMap(List::stream).toList();
     List<Relation> kin = all.stream().filter(table -> table.family().equals(family)).toList();
     boolean byId = kin.isEmpty() || family.equals("id");
     return dice.pick(
@@ -61,13 +61,8 @@ record Source(String sql, String qualifier, Relation relation, boolean stored) {
   private static Source stored(
       Dice dice, Context context, Scope scope, String alias, Relation table) {
     String name = name(dice, context, table);
-    // Where only one read has FINAL, the server takes the table's name for the first of them.
-    boolean needsAlias = table.sql().equals(Tables.REPLACING) && scope.reads(table.sql());
-    Source source =
-        needsAlias || context.shadowed(table.sql())
-            ? aliased(dice, name, alias, table)
-            : named(dice, scope, name, alias, table);
-    if (table.sql().equals(Tables.REPLACING) && dice.chance("final", 60)) {
+    Source source = named(dice, scope, name, alias, table);
+if (table.sql().equals(Tables.REPLACING) && dice.chance("final", 60)) {
       // The old analyzer takes no notice of FINAL on a joined table.
       Set<String> unique = context.oldAnalyzer() && scope.tables() > 0 ? Set.of() : Set.of("id");
       Relation merged = new Relation(table.sql(), table.columns(), 80, unique, table.family());
@@ -78,11 +73,12 @@ record Source(String sql, String qualifier, Relation relation, boolean stored) {
 
   private static Source clusterFunction(Dice dice, String alias) {
     Relation table = dice.pick("table", Tables.ALIKE.subList(0, 3));
-    String call = "cluster('main', school." + table.sql() + "_l)";
+    String key = dice.chance("key", 25) ? ", " + table.keys().get(0).name() : "";
+    String call = "cluster('main', school." + table.sql() + "_l" + key + ")";
     return aliased(dice, Template.either(call, "truth." + table.sql()), alias, table);
   }
 
-  private static String name(Dice dice, Context context, Relation table) {
+  static String name(Dice dice, Context context, Relation table) {
     String name = table.sql();
     if (name.startsWith("annex.")) {
       return Template.either("annex", "annex_truth") + name.substring("annex".length());

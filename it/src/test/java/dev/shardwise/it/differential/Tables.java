@@ -76,6 +76,16 @@ final class Tables {
           table("holiday", 4, Set.of("day"), "none", key("day", 4), text("label", 4)),
           table("shortlist", 30, ID, "none", key("id", 150)));
 
+  /** Placed by a String, a LowCardinality(String) or a UUID. */
+  static final List<Relation> OF_OTHER_KEYS =
+      List.of(
+          byText("annex.login", 40, "name", number("times", 4)),
+          byText("annex.mail", 40, "owner", number("unread", 5)),
+          byText("annex.tag", 30, "tag", number("uses", 6)),
+          byText("annex.post", 70, "tag", number("likes", 9)),
+          byUuid("annex.device", 40, number("model", 5)),
+          byUuid("annex.ping", 80, number("delay", 11)));
+
   static final List<Relation> VIEWS =
       List.of(
           new Relation("passed", SCORE, 170, REPEATS, "id"),
@@ -92,5 +102,13 @@ final class Tables {
   private static Relation table(
       String name, int rows, Set<String> unique, String family, Column... columns) {
     return new Relation(name, List.of(columns), rows, unique, family);
+  }
+
+  private static Relation byText(String name, int rows, String key, Column value) {
+    return table(name, rows, REPEATS, "text", Column.of(key, Column.Type.TEXT_KEY, 60), value);
+  }
+
+  private static Relation byUuid(String name, int rows, Column value) {
+    return table(name, rows, REPEATS, "uuid", Column.of("device", Column.Type.UUID_KEY, 50), value);
   }
 }

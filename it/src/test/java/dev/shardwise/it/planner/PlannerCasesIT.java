@@ -1,5 +1,6 @@
 package dev.shardwise.it.planner;
 
+import dev.shardwise.it.Decisions;
 import static dev.shardwise.it.Results.assertSameResult;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -65,6 +66,7 @@ class PlannerCasesIT {
                 given ->
                     Stream.of(
                         dynamicTest(given.name(), () -> answers(given, current)),
+ dynamicTest(given + ", plan", () -> Decisions.assertAsRecorded(current, text(given), given)),
                         dynamicTest(given + ", old analyzer", () -> answersOld(given, old))));
     DynamicTest costs =
         dynamicTest(

@@ -1,5 +1,13 @@
 package dev.shardwise.it.planner;
 
+import dev.shardwise.driver.catalog.LiveCatalog;
+import dev.shardwise.testkit.Node;
+import dev.shardwise.rewriter.catalog.Presence;
+import java.util.Properties;
+import dev.shardwise.rewriter.catalog.TableName;
+import org.junit.jupiter.api.Test;
+import java.util.UUID;
+import org.junit.jupiter.params.provider.ValueSource;
 import static dev.shardwise.it.Results.assertSameResult;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -33,6 +41,7 @@ class TopologyIT {
             .shards(2)
             .replicas(2)
             .cluster("far", 3, 4)
+.cluster("front", 1, 2)
             .cluster("crossed", Shard.on(1, 3), Shard.on(2, 4))
             .onEveryNode(Script.of("CREATE DATABASE copies; CREATE DATABASE far"))
             .onFirstNode(Script.of("CREATE DATABASE truth"))
@@ -42,8 +51,75 @@ class TopologyIT {
     table("c", "crossed", "number * 3, number % 5 FROM numbers(30)");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "parallel_replicas_mode=sampling_key",
+        "parallel_replicas_mode=read_tasks",
+        "cluster_for_parallel_replicas=main",
+        "parallel_replicas_mode=custom_key_sampling&clickhouse_setting_parallel_replicas_custom_key=v"
+      })
+  void parallelReplicasLoseNoRow(String mode) throws SQLException {
+    String settings =
+        "?clickhouse_setting_enable_parallel_replicas=1&clickhouse_setting_max_parallel_replicas=2"
+            + "&clickhouse_setting_parallel_replicas_for_non_replicated_merge_tree=1&clickhouse_setting_"
+            + mode;
+    for (int readonly : List.of(0, 1)) {
+      String url = cluster.node(1).url("copies") + settings + "&clickhouse_setting_readonly=" + readonly;
+      try (Connection connection = DriverManager.getConnection(url + "&" + Annex.AWAIT_PLACEMENT);
+          Connection truth = DriverManager.getConnection(cluster.node(1).plainUrl("truth"))) {
+        for (String sql :
+            List.of(
+                "SELECT count() FROM a WHERE id IN (SELECT id FROM b)",
+                "SELECT count() FROM a JOIN b ON a.id = b.id",
+                "SELECT count() FROM a JOIN b ON a.v = b.v",
+                "SELECT count() FROM (SELECT * FROM a) WHERE id IN (SELECT id FROM b)")) {
+          assertSameResult(
+              Answers.of(connection, sql, List.of()), QueryResult.of(truth, sql), connection.nativeSQL(sql));
+        }
+      }
+    }
+  }
+
+  /** Nodes 1 and 2 have the same {shard}, and so one Keeper path; nodes 3 and 4 have another. */
+  @Test
+  void replicasOfOneTableAreCopiesHoweverFarOneLags() throws SQLException {
+    String create =
+        "CREATE TABLE copies.lagging UUID '%s' (v UInt32) ENGINE = MergeTree ORDER BY v"
+            .formatted(UUID.randomUUID());
+    for (Node node : cluster.nodes()) {
+      try (Connection connection = DriverManager.getConnection(node.plainUrl("copies"));
+          Statement statement = connection.createStatement()) {
+        statement.execute(create);
+        statement.execute("INSERT INTO lagging SELECT * FROM numbers(%d)".formatted(node.number()));
+        statement.execute("DETACH TABLE lagging");
+        statement.execute("ATTACH TABLE lagging AS REPLICATED");
+      }
+    }
+    try (LiveCatalog catalog = LiveCatalog.open(cluster.node(1).url("copies"), new Properties())) {
+      TableName lagging = new TableName("copies", "lagging");
+      assertThat(catalog.presence(lagging, "front", null)).isEqualTo(Presence.EVERY_NODE);
+      assertThat(catalog.presence(lagging, "main", null)).isEqualTo(Presence.DIFFERENT_ROWS);
+      assertThat(catalog.cluster("main").orElseThrow().shards().get(0).users()).containsExactly("default");
+    }
+  }
+
+  @Test
+  void anInsertSelectReachesEveryReplica() throws SQLException {
+    table("d", "main", "0, 0 FROM numbers(0)");
+    try (Connection connection =
+            DriverManager.getConnection(cluster.node(1).url("copies") + "?" + Annex.AWAIT_PLACEMENT);
+        Statement statement = connection.createStatement()) {
+      statement.execute("INSERT INTO d SELECT * FROM a");
+    }
+    assertThat(cluster.nodes())
+        .extracting(node -> node.value("SELECT count() FROM copies.d_l"))
+        .containsOnly("30");
+  }
+
   private static void table(String name, String copiesCluster, String rows) {
-    String local = "CREATE TABLE %s." + name + "_l " + COLUMNS + " ENGINE = MergeTree ORDER BY id;";
+    String engine = " ENGINE = MergeTree ORDER BY intHash32(id + v) SAMPLE BY intHash32(id + v);";
+    String local = "CREATE TABLE %s." + name + "_l " + COLUMNS + engine;
     String distributed =
         "CREATE TABLE %1$s."
             + name

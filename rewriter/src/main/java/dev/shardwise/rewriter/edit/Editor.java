@@ -1,5 +1,6 @@
 package dev.shardwise.rewriter.edit;
 
+import java.util.Objects;
 import dev.shardwise.rewriter.Edit;
 import dev.shardwise.rewriter.edit.Change.Layer;
 import dev.shardwise.rewriter.edit.Change.Side;
@@ -138,7 +139,7 @@ public final class Editor {
     }
     for (Sql.Part part : parts) {
       if (part instanceof Sql.Copied copied) {
-        copy(copied.span(), change.layer(), pieces);
+        copy(copied.span(), Objects.requireNonNullElse(copied.below(), change.layer()), pieces);
       } else {
         addWords(((Sql.Words) part).text(), pieces);
       }

@@ -1,5 +1,7 @@
 package dev.shardwise.rewriter.edit;
 
+import dev.shardwise.rewriter.edit.Change.Layer;
+import org.jspecify.annotations.Nullable;
 import dev.shardwise.rewriter.syntax.Quoting;
 import dev.shardwise.rewriter.syntax.Span;
 import java.util.ArrayList;
@@ -13,8 +15,12 @@ public final class Sql {
 
   record Words(String text) implements Part {}
 
-  /** A copy has the changes that lie inside it. */
-  record Copied(Span span) implements Part {}
+  /**
+   * A copy has the changes that lie inside it.
+   *
+   * @param below at its edges, the changes of earlier layers count; null for the copier's own layer
+   */
+  record Copied(Span span, Change.@Nullable Layer below) implements Part {}
 
   private final List<Part> parts = new ArrayList<>();
 
@@ -42,7 +48,13 @@ public final class Sql {
   }
 
   public Sql copy(Span span) {
-    parts.add(new Copied(span));
+    parts.add(new Copied(span, null));
+    return this;
+  }
+
+  /** A copy of a table of FROM, without any subquery that is put around it. */
+  public Sql copyTable(Span span) {
+    parts.add(new Copied(span, Change.Layer.TABLE));
     return this;
   }
 

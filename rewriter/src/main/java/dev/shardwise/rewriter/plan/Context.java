@@ -1,5 +1,8 @@
 package dev.shardwise.rewriter.plan;
 
+import dev.shardwise.rewriter.scope.Input;
+import dev.shardwise.rewriter.scope.Membership;
+import java.util.stream.Stream;
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.catalog.Catalog;
@@ -20,8 +23,11 @@ import java.util.stream.IntStream;
 
 /** What holds for the whole of the statement being planned. */
 final class Context {
-  final Tokens tokens;
-  final Statement statement;
+  /** How much deeper optimisations can nest subqueries. */
+ private static final int LEVELS_ADDED = 6;
+
+ final Tokens tokens;
+ final Statement statement;
 
   /** The SELECTs of the statement's own text. */
   final List<Block> blocks;
@@ -107,6 +113,7 @@ final class Context {
   boolean mayOptimise(Block block) {
     return isEditable(block)
         && server.filteredNames().isEmpty()
+ && tokens.depth() + LEVELS_ADDED <= server.settings.limit(Setting.MAX_SUBQUERY_DEPTH)
         && (server.newAnalyzer()
             || blocks.stream()
                 .flatMap(any -> any.memberships().stream())
@@ -135,6 +142,16 @@ final class Context {
                 in.right() instanceof Relation.Derived derived
                     && !derived.named()
                     && derived.query().blocks().contains(block));
+  }
+
+  /** What stands in each FROM, and on the right of each IN. */
+  Stream<Relation> relations() {
+    return blocks.stream()
+        .flatMap(
+            block ->
+                Stream.concat(
+                    block.inputs().stream().map(Input::relation),
+                    block.memberships().stream().map(Membership::right)));
   }
 
   /** Whether the statement stores its rows, and so has no second try. */

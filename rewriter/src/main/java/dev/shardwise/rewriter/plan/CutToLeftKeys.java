@@ -136,12 +136,12 @@ final class CutToLeftKeys implements Narrowing.Way {
     if (isFinal(side)) {
       throw new Refusal("a row that is replaced between the two reads could be lost");
     }
-    Sql table = new Sql().copy(left.source().span());
+    Sql table = new Sql().copyTable(left.source().span());
     Sql key = new Sql().name(pair.left().column().name());
     Sql keys = select(key, table, filters);
     if (returnsUnmatchedLeftRows(side)) {
-      if (leftRows > MOST_ROWS_FOR_AN_ARRAY) {
-        throw new Refusal("the keys are too many for an array");
+      if (leftRows > MOST_ROWS_FOR_AN_ARRAY || side.context.server.cachesOnlyDeterministicQueries()) {
+ throw new Refusal("the keys cannot be kept in an array");
       }
       // The server computes equal scalar subqueries once, however often they stand in a statement.
       Sql array = select(Sql.of("groupUniqArray(").add(key).add(")"), table, filters);

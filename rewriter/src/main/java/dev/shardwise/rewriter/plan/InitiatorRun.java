@@ -204,6 +204,10 @@ final class InitiatorRun {
     }
     outcome.add(
         choice.priced(context.costs.onShards(in.right(), in.global(), inside, shards.count())));
+    outcome.addAll(
+        choice.strategy() == Strategy.GATHER
+            ? StatementSettings.allowPin(context, site)
+            : new Limits(context).repeatedReads(site, in.right(), shards.count()));
   }
 
   private @Nullable String whyItMustStay(Membership in, Shards.Sight sight) {

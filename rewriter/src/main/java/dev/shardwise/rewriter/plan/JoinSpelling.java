@@ -53,7 +53,9 @@ final class JoinSpelling {
       }
     }
     if (conditions.isEmpty()) {
-      if (!context.server.joinsOnConstant() || relatesSides(chain, step)) {
+      boolean mayHash =
+          new Limits(context).inTheWay(Limits.Of.JOIN, () -> new Sizes(context).rows(step.right().relation())) == null;
+      if (!context.server.joinsOnConstant() || !mayHash || relatesSides(chain, step)) {
         throw new Refusal("a CROSS JOIN cannot be GLOBAL, and WHERE has no plain equality for ON");
       }
       conditions.add(Sql.of("1 = 1"));

@@ -160,8 +160,10 @@ final class OnShards {
   }
 
   private Outcome priced(Choice choice, Outcome inside) {
+    int shards = run.shards.count();
     return new Outcome()
-        .add(choice.priced(context.costs.onShards(right, global, inside, run.shards.count())))
+        .add(choice.priced(context.costs.onShards(right, global, inside, shards)))
+        .addAll(choice.strategy() == Strategy.COLOCATE ? List.of() : new Limits(context).repeatedReads(site, right, shards))
         .add(inside);
   }
 }

@@ -100,7 +100,8 @@ public final class Planner {
       QueryPlanner planner = new QueryPlanner(context);
       outcome.add(planner.statement(parts.get(0).relation()));
       RepeatedSubqueries.cure(context, outcome);
-      StatementSettings.check(context, outcome);
+      KeyedClusters.cure(context, outcome);
+ StatementSettings.check(context, outcome);
       new ShardSkipping(planner).checkPlacement(outcome);
       new FinalAcrossShards(planner).report(outcome);
     } else {

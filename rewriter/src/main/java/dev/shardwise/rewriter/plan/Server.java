@@ -65,6 +65,12 @@ final class Server {
     return newAnalyzer && settings.mayBeOn(Setting.REWRITE_IN_TO_JOIN);
   }
 
+  /** Whether a call of {@code rand()} or {@code arrayJoin()} would fail the query. */
+  boolean cachesOnlyDeterministicQueries() {
+    return settings.mayBeOn(Setting.USE_QUERY_CACHE)
+        && settings.mayBe(Setting.QUERY_CACHE_NONDETERMINISTIC_FUNCTION_HANDLING, "throw");
+  }
+
   /** Whether all reads of a MergeTree table by one query on one node see the same parts. */
   boolean readsOneSnapshot() {
     return !settings.mayBeOff(Setting.ENABLE_SHARED_STORAGE_SNAPSHOT_IN_QUERY);

@@ -15,29 +15,53 @@ final class StatementSettings {
   static final String BARE_FILTER =
       "additional_table_filters names a table without its database, or by an alias, which the shards would miss";
 
-  private static final String IN_TO_JOIN =
-      "rewrite_in_to_join would make a correlated subquery of an IN, which the server refuses on a cluster";
-
   private StatementSettings() {}
 
   static void check(Context context, Outcome outcome) {
-    Settings settings = context.server.settings;
-    boolean hasProfile = settings.isWritten(Setting.PROFILE);
-    if (!context.hasInOrJoin
-        || !(hasProfile || context.server.turnsInsIntoJoins())
-        || !readsShards(context)) {
+    if (!context.hasInOrJoin || context.relations().noneMatch(context::readsShards)) {
       return;
     }
-    if (hasProfile) {
+    Settings settings = context.server.settings;
+    boolean joins = context.blocks.stream().anyMatch(block -> block.inputs().size() > 1);
+    if (settings.isWritten(Setting.PROFILE)) {
       outcome.add(
-          Choice.doubt(
-              Site.STATEMENT,
-              Rule.UNSAFE_SETTING,
+          doubt(
               "The statement takes settings from a profile, which Shardwise cannot see. Set the profile for the user or the session."));
+    }
+    if (joins && settings.values(Setting.JOIN_ALGORITHM).contains("direct")) {
+      outcome.add(doubt("A direct join cannot read a sharded table. Add hash to join_algorithm."));
+    }
+    if (settings.mayBeOn(Setting.ASTERISK_INCLUDE_VIRTUAL_COLUMNS)) {
+      outcome.add(
+          context.blocks.stream().allMatch(block -> block.names().stars().isEmpty())
+              ? switchOff(context, Site.STATEMENT, Setting.ASTERISK_INCLUDE_VIRTUAL_COLUMNS, "a star that a rewrite adds must take the table's own columns alone")
+              : doubt("With asterisk_include_virtual_columns, a star takes other columns from a Distributed table than from a local one."));
+    }
+    if (joins && settings.mayBeOn(Setting.ENFORCE_STRICT_IDENTIFIER_FORMAT)) {
+      outcome.add(
+          switchOff(context, Site.STATEMENT, Setting.ENFORCE_STRICT_IDENTIFIER_FORMAT, "the shards would refuse a label that has a table's name in it"));
     }
     if (context.server.turnsInsIntoJoins()) {
       keepIns(context, outcome);
     }
+    outcome.addAll(new Limits(context).silentCuts());
+  }
+
+  /** What must change for an IN to be kept on the initiator by {@link InSpelling#PIN}. */
+  static List<Choice> allowPin(Context context, Site site) {
+    return context.server.cachesOnlyDeterministicQueries()
+        ? List.of(switchOff(context, site, Setting.USE_QUERY_CACHE, "the cache refuses the rand() that keeps an IN on the initiator"))
+        : List.of();
+  }
+
+  private static Choice switchOff(Context context, Site site, Setting setting, String harm) {
+    return context.server.settings.mayChange(setting)
+        ? cure(site, setting, 0, harm, context.changeThroughout(setting, 0))
+        : Choice.doubt(site, Rule.UNSAFE_SETTING, "It needs " + setting + " = 0, which this user may not set, because " + harm + ".");
+  }
+
+  private static Choice doubt(String reason) {
+    return Choice.doubt(Site.STATEMENT, Rule.UNSAFE_SETTING, reason);
   }
 
   /** The harm is a clause that says what the user's value would do. */
@@ -76,26 +100,7 @@ final class StatementSettings {
                         != Strategy.BROADCAST)
             .map(Site::of)
             .findFirst();
-    Setting setting = Setting.REWRITE_IN_TO_JOIN;
-    plain.ifPresent(
-        site ->
-            outcome.add(
-                context.server.settings.mayChange(setting)
-                    ? cure(site, setting, 0, IN_TO_JOIN, context.changeThroughout(setting, 0))
-                    : Choice.doubt(
-                        site,
-                        Rule.UNSAFE_SETTING,
-                        "It may fail, because "
-                            + IN_TO_JOIN
-                            + ". Switch that setting off for this user.")));
-  }
-
-  private static boolean readsShards(Context context) {
-    return context.blocks.stream()
-        .anyMatch(
-            block ->
-                block.inputs().stream().anyMatch(input -> context.readsShards(input.relation()))
-                    || block.memberships().stream()
-                        .anyMatch(in -> context.readsShards(in.right())));
+    String harm = "the server would make a correlated subquery of an IN, and refuse that on a cluster";
+    plain.ifPresent(site -> outcome.add(switchOff(context, site, Setting.REWRITE_IN_TO_JOIN, harm)));
   }
 }

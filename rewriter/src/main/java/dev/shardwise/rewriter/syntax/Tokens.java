@@ -203,7 +203,7 @@ public final class Tokens {
   }
 
   /** How deep brackets nest. */
-  int depth() {
+  public int depth() {
     return depth;
   }
 

@@ -1,5 +1,6 @@
 package dev.shardwise.rewriter.catalog;
 
+import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -28,7 +29,24 @@ class EngineTest {
   @Test
   void thePrimaryKeyOutranksTheSortingKey() {
     assertThat(parse("MergeTree PRIMARY KEY (a, toDate(b)) ORDER BY (a, toDate(b), c) TTL d"))
-        .isEqualTo(new Engine.Plain("MergeTree", List.of("a", "b")));
+        .isEqualTo(new Engine.Plain("MergeTree", List.of("a", "b"), List.of("a", "toDate(b)", "c")));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          PRIMARY KEY id SOURCE(CLICKHOUSE(TABLE 't')) LAYOUT(FLAT())           | [db.t]
+          source(clickhouse(host 'localhost' port tcpPort() db other table t)) | [other.t]
+          SOURCE(CLICKHOUSE(QUERY 'SELECT * FROM x.t JOIN u USING id'))         | [x.t, db.u]
+          SOURCE(CLICKHOUSE(HOST 'elsewhere' TABLE 't'))                        | []
+          SOURCE(MYSQL(TABLE 't'))                                              | []
+          SOURCE(CLICKHOUSE(TABLE                                               | []
+          """)
+  void aDictionaryKnowsTheTablesOfItsOwnNodeThatItIsLoadedFrom(String definition, String sources) {
+    assertThat(((Engine.Lookup) Engine.dictionary(definition, "db")).sources()).hasToString(sources);
   }
 
   @Test

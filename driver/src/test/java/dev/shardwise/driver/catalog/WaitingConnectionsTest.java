@@ -1,0 +1,47 @@
+package dev.shardwise.driver.catalog;
+
+import java.sql.Connection;
+import java.util.Optional;
+import java.lang.reflect.Proxy;
+import java.sql.SQLException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import static org.assertj.core.api.Assertions.assertThat;
+class WaitingConnectionsTest {
+  private static final Connection CONNECTION =
+      (Connection)
+          Proxy.newProxyInstance(
+              WaitingConnectionsTest.class.getClassLoader(),
+              new Class<?>[] {Connection.class},
+              (self, method, arguments) -> null);
+
+  private final WaitingConnections waiting = new WaitingConnections();
+
+  @Test
+  void aConnectionThatItsOwnerHasTakenBackIsNotUsed() throws SQLException {
+    WaitingConnections.Offer offer = waiting.offer(CONNECTION);
+    assertThat(waiting.use(connection -> "used")).contains("used");
+
+    offer.close();
+    assertThat(waiting.use(connection -> "used")).isEmpty();
+  }
+
+  @Test
+  @Timeout(30)
+  void itsOwnerGetsItBackOnlyWhenTheLookUpHasEnded() throws Exception {
+    Thread owner = new Thread(waiting.offer(CONNECTION)::close);
+
+    Optional<Thread.State> meanwhile =
+        waiting.use(
+            connection -> {
+              owner.start();
+              while (owner.getState() != Thread.State.WAITING && owner.isAlive()) {
+                Thread.onSpinWait();
+              }
+              return owner.getState();
+            });
+
+    assertThat(meanwhile).contains(Thread.State.WAITING);
+    owner.join();
+  }
+}

@@ -1,0 +1,56 @@
+package dev.shardwise.it;
+
+import java.util.ArrayList;
+import java.sql.Connection;
+import java.util.List;
+import java.sql.ResultSet;
+import dev.shardwise.rewriter.Rule;
+import java.sql.SQLException;
+import java.sql.Statement;
+import static org.assertj.core.api.Assertions.assertThat;
+/** Holds what {@code EXPLAIN SHARDWISE} says of a case against the case's own lines. */
+public final class Decisions {
+  private Decisions() {}
+
+  private record Decision(String strategy, String rule, String reason, boolean safe) {}
+
+  public static void assertAsRecorded(Connection connection, String sql, Case given)
+      throws SQLException {
+    List<Decision> decisions = explain(connection, sql);
+    assertThat(plan(decisions)).as("%s: %s", given, decisions).isEqualTo(given.plan());
+    assertThat(decisions).as(given.name()).allMatch(Decision::safe).hasSameSizeAs(given.reasons());
+    for (int i = 0; i < decisions.size(); i++) {
+      Decision decision = decisions.get(i);
+      String[] recorded = given.reasons().get(i).split(": ", 2);
+      assertThat(decision.strategy() + " " + decision.rule()).as(given.name()).isEqualTo(recorded[0]);
+      assertThat(decision.reason()).as(given.name()).contains(recorded[1]);
+    }
+  }
+
+  private static String plan(List<Decision> decisions) {
+    List<String> strategies =
+        decisions.stream()
+            .filter(decision -> !Rule.withId(decision.rule()).orElseThrow().optional())
+            .map(Decision::strategy)
+            .filter(strategy -> !strategy.equals("keep"))
+            .distinct()
+            .toList();
+    return strategies.isEmpty() ? "keep" : strategies.size() == 1 ? strategies.get(0) : "mixed";
+  }
+
+  private static List<Decision> explain(Connection connection, String sql) throws SQLException {
+    List<Decision> decisions = new ArrayList<>();
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery("EXPLAIN SHARDWISE " + sql)) {
+      while (rows.next()) {
+        decisions.add(
+            new Decision(
+                rows.getString("strategy"),
+                rows.getString("rule"),
+                rows.getString("reason"),
+                rows.getString("safe").equals("yes")));
+      }
+    }
+    return decisions;
+  }
+}

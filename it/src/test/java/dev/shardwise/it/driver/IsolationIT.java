@@ -1,0 +1,95 @@
+package dev.shardwise.it.driver;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.sql.Connection;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.List;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.net.ServerSocket;
+import java.sql.Statement;
+import dev.shardwise.driver.planning.StatisticsMXBean;
+import org.junit.jupiter.api.Test;
+import java.util.UUID;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+/** What goes wrong for one database, statement or session spoils no other plan. */
+class IsolationIT {
+  @Test
+  void aMySqlDatabaseThatIsDownIsNeverContacted() throws Exception {
+    Pair pair = Pair.create();
+    String database = Lab.newName("mysql");
+    AtomicInteger calls = new AtomicInteger();
+    try (ServerSocket down = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
+      new Thread(() -> hangUpOnEach(down, calls)).start();
+      Lab.node(1)
+          .execute(
+              "ATTACH DATABASE %s ENGINE = MySQL('127.0.0.1:%d', 'shop', 'user', '')"
+                  .formatted(database, down.getLocalPort()));
+      int before = calls.get();
+      try (Connection connection = Lab.connect("shardwise.mode=strict", Jdbc.ownCatalog())) {
+        String overLocalTable = pair.join().replace(pair.right(), pair.right() + "_l");
+        assertThat(value(connection, overLocalTable)).isEqualTo(Pair.MATCHES);
+        assertThat(calls).hasValue(before);
+      } finally {
+        Lab.node(1).execute("DROP DATABASE " + database);
+      }
+    }
+  }
+
+  @Test
+  void aTypoFlushesNoListing() throws SQLException {
+    Counters counters = new Counters();
+    try (Connection connection = Jdbc.school(Jdbc.ownCatalog(), "shardwise.catalog_refresh=1h")) {
+      String elsewhere = Jdbc.JOIN.replace("student", "truth.student").replace("score", "truth.score");
+      value(connection, Jdbc.JOIN);
+      value(connection, elsewhere);
+      StatisticsMXBean statistics = counters.ofNewCatalog();
+      long lookups = statistics.getLookups();
+
+      for (String typo : List.of("SELECT nmae FROM student", "SELEC 1", "DROP TABEL student")) {
+        assertThatThrownBy(() -> Jdbc.execute(connection, typo)).isInstanceOf(SQLException.class);
+        value(connection, Jdbc.JOIN);
+      }
+      assertThat(statistics.getLookups()).isEqualTo(lookups);
+
+      // The rewrite could be at fault here, so this statement lists its own database again.
+      assertThatThrownBy(() -> value(connection, Jdbc.JOIN + " WHERE nmae")).hasMessageContaining("47");
+      value(connection, Jdbc.JOIN);
+      lookups = statistics.getLookups();
+      value(connection, elsewhere);
+      assertThat(statistics.getLookups()).isEqualTo(lookups);
+    }
+  }
+
+  @Test
+  void aSessionThatCannotBeAskedIsNotPlannedOnItsOldSettings() throws SQLException {
+    String session = "clickhouse_setting_session_id=" + UUID.randomUUID();
+    try (Connection connection = Jdbc.school(session);
+        Connection other = Jdbc.school(session);
+        Statement streaming = other.createStatement()) {
+      assertThat(connection.nativeSQL(Jdbc.JOIN)).contains("score_l");
+      Jdbc.execute(other, "SET additional_table_filters = {'school.score': 'score > 40'}");
+
+      try (ResultSet busy = streaming.executeQuery("SELECT rand64() FROM numbers(20000000)");
+          PreparedStatement prepared = connection.prepareStatement(Jdbc.JOIN)) {
+        assertThat(busy.next()).isTrue();
+        assertThat(warnings(prepared)).singleElement().asString().contains("01S12", "session's settings");
+        assertThat(connection.nativeSQL(Jdbc.JOIN)).isEqualTo(Jdbc.JOIN);
+      }
+    }
+  }
+
+  private static void hangUpOnEach(ServerSocket server, AtomicInteger calls) {
+    try {
+      while (true) {
+        server.accept().close();
+        calls.incrementAndGet();
+      }
+    } catch (IOException closed) {
+      // The test has ended.
+    }
+  }
+}
