@@ -1,10 +1,5 @@
 package dev.shardwise.it;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,21 +20,27 @@ import java.util.regex.Pattern;
  * </pre>
  */
 public record Case(
-    String name, String plan, int partials, String why, List<String> reasons, String query, String example) {
+    String name,
+    String plan,
+    int partials,
+    String why,
+    List<String> reasons,
+    String query,
+    String example) {
   private static final Pattern FORM =
       Pattern.compile(
           "(?<name>\\S+)\\Rplan: (?<plan>colocate|broadcast|gather|mixed|keep)\\R"
               + "partials: (?<partials>\\d+)\\R(?:why: (?<why>.*?)\\R)?"
               + "(?<reasons>(?:reason: [^\\r\\n]*\\R)*)"
- + "-- query\\R(?<query>.*?)(?:\\R-- example\\R(?<example>.*))?",
+              + "-- query\\R(?<query>.*?)(?:\\R-- example\\R(?<example>.*))?",
           Pattern.DOTALL);
 
   /** The cases in a resource, named from the root of the class path. */
   public static List<Case> read(String resource) {
     return Resources.records(resource).stream().map(Case::parse).toList();
- }
+  }
 
-private static Case parse(String block) {
+  private static Case parse(String block) {
     Matcher parts = FORM.matcher(block.strip());
     if (!parts.matches()) {
       throw new IllegalArgumentException("Not a case: == " + block);
@@ -50,8 +51,8 @@ private static Case parse(String block) {
         parts.group("plan"),
         Integer.parseInt(parts.group("partials")),
         parts.group("why") == null ? "" : parts.group("why"),
- parts.group("reasons").lines().map(line -> line.substring("reason: ".length())).toList(),
- query,
+        parts.group("reasons").lines().map(line -> line.substring("reason: ".length())).toList(),
+        query,
         parts.group("example") == null ? query : parts.group("example").strip());
   }
 

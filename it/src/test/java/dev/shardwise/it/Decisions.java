@@ -1,13 +1,15 @@
 package dev.shardwise.it;
 
-import java.util.ArrayList;
-import java.sql.Connection;
-import java.util.List;
-import java.sql.ResultSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.shardwise.rewriter.Rule;
+import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Holds what {@code EXPLAIN SHARDWISE} says of a case against the case's own lines. */
 public final class Decisions {
   private Decisions() {}
@@ -22,7 +24,9 @@ public final class Decisions {
     for (int i = 0; i < decisions.size(); i++) {
       Decision decision = decisions.get(i);
       String[] recorded = given.reasons().get(i).split(": ", 2);
-      assertThat(decision.strategy() + " " + decision.rule()).as(given.name()).isEqualTo(recorded[0]);
+      assertThat(decision.strategy() + " " + decision.rule())
+          .as(given.name())
+          .isEqualTo(recorded[0]);
       assertThat(decision.reason()).as(given.name()).contains(recorded[1]);
     }
   }

@@ -1,11 +1,12 @@
 package dev.shardwise.it;
 
-import java.util.Arrays;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import java.nio.charset.StandardCharsets;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+
 /** Reads test data, named from the root of the class path. */
 public final class Resources {
   private Resources() {}

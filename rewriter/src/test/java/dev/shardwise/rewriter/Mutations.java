@@ -1,10 +1,10 @@
 package dev.shardwise.rewriter;
 
-import java.util.Map;
 import dev.shardwise.rewriter.syntax.TokenKind;
 import dev.shardwise.rewriter.syntax.Tokens;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 
@@ -24,7 +24,15 @@ final class Mutations {
           TokenKind.NUMBER,
           List.of("0", "1", "2", "100", "0.5"),
           TokenKind.STRING,
-          List.of("'score'", "'attendance'", "'db.score'", "'main'", "'reversed'", "'23.8'", "'break'", "''"),
+          List.of(
+              "'score'",
+              "'attendance'",
+              "'db.score'",
+              "'main'",
+              "'reversed'",
+              "'23.8'",
+              "'break'",
+              "''"),
           TokenKind.LITERAL_LIST,
           List.of("(1)", "(" + "1234567, ".repeat(20_000) + "1)"));
 

@@ -1,11 +1,11 @@
 package dev.shardwise.rewriter;
 
-import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -63,7 +63,10 @@ class PropertiesTest {
   @Provide
   Arbitrary<PlanCase> withLiterals() {
     return Arbitraries.of(
-        CASES.stream().filter(given -> SqlText.of(given.sql()).shape().matches("(?s).*( 0|''|\\(\\.\\.\\)).*")).toList());
+        CASES.stream()
+            .filter(
+                given -> SqlText.of(given.sql()).shape().matches("(?s).*( 0|''|\\(\\.\\.\\)).*"))
+            .toList());
   }
 
   @Property(seed = SEED, tries = 5_000)

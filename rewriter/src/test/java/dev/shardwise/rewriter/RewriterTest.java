@@ -73,12 +73,17 @@ class RewriterTest {
   @Test
   void anInsertIsGatheredWhereAConstraintFixesTheSetting() {
     Session session =
-        new Session("db", Map.of(), Set.of(), Set.of(), Set.of("parallel_distributed_insert_select"));
+        new Session(
+            "db", Map.of(), Set.of(), Set.of(), Set.of("parallel_distributed_insert_select"));
     assertThat(
             new Rewriter(Options.DEFAULTS)
-                .plan("INSERT INTO fee SELECT cls, count() FROM student GROUP BY cls", catalog, session)
+                .plan(
+                    "INSERT INTO fee SELECT cls, count() FROM student GROUP BY cls",
+                    catalog,
+                    session)
                 .sql())
-        .isEqualTo("INSERT INTO fee SELECT cls, count() FROM (SELECT * FROM student) AS `student` GROUP BY cls");
+        .isEqualTo(
+            "INSERT INTO fee SELECT cls, count() FROM (SELECT * FROM student) AS `student` GROUP BY cls");
   }
 
   @Test

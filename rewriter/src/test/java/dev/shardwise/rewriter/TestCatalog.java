@@ -1,6 +1,5 @@
 package dev.shardwise.rewriter;
 
-import java.util.Set;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Column;
@@ -18,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** A catalog in memory, for tests of what the planner writes. The cluster tests judge the rows. */
 final class TestCatalog implements Catalog {
@@ -138,7 +138,15 @@ final class TestCatalog implements Catalog {
     List<String> hosts =
         name.equals("reversed") ? List.of("d", "c", "b", "a") : List.of("a", "b", "c", "d");
     return Optional.of(
-        new Cluster(hosts.stream().map(host -> new Cluster.Shard(1, List.of(host), Set.of(name.equals("other_user") ? "guest" : "default"))).toList()));
+        new Cluster(
+            hosts.stream()
+                .map(
+                    host ->
+                        new Cluster.Shard(
+                            1,
+                            List.of(host),
+                            Set.of(name.equals("other_user") ? "guest" : "default")))
+                .toList()));
   }
 
   @Override

@@ -24,7 +24,6 @@ final class LookupSettings {
           Map.entry("parallel_replicas_count", "0"),
           Map.entry("final", "0"),
           Map.entry("additional_result_filter", ""),
-          
           Map.entry("offset", "0"));
 
   /** Those of them that cannot mislead a query which counts the nodes that answer it. */
@@ -35,7 +34,7 @@ final class LookupSettings {
   private static final Map<String, String> UNCUT =
       Map.ofEntries(
           Map.entry("limit", "0"),
- Map.entry("additional_table_filters", "{}"),
+          Map.entry("additional_table_filters", "{}"),
           Map.entry("max_result_rows", "0"),
           Map.entry("prefer_global_in_and_join", "0"),
           Map.entry("join_algorithm", "hash"),

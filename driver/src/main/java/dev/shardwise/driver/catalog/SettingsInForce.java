@@ -65,8 +65,8 @@ record SettingsInForce(Map<String, String> values, Set<String> changed, Set<Stri
           switch (ErrorCodes.of(e)) {
             case ErrorCodes.QUERY_CACHE_USED_WITH_SYSTEM_TABLE -> Map.of("use_query_cache", "0");
             case ErrorCodes.UNKNOWN_IDENTIFIER -> Map.of("additional_result_filter", "");
-            
- default -> Map.of();
+
+            default -> Map.of();
           };
       if (lifted.keySet().containsAll(cure.keySet())) {
         throw e;

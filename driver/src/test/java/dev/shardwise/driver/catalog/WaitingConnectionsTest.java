@@ -1,12 +1,14 @@
 package dev.shardwise.driver.catalog;
 
-import java.sql.Connection;
-import java.util.Optional;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.lang.reflect.Proxy;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class WaitingConnectionsTest {
   private static final Connection CONNECTION =
       (Connection)

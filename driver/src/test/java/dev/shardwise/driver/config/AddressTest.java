@@ -80,7 +80,8 @@ class AddressTest {
   @ParameterizedTest
   @CsvSource({"?, ''", "?a=1&, ?a=1", "?&a=1&&b=2, ?a=1&b=2", "?shardwise.mode=warn&, ''"})
   void anEmptyParameterIsLeftOutOfLookUps(String written, String forLookups) throws SQLException {
-    assertThat(Address.of(BASE + written, null).forLookups().vendorUrl()).endsWith("/db" + forLookups);
+    assertThat(Address.of(BASE + written, null).forLookups().vendorUrl())
+        .endsWith("/db" + forLookups);
   }
 
   @Test

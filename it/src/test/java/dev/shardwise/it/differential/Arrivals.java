@@ -2,20 +2,21 @@ package dev.shardwise.it.differential;
 
 import dev.shardwise.it.planner.Annex;
 import dev.shardwise.it.planner.Answers;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
+import dev.shardwise.testkit.QueryResult;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.List;
-import dev.shardwise.testkit.QueryResult;
-import java.sql.SQLException;
-import java.util.Set;
-import java.sql.Statement;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+
 /**
  * Generated joins from a table that grows while they run. Each treats its left rows alone, so it
  * must return the rows of all that had arrived when it began, and no row that one node would not
@@ -45,7 +46,9 @@ final class Arrivals {
     try (Connection writer = DriverManager.getConnection(url("", "annex"));
         Connection cluster = DriverManager.getConnection(url("shardwise:", "annex") + options);
         Connection oneNode = DriverManager.getConnection(url("", "annex_truth"))) {
-      arrived.set(Integer.parseInt(QueryResult.of(writer, "SELECT count() FROM inbox").rows().get(0).get(0)));
+      arrived.set(
+          Integer.parseInt(
+              QueryResult.of(writer, "SELECT count() FROM inbox").rows().get(0).get(0)));
       insert(writer, RECENT_ROWS);
       Future<?> writing =
           thread.submit(
@@ -108,13 +111,13 @@ final class Arrivals {
 
   private static List<List<String>> rowsBelow(Connection oneNode, String sql, int seq)
       throws SQLException {
-    return Answers.of(oneNode, sql.replace(" WHERE ", " WHERE a.seq < " + seq + " AND "), List.of()).rows();
+    return Answers.of(oneNode, sql.replace(" WHERE ", " WHERE a.seq < " + seq + " AND "), List.of())
+        .rows();
   }
 
   private static String query(Dice dice, int firstRow) {
     String key = dice.oneOf("key", "id", "id", "other");
-    String kind =
-        dice.oneOf("kind", "LEFT", "LEFT", "LEFT ANTI", "LEFT ANY", "LEFT SEMI", "INNER");
+    String kind = dice.oneOf("kind", "LEFT", "LEFT", "LEFT ANTI", "LEFT ANY", "LEFT SEMI", "INNER");
     String settings =
         dice.oneOf(
             "settings",

@@ -9,7 +9,7 @@ import java.util.List;
 final class Conditions {
   static final String GUARD = "(SELECT 0)";
 
- private Conditions() {}
+  private Conditions() {}
 
   static String any(Dice dice, Context context, Scope scope) {
     return switch (dice.weighted("connective", 84, 10, 3, 3)) {
@@ -63,7 +63,9 @@ final class Conditions {
 
   /** A function that throws for 0, behind a condition that no planner would copy. */
   static String guarded(Dice dice, Scope scope) {
-    return ("%1$s != " + GUARD + " AND "
+    return ("%1$s != "
+            + GUARD
+            + " AND "
             + dice.oneOf(
                 "function",
                 "intDiv(500, %1$s) != 3",
@@ -86,7 +88,8 @@ final class Conditions {
               "%s < 's5'",
               "%s NOT LIKE '%%1%%'",
               "length(%s) < 4")
-.formatted(field.column().type() == Column.Type.UUID_KEY ? "toString(" + name + ")" : name);
+          .formatted(
+              field.column().type() == Column.Type.UUID_KEY ? "toString(" + name + ")" : name);
     }
     // Most rows pass, since an empty answer shows little.
     int span = field.column().span();
@@ -160,7 +163,9 @@ final class Conditions {
     String alias = context.fresh("k");
     inner.add(alias, table);
     String filter =
-        dice.chance("filter", 60) ? " WHERE " + any(dice.at("filter"), context.inside(table.family()), inner) : "";
+        dice.chance("filter", 60)
+            ? " WHERE " + any(dice.at("filter"), context.inside(table.family()), inner)
+            : "";
     return "%s %s (SELECT %s FROM %s %s%s)"
         .formatted(
             scope.spell(dice, key),

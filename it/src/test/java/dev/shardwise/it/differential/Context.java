@@ -12,7 +12,9 @@ import java.util.stream.Stream;
  */
 record Context(
     int depth,
-    List<Relation> ctes, List<WithAlias> aliases, String family,
+    List<Relation> ctes,
+    List<WithAlias> aliases,
+    String family,
     boolean oldAnalyzer,
     boolean prepared,
     AtomicInteger names) {

@@ -8,7 +8,6 @@ import dev.shardwise.rewriter.Plan;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,9 +15,6 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 
@@ -26,7 +22,7 @@ import java.util.function.IntConsumer;
 final class Differential {
   private final String server;
   private final boolean forced;
- private final String compatibility;
+  private final String compatibility;
   private final Map<Long, Verdict> verdicts = new ConcurrentSkipListMap<>();
 
   /**
@@ -46,16 +42,18 @@ final class Differential {
           try (Examiner examiner = new Examiner(server)) {
             for (int i = next.getAndIncrement(); i < seeds.size(); i = next.getAndIncrement()) {
               long seed = seeds.get(i);
-              verdicts.put(seed, examiner.throughDriver(Generated.of(seed, compatibility, Set.of()), forced));
+              verdicts.put(
+                  seed,
+                  examiner.throughDriver(Generated.of(seed, compatibility, Set.of()), forced));
               progress.accept(i + 1);
             }
           }
           return null;
         };
     Workers.run(worker);
- }
+  }
 
-long count(Kind kind) {
+  long count(Kind kind) {
     return verdicts.values().stream().filter(verdict -> verdict.kind() == kind).count();
   }
 

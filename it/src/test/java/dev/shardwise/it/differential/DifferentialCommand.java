@@ -1,12 +1,12 @@
 package dev.shardwise.it.differential;
 
-import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.Set;
-import java.util.TreeMap;
 import dev.shardwise.it.planner.Annex;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -25,8 +25,11 @@ public final class DifferentialCommand implements Callable<Integer> {
 
   @Spec CommandSpec spec;
 
-  @Option(names = "--count", paramLabel = "COUNT", description = "How many queries. Default: 20000, or 1000 with --arrivals.")
- Integer wanted;
+  @Option(
+      names = "--count",
+      paramLabel = "COUNT",
+      description = "How many queries. Default: 20000, or 1000 with --arrivals.")
+  Integer wanted;
 
   @Option(names = "--seed", description = "The first query's seed; the next counts on. Default: 1.")
   long seed = 1;
@@ -48,7 +51,9 @@ public final class DifferentialCommand implements Callable<Integer> {
       description = "Run the queries with the defaults of that version, such as 24.8.")
   String compatibility = "";
 
-  @Option(names = "--arrivals", description = "Run joins from a table that grows meanwhile instead.")
+  @Option(
+      names = "--arrivals",
+      description = "Run joins from a table that grows meanwhile instead.")
   boolean arrivals;
 
   @Option(
@@ -87,13 +92,16 @@ public final class DifferentialCommand implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     int count = wanted != null ? wanted : arrivals ? 1_000 : 20_000;
- if (count < 1 || shrink < 0) {
+    if (count < 1 || shrink < 0) {
       throw new ParameterException(
           spec.commandLine(), "--count must be at least 1, and --shrink at least 0");
     }
     List<Long> seeds = only != null ? only : LongStream.range(seed, seed + count).boxed().toList();
     if (print) {
-      seeds.forEach(each -> System.out.printf("Seed %d: %s%n", each, Generated.of(each, compatibility, Set.of())));
+      seeds.forEach(
+          each ->
+              System.out.printf(
+                  "Seed %d: %s%n", each, Generated.of(each, compatibility, Set.of())));
       return 0;
     }
     String address = server == null ? Annex.server() : server;
@@ -157,6 +165,6 @@ public final class DifferentialCommand implements Callable<Integer> {
     }
     System.out.printf("Failing seeds: %s%n%n", run.failingSeeds());
     run.failures(shrink).forEach(System.out::println);
- return 1;
+    return 1;
   }
 }

@@ -13,8 +13,8 @@ record Equalities(List<Field> left, List<Field> right) {
     Scope other = new Scope();
     other.add(source.qualifier(), source.relation());
     // A choice among the left rows would leave no number determined.
- boolean byNumbers = kind.choosesLeft() || dice.chance("by numbers", 20);
- for (Field key : byNumbers ? List.<Field>of() : scope.otherKeys()) {
+    boolean byNumbers = kind.choosesLeft() || dice.chance("by numbers", 20);
+    for (Field key : byNumbers ? List.<Field>of() : scope.otherKeys()) {
       for (Field match : other.otherKeys()) {
         if (key.column().type() == match.column().type()) {
           return new Equalities(List.of(key), List.of(match));

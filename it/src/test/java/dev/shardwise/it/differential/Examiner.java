@@ -1,8 +1,5 @@
 package dev.shardwise.it.differential;
 
-import java.nio.charset.StandardCharsets;
-import java.util.TreeMap;
-import java.net.URLEncoder;
 import static java.util.stream.Collectors.joining;
 
 import dev.shardwise.it.differential.Verdict.Kind;
@@ -10,6 +7,8 @@ import dev.shardwise.it.planner.Annex;
 import dev.shardwise.it.planner.Answers;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.testkit.QueryResult;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -17,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Runs generated queries on the cluster and on the one-node copy. For one thread. */
@@ -56,6 +56,8 @@ final class Examiner implements AutoCloseable {
 
   Verdict throughDriver(Generated query, boolean forced) {
     String url = "jdbc:shardwise:" + url("school", query, List.of()) + "&" + Annex.AWAIT_PLACEMENT;
+    // The tables stand still, and there is a catalog for each set of settings.
+    url += "&shardwise.catalog_refresh=1h&shardwise.verify_interval=1h";
     url += forced ? "&" + Annex.FORCE_OPTIMISATIONS : "";
     Verdict verdict = compare(query, url, query.sql(), query.template().parameters());
     return verdict.fails() && isMarkedUnsafe(url, query.sql())
@@ -76,7 +78,10 @@ final class Examiner implements AutoCloseable {
   /** Sends the query as it is written, through the vendor driver. */
   Verdict asWritten(Generated query) {
     return compare(
-        query, "jdbc:" + url("school", query, List.of()), query.sql(), query.template().parameters());
+        query,
+        "jdbc:" + url("school", query, List.of()),
+        query.sql(),
+        query.template().parameters());
   }
 
   /** Sends a plan's text as it is, through the vendor driver. */
@@ -136,7 +141,11 @@ final class Examiner implements AutoCloseable {
       throws SQLException {
     return Sink.isWrittenBy(sql)
         ? Sink.stored(
-            connection(url), sql, parameters, connection("jdbc:clickhouse://" + server + "/system"), sharded)
+            connection(url),
+            sql,
+            parameters,
+            connection("jdbc:clickhouse://" + server + "/system"),
+            sharded)
         : Answers.of(connection(url), sql, parameters);
   }
 
@@ -149,7 +158,10 @@ final class Examiner implements AutoCloseable {
     return settings.entrySet().stream()
         .map(
             setting ->
-                "clickhouse_setting_" + setting.getKey() + "=" + URLEncoder.encode(setting.getValue(), StandardCharsets.UTF_8))
+                "clickhouse_setting_"
+                    + setting.getKey()
+                    + "="
+                    + URLEncoder.encode(setting.getValue(), StandardCharsets.UTF_8))
         .collect(joining("&", "clickhouse://" + server + "/" + database + "?", ""));
   }
 

@@ -45,7 +45,7 @@ final class FromClause {
       }
     }
     if (!choosesRows && dice.chance("array last", 3)) {
- arrayJoin(dice.at("last array"));
+      arrayJoin(dice.at("last array"));
     } else if (plain && dice.chance("join engine", 2)) {
       joinEngine(dice.at("engine"));
     }
@@ -112,7 +112,7 @@ final class FromClause {
     boolean unconditional = !kind.hasCondition() && product < MAX_ROWS && dice.chance("all", 25);
     double joined = kind.chooses() ? rows : unconditional ? product : product / on.span();
     if (joined > MAX_ROWS) {
-return;
+      return;
     }
 
     List<Field> leftFields = scope.all();

@@ -1,8 +1,8 @@
 package dev.shardwise.it.differential;
 
-import dev.shardwise.rewriter.catalog.ServerVersion;
 import static java.util.stream.Collectors.joining;
 
+import dev.shardwise.rewriter.catalog.ServerVersion;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,7 +20,10 @@ import java.util.regex.Pattern;
  * @param choices those that could still be held
  */
 record Generated(
-    long seed, String compatibility, Set<String> held, Template template,
+    long seed,
+    String compatibility,
+    Set<String> held,
+    Template template,
     Map<String, String> settings,
     List<String> choices) {
   private static final Pattern KEYWORD = Pattern.compile("\\b[A-Z]{2,}\\b");
@@ -32,7 +35,8 @@ record Generated(
   static Generated of(long seed, String compatibility, Set<String> held) {
     Dice dice = Dice.of(seed, held);
     Map<String, String> settings = new TreeMap<>();
-    boolean oldAnalyzer = !compatibility.isEmpty() && !ServerVersion.parse(compatibility).atLeast(24, 3);
+    boolean oldAnalyzer =
+        !compatibility.isEmpty() && !ServerVersion.parse(compatibility).atLeast(24, 3);
     if (!compatibility.isEmpty()) {
       settings.put("compatibility", compatibility);
     }
@@ -51,7 +55,8 @@ record Generated(
       settings.put("prefer_localhost_replica", "0");
     }
     boolean prepared = dice.chance("prepared", 20);
-    Context context = new Context(0, List.of(), List.of(), "", oldAnalyzer, prepared, new AtomicInteger());
+    Context context =
+        new Context(0, List.of(), List.of(), "", oldAnalyzer, prepared, new AtomicInteger());
     String sql =
         respell(
             dice,

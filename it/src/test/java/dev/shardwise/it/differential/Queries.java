@@ -52,7 +52,7 @@ final class Queries {
             "INTERSECT DISTINCT",
             "EXCEPT DISTINCT");
     Shape branch = new Shape(width, shape.named(), shape.firstName());
-Relation first = Select.of(dice.at("select"), context, branch, with);
+    Relation first = Select.of(dice.at("select"), context, branch, with);
     Relation second = Select.of(dice.at("second"), context, branch, List.of());
     String format = with.isEmpty() && dice.chance("brackets", 25) ? "(%s) %s (%s)" : "%s %s %s";
     return new Relation(

@@ -1,7 +1,6 @@
 package dev.shardwise.it.differential;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -26,7 +25,7 @@ final class Scope {
   private final List<Field> fields = new ArrayList<>();
   private final Set<Field> undetermined = new HashSet<>();
   private final List<String> tableNames = new ArrayList<>();
-  
+
   private int tables;
 
   List<Field> add(String qualifier, Relation relation) {
@@ -107,10 +106,7 @@ final class Scope {
         tables == 1
             ? !dice.chance("qualified", 20)
             : dice.chance(
-                "bare",
-                namesOnly(field)
-                    ? 35
-                    : allDetermined() ? (tables == 2 ? 10 : 2) : 0);
+                "bare", namesOnly(field) ? 35 : allDetermined() ? (tables == 2 ? 10 : 2) : 0);
     String name = dice.chance("quoted", 3) ? "`" + field.name() + "`" : field.name();
     return bare || field.qualifier().isEmpty() ? name : field.qualifier() + "." + name;
   }

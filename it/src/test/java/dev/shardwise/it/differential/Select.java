@@ -74,7 +74,7 @@ final class Select {
 
   private void filter(Dice own) {
     if (from.first().stored() && !from.choosesRows() && own.chance("has prewhere", 5)) {
-Scope first = new Scope();
+      Scope first = new Scope();
       first.add(from.first().qualifier(), from.first().relation());
       tail.append(" PREWHERE ").append(Conditions.any(own.at("prewhere"), context, first));
     }
@@ -105,7 +105,6 @@ Scope first = new Scope();
     return shape.width() == 0
         && shape.firstName().isEmpty()
         && scope.allDetermined()
-        
         && (!shape.named() || (from.plain() && !shadowing));
   }
 
@@ -180,8 +179,7 @@ Scope first = new Scope();
       return;
     }
     String listed = String.join(", ", by);
-    
-    
+
     int form = own.weighted("form", 80, unseenKey ? 0 : 8, unseenKey ? 0 : 4, 5, 3);
     tail.append(" GROUP BY ")
         .append(
@@ -204,7 +202,9 @@ Scope first = new Scope();
       tail.append(" HAVING count() > ").append(context.literal(own, own.below("least", 3)));
     } else if (form == 2) {
       String left =
-          groups.isEmpty() || groups.get(0).column().text() || own.chance("aggregate", 25) ? "count()" : groups.get(0).reference();
+          groups.isEmpty() || groups.get(0).column().text() || own.chance("aggregate", 25)
+              ? "count()"
+              : groups.get(0).reference();
       String family = from.first().relation().family();
       tail.append(" HAVING ").append(Conditions.in(own, context, left, family, 1));
     }
@@ -217,11 +217,13 @@ Scope first = new Scope();
       return;
     }
     List<String> order = new ArrayList<>();
-    if (distinct.isEmpty() && !items.get(0).column().text() && own.chance("by in", context.nesting(15))) {
+    if (distinct.isEmpty()
+        && !items.get(0).column().text()
+        && own.chance("by in", context.nesting(15))) {
       String family = from.first().relation().family();
       order.add(Conditions.in(own.at("in"), context, items.get(0).reference(), family, 1));
     }
-    
+
     order.add(
         own.chance("positions", 25)
             ? positions(items.size())

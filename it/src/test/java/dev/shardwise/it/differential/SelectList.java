@@ -1,6 +1,5 @@
 package dev.shardwise.it.differential;
 
-import java.util.Optional;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -8,6 +7,7 @@ import dev.shardwise.it.differential.Scope.Field;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Builds the columns of one SELECT: plain, computed, grouped, aggregated or over a window. */
@@ -80,8 +80,8 @@ final class SelectList {
     return alias.isPresent();
   }
 
-    /** A value of each row. The first ones are most often the sharding columns, in order. */
-void addValue(Dice dice) {
+  /** A value of each row. The first ones are most often the sharding columns, in order. */
+  void addValue(Dice dice) {
     Field field = field(dice);
     String name = scope.spell(dice, field);
     boolean free = shape.width() == 0 && !items.isEmpty();
@@ -129,7 +129,9 @@ void addValue(Dice dice) {
   private Field field(Dice dice) {
     if (items.isEmpty()) {
       boolean anyType = shape.width() == 0 && shape.firstName().isEmpty();
-      return anyType && !scope.otherKeys().isEmpty() ? scope.otherKeys().get(0) : scope.number(dice, 80);
+      return anyType && !scope.otherKeys().isEmpty()
+          ? scope.otherKeys().get(0)
+          : scope.number(dice, 80);
     }
     if (items.size() == 1 && items.get(0).column().text()) {
       return scope.number(dice, 80);

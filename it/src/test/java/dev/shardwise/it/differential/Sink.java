@@ -1,12 +1,13 @@
 package dev.shardwise.it.differential;
 
 import dev.shardwise.it.planner.Answers;
-import java.sql.Connection;
-import java.util.List;
-import java.sql.PreparedStatement;
 import dev.shardwise.testkit.QueryResult;
-import java.sql.SQLException;
 import dev.shardwise.testkit.ShardedCluster;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+
 /** The table that generated statements write to. What one of them has stored is its answer. */
 final class Sink {
   static final String INSERT =
@@ -35,7 +36,9 @@ final class Sink {
       run = ShardedCluster.queryId(statement);
     }
     String from =
-        sharded ? "id % 4 + 1 = _shard_num AS placed FROM annex.sink" : "1 AS placed FROM annex_truth.sink";
+        sharded
+            ? "id % 4 + 1 = _shard_num AS placed FROM annex.sink"
+            : "1 AS placed FROM annex_truth.sink";
     return Answers.of(reader, "SELECT id, n, " + from + " WHERE run = ?", List.of(run));
   }
 }

@@ -46,7 +46,8 @@ record Source(String sql, String qualifier, Relation relation, boolean stored) {
 
   /** Most often a table that is placed like those of the family, or only seems to be. */
   private static Relation table(Dice dice, String family) {
-    List<Relation> all = Stream.of(Tables.ALIKE, Tables.OTHERS, Tables.OF_OTHER_KEYS).flatMap(List::stream).toList();
+    List<Relation> all =
+        Stream.of(Tables.ALIKE, Tables.OTHERS, Tables.OF_OTHER_KEYS).flatMap(List::stream).toList();
     List<Relation> kin = all.stream().filter(table -> table.family().equals(family)).toList();
     boolean byId = kin.isEmpty() || family.equals("id");
     return dice.pick(
@@ -62,7 +63,7 @@ record Source(String sql, String qualifier, Relation relation, boolean stored) {
       Dice dice, Context context, Scope scope, String alias, Relation table) {
     String name = name(dice, context, table);
     Source source = named(dice, scope, name, alias, table);
-if (table.sql().equals(Tables.REPLACING) && dice.chance("final", 60)) {
+    if (table.sql().equals(Tables.REPLACING) && dice.chance("final", 60)) {
       // The old analyzer takes no notice of FINAL on a joined table.
       Set<String> unique = context.oldAnalyzer() && scope.tables() > 0 ? Set.of() : Set.of("id");
       Relation merged = new Relation(table.sql(), table.columns(), 80, unique, table.family());

@@ -1,25 +1,25 @@
 package dev.shardwise.it.differential;
 
 import dev.shardwise.it.Resources;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.shardwise.it.Case;
-import java.util.concurrent.ConcurrentSkipListMap;
+import dev.shardwise.testkit.QueryResult;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.util.concurrent.ExecutionException;
-import java.util.function.IntConsumer;
-import java.util.List;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import dev.shardwise.testkit.QueryResult;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Set;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.IntConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** Runs a few statements of each strategy under each setting in turn. */
 final class Sweep {
   private static final Pattern CHOICES = Pattern.compile("Must be one of \\[(.*?)]");
@@ -116,18 +116,25 @@ final class Sweep {
             trials.add(limit + ";" + mode + "=break");
           }
         });
-    try (Connection connection = DriverManager.getConnection("jdbc:clickhouse://" + server + "/system");
+    try (Connection connection =
+            DriverManager.getConnection("jdbc:clickhouse://" + server + "/system");
         Statement statement = connection.createStatement();
         ResultSet settings =
             statement.executeQuery(
                 "SELECT name, value, type FROM system.settings WHERE NOT is_obsolete AND alias_for = ''"
-                    + " AND (type = 'Bool' OR NOT match(type, '" + SCALARS + "'))")) {
+                    + " AND (type = 'Bool' OR NOT match(type, '"
+                    + SCALARS
+                    + "'))")) {
       while (settings.next()) {
         String name = settings.getString("name");
         String current = settings.getString("value");
         List<String> values =
-            settings.getString("type").equals("Bool") ? List.of("0", "1") : choices(connection, name);
-        values.stream().filter(value -> !value.equals(current)).forEach(value -> trials.add(name + "=" + value));
+            settings.getString("type").equals("Bool")
+                ? List.of("0", "1")
+                : choices(connection, name);
+        values.stream()
+            .filter(value -> !value.equals(current))
+            .forEach(value -> trials.add(name + "=" + value));
       }
     }
     return trials.stream().sorted().toList();
@@ -146,7 +153,8 @@ final class Sweep {
     }
   }
 
-  void run(List<String> trials, IntConsumer progress) throws InterruptedException, ExecutionException {
+  void run(List<String> trials, IntConsumer progress)
+      throws InterruptedException, ExecutionException {
     AtomicInteger next = new AtomicInteger();
     Workers.run(
         () -> {
@@ -166,7 +174,7 @@ final class Sweep {
       settings.put(pair.substring(0, pair.indexOf('=')), pair.substring(pair.indexOf('=') + 1));
     }
     for (List<String> named : statements) {
- Generated query = statement(named.get(1), settings);
+      Generated query = statement(named.get(1), settings);
       Verdict verdict = examiner.throughDriver(query, true);
       String outcome = verdict.kind().meaning();
       if (verdict.fails() && isCutShort(query, examiner)) {
@@ -204,7 +212,8 @@ final class Sweep {
   }
 
   private static Generated statement(String sql, Map<String, String> settings) {
-    Template template = new Template(sql.replace("annex.", Template.either("annex", "annex_truth") + "."));
+    Template template =
+        new Template(sql.replace("annex.", Template.either("annex", "annex_truth") + "."));
     return new Generated(0, "", Set.of(), template, settings, List.of());
   }
 
@@ -221,6 +230,8 @@ final class Sweep {
   }
 
   List<String> failures() {
-    return failures.entrySet().stream().map(each -> each.getKey() + ": " + each.getValue()).toList();
+    return failures.entrySet().stream()
+        .map(each -> each.getKey() + ": " + each.getValue())
+        .toList();
   }
 }

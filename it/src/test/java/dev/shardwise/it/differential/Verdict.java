@@ -18,7 +18,7 @@ record Verdict(Kind kind, String code, String detail) {
     INVALID(false, "refused by one node too"),
     ONE_NODE_FAULT(false, "as on one node with its optimiser off, which there changes the answer"),
     MARKED_UNSAFE(false, "wrong or an error, and marked as not shown to be right"),
- WRONG_ROWS(true, "wrong rows"),
+    WRONG_ROWS(true, "wrong rows"),
     WRONG_COLUMNS(true, "wrong labels or types"),
     ERROR(true, "an error that one node does not give");
 

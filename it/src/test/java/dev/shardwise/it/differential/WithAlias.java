@@ -1,6 +1,7 @@
 package dev.shardwise.it.differential;
 
 import java.util.Optional;
+
 /**
  * {@code WITH expression AS name}, over a column named {@code id}. It is computed in whichever
  * SELECT uses it, at any depth, from that SELECT's own column.
@@ -19,9 +20,12 @@ record WithAlias(String name, Use use, String expression) {
       case 0 -> new WithAlias(name, Use.ROW, dice.oneOf("value", "id", "id % 7", "id + 21"));
       case 1 ->
           new WithAlias(
-              name, Use.WINDOW, dice.oneOf("window", "rank() OVER (ORDER BY id)", "count() OVER ()"));
+              name,
+              Use.WINDOW,
+              dice.oneOf("window", "rank() OVER (ORDER BY id)", "count() OVER ()"));
       case 2 -> new WithAlias(name, Use.AGGREGATE, dice.oneOf("aggregate", "max(id)", "count()"));
-      case 3 -> new WithAlias(name, Use.ROW, "(" + Conditions.in(dice, context, "id", "id", 1) + ")");
+      case 3 ->
+          new WithAlias(name, Use.ROW, "(" + Conditions.in(dice, context, "id", "id", 1) + ")");
       case 4 -> {
         String query = Queries.numbers(dice.at("subquery"), context.inside(""), 1).sql();
         yield new WithAlias(name, Use.ROW, "(SELECT count() % 90 FROM (" + query + "))");
@@ -32,7 +36,8 @@ record WithAlias(String name, Use use, String expression) {
 
   /** The name of one that this SELECT can use in that way, most of the times that there is one. */
   static Optional<String> pick(Dice dice, Context context, Scope scope, Use use) {
-    boolean hasId = scope.numbers().stream().anyMatch(f -> f.name().equals("id") && scope.namesOnly(f));
+    boolean hasId =
+        scope.numbers().stream().anyMatch(f -> f.name().equals("id") && scope.namesOnly(f));
     return context.aliases().stream()
         .filter(alias -> hasId && alias.use() == use && dice.chance("uses " + use, 60))
         .map(WithAlias::name)

@@ -1,11 +1,12 @@
 package dev.shardwise.it.differential;
 
-import java.util.concurrent.Callable;
 import java.util.Collections;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+
 /** Keeps the cluster's cores busy. */
 final class Workers {
   private static final int THREADS = Math.min(8, Runtime.getRuntime().availableProcessors() + 1);

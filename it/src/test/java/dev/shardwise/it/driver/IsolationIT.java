@@ -1,20 +1,24 @@
 package dev.shardwise.it.driver;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.sql.Connection;
+import static dev.shardwise.it.driver.Jdbc.value;
+import static dev.shardwise.it.driver.Jdbc.warnings;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.shardwise.driver.planning.StatisticsMXBean;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.util.List;
+import java.net.ServerSocket;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.net.ServerSocket;
 import java.sql.Statement;
-import dev.shardwise.driver.planning.StatisticsMXBean;
-import org.junit.jupiter.api.Test;
+import java.util.List;
 import java.util.UUID;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
 /** What goes wrong for one database, statement or session spoils no other plan. */
 class IsolationIT {
   @Test
@@ -43,7 +47,8 @@ class IsolationIT {
   void aTypoFlushesNoListing() throws SQLException {
     Counters counters = new Counters();
     try (Connection connection = Jdbc.school(Jdbc.ownCatalog(), "shardwise.catalog_refresh=1h")) {
-      String elsewhere = Jdbc.JOIN.replace("student", "truth.student").replace("score", "truth.score");
+      String elsewhere =
+          Jdbc.JOIN.replace("student", "truth.student").replace("score", "truth.score");
       value(connection, Jdbc.JOIN);
       value(connection, elsewhere);
       StatisticsMXBean statistics = counters.ofNewCatalog();
@@ -56,7 +61,8 @@ class IsolationIT {
       assertThat(statistics.getLookups()).isEqualTo(lookups);
 
       // The rewrite could be at fault here, so this statement lists its own database again.
-      assertThatThrownBy(() -> value(connection, Jdbc.JOIN + " WHERE nmae")).hasMessageContaining("47");
+      assertThatThrownBy(() -> value(connection, Jdbc.JOIN + " WHERE nmae"))
+          .hasMessageContaining("47");
       value(connection, Jdbc.JOIN);
       lookups = statistics.getLookups();
       value(connection, elsewhere);
@@ -76,7 +82,10 @@ class IsolationIT {
       try (ResultSet busy = streaming.executeQuery("SELECT rand64() FROM numbers(20000000)");
           PreparedStatement prepared = connection.prepareStatement(Jdbc.JOIN)) {
         assertThat(busy.next()).isTrue();
-        assertThat(warnings(prepared)).singleElement().asString().contains("01S12", "session's settings");
+        assertThat(warnings(prepared))
+            .singleElement()
+            .asString()
+            .contains("01S12", "session's settings");
         assertThat(connection.nativeSQL(Jdbc.JOIN)).isEqualTo(Jdbc.JOIN);
       }
     }

@@ -1,12 +1,12 @@
 package dev.shardwise.it.planner;
 
-import dev.shardwise.it.Decisions;
 import static dev.shardwise.it.Results.assertSameResult;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.shardwise.it.Case;
+import dev.shardwise.it.Decisions;
 import dev.shardwise.it.Fixture;
 import dev.shardwise.testkit.Node;
 import dev.shardwise.testkit.QueryCost;
@@ -66,7 +66,9 @@ class PlannerCasesIT {
                 given ->
                     Stream.of(
                         dynamicTest(given.name(), () -> answers(given, current)),
- dynamicTest(given + ", plan", () -> Decisions.assertAsRecorded(current, text(given), given)),
+                        dynamicTest(
+                            given + ", plan",
+                            () -> Decisions.assertAsRecorded(current, text(given), given)),
                         dynamicTest(given + ", old analyzer", () -> answersOld(given, old))));
     DynamicTest costs =
         dynamicTest(

@@ -1,13 +1,14 @@
 package dev.shardwise.it.planner;
 
+import dev.shardwise.it.Resources;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.Objects;
-import java.util.regex.Pattern;
-import dev.shardwise.it.Resources;
-import java.util.stream.Stream;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /**
  * One record of a file under {@code scenarios/}: steps, on new tables and through a new driver. See
  * {@code docs/proof.md} for the form.
@@ -34,7 +35,8 @@ record Scenario(String name, List<String> parameters, List<Step> steps) {
     for (String line : head.subList(1, head.size())) {
       String[] field = line.split(": ", 2);
       if (field[0].equals("settings")) {
-        Stream.of(field[1].split(" ")).forEach(each -> parameters.add("clickhouse_setting_" + each));
+        Stream.of(field[1].split(" "))
+            .forEach(each -> parameters.add("clickhouse_setting_" + each));
       } else {
         parameters.add(field[1]);
       }
@@ -51,7 +53,11 @@ record Scenario(String name, List<String> parameters, List<Step> steps) {
     }
     UnaryOperator<String> part = group -> Objects.requireNonNullElse(head.group(group), "");
     return new Step(
-        part.apply("action"), part.apply("test"), part.apply("subject"), part.apply("remark"), halves[1].strip());
+        part.apply("action"),
+        part.apply("test"),
+        part.apply("subject"),
+        part.apply("remark"),
+        halves[1].strip());
   }
 
   boolean mentions(String table) {

@@ -1,24 +1,26 @@
 package dev.shardwise.it.planner;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Collectors;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import dev.shardwise.it.Fixture;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.shardwise.testkit.Node;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.shardwise.testkit.QueryResult;
-import dev.shardwise.it.Resources;
-import java.sql.SQLException;
-import dev.shardwise.testkit.ShardedCluster;
-import java.sql.Statement;
-import java.util.stream.Stream;
 import static dev.shardwise.it.Results.assertSameResult;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.shardwise.it.Fixture;
+import dev.shardwise.it.Resources;
+import dev.shardwise.testkit.Node;
+import dev.shardwise.testkit.QueryResult;
+import dev.shardwise.testkit.ShardedCluster;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** Writes, settings, limits and tables that change: the files under {@code scenarios/}. */
 class ScenariosIT {
   private static final AtomicInteger DATABASES = new AtomicInteger();
@@ -41,7 +43,8 @@ class ScenariosIT {
     try (Connection user = connect("shardwise.mode=strict");
         Connection readOnly = connect("shardwise.mode=strict&clickhouse_setting_readonly=1");
         Connection lenient = connect("shardwise.mode=rewrite");
-        Connection truth = DriverManager.getConnection(url(cluster.node(1).plainUrl(oneNode), "compress=0"))) {
+        Connection truth =
+            DriverManager.getConnection(url(cluster.node(1).plainUrl(oneNode), "compress=0"))) {
       for (Scenario.Step step : scenario.steps()) {
         String sql = in(sharded, step.sql());
         switch (step.action()) {
@@ -52,7 +55,8 @@ class ScenariosIT {
             if (step.remark().equals("unless read-only")) {
               assertRefused(readOnly, sql, step.subject());
             } else if (!sql.contains("SETTINGS")) {
-              assertSameResult(Answers.of(readOnly, sql, List.of()), expected, readOnly.nativeSQL(sql));
+              assertSameResult(
+                  Answers.of(readOnly, sql, List.of()), expected, readOnly.nativeSQL(sql));
             }
           }
           case "run" -> {
@@ -97,7 +101,13 @@ class ScenariosIT {
       } else {
         String distributed = "Distributed(main, f, %s_l, %s)".formatted(name, table.get(2));
         cluster.executeOnEveryNode(
-            in(sharded, create.formatted(name + "_l") + table.get(3) + ";" + create.formatted(name) + distributed));
+            in(
+                sharded,
+                create.formatted(name + "_l")
+                    + table.get(3)
+                    + ";"
+                    + create.formatted(name)
+                    + distributed));
         cluster.node(1).execute(in(sharded, fill));
       }
     }
@@ -128,19 +138,23 @@ class ScenariosIT {
       throws SQLException {
     switch (step.test()) {
       case "with" -> assertThat(Runs.rules(connection, sql)).as(sql).contains(step.subject());
-      case "without" -> assertThat(Runs.rules(connection, sql)).as(sql).doesNotContain(step.subject());
+      case "without" ->
+          assertThat(Runs.rules(connection, sql)).as(sql).doesNotContain(step.subject());
       case "sending" -> assertThat(connection.nativeSQL(sql)).contains(step.subject());
       default -> {}
     }
   }
 
   private static void assertRefused(Connection strict, String sql, String rule) {
-    assertThatThrownBy(() -> strict.nativeSQL(sql), "%s", sql).hasMessageContaining("[" + rule + "]");
+    assertThatThrownBy(() -> strict.nativeSQL(sql), "%s", sql)
+        .hasMessageContaining("[" + rule + "]");
   }
 
   private void assertPlaced(String table, String key) {
     String misplaced = "SELECT countIf(%s %% 4 + 1 != _shard_num) FROM %s.%s";
-    assertThat(cluster.node(1).value(misplaced.formatted(key, sharded, table))).as(table).isEqualTo("0");
+    assertThat(cluster.node(1).value(misplaced.formatted(key, sharded, table)))
+        .as(table)
+        .isEqualTo("0");
   }
 
   private Connection connect(String own) throws SQLException {
@@ -151,7 +165,8 @@ class ScenariosIT {
   private String url(String base, String own) {
     boolean ours = base.contains("shardwise:");
     return Stream.concat(
-            Stream.of(own), parameters.stream().filter(each -> ours || each.startsWith("clickhouse_")))
+            Stream.of(own),
+            parameters.stream().filter(each -> ours || each.startsWith("clickhouse_")))
         .collect(Collectors.joining("&", base + "?", ""));
   }
 

@@ -1,17 +1,13 @@
 package dev.shardwise.it.planner;
 
-import dev.shardwise.driver.catalog.LiveCatalog;
-import dev.shardwise.testkit.Node;
-import dev.shardwise.rewriter.catalog.Presence;
-import java.util.Properties;
-import dev.shardwise.rewriter.catalog.TableName;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
-import org.junit.jupiter.params.provider.ValueSource;
 import static dev.shardwise.it.Results.assertSameResult;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shardwise.driver.catalog.LiveCatalog;
 import dev.shardwise.it.Fixture;
+import dev.shardwise.rewriter.catalog.Presence;
+import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.testkit.Node;
 import dev.shardwise.testkit.QueryResult;
 import dev.shardwise.testkit.Script;
 import dev.shardwise.testkit.Shard;
@@ -21,10 +17,14 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Properties;
+import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Layouts that the fixture lacks. Database {@code copies} has two shards of two replicas; {@code
@@ -41,7 +41,7 @@ class TopologyIT {
             .shards(2)
             .replicas(2)
             .cluster("far", 3, 4)
-.cluster("front", 1, 2)
+            .cluster("front", 1, 2)
             .cluster("crossed", Shard.on(1, 3), Shard.on(2, 4))
             .onEveryNode(Script.of("CREATE DATABASE copies; CREATE DATABASE far"))
             .onFirstNode(Script.of("CREATE DATABASE truth"))
@@ -65,7 +65,8 @@ class TopologyIT {
             + "&clickhouse_setting_parallel_replicas_for_non_replicated_merge_tree=1&clickhouse_setting_"
             + mode;
     for (int readonly : List.of(0, 1)) {
-      String url = cluster.node(1).url("copies") + settings + "&clickhouse_setting_readonly=" + readonly;
+      String url =
+          cluster.node(1).url("copies") + settings + "&clickhouse_setting_readonly=" + readonly;
       try (Connection connection = DriverManager.getConnection(url + "&" + Annex.AWAIT_PLACEMENT);
           Connection truth = DriverManager.getConnection(cluster.node(1).plainUrl("truth"))) {
         for (String sql :
@@ -75,7 +76,9 @@ class TopologyIT {
                 "SELECT count() FROM a JOIN b ON a.v = b.v",
                 "SELECT count() FROM (SELECT * FROM a) WHERE id IN (SELECT id FROM b)")) {
           assertSameResult(
-              Answers.of(connection, sql, List.of()), QueryResult.of(truth, sql), connection.nativeSQL(sql));
+              Answers.of(connection, sql, List.of()),
+              QueryResult.of(truth, sql),
+              connection.nativeSQL(sql));
         }
       }
     }
@@ -100,7 +103,8 @@ class TopologyIT {
       TableName lagging = new TableName("copies", "lagging");
       assertThat(catalog.presence(lagging, "front", null)).isEqualTo(Presence.EVERY_NODE);
       assertThat(catalog.presence(lagging, "main", null)).isEqualTo(Presence.DIFFERENT_ROWS);
-      assertThat(catalog.cluster("main").orElseThrow().shards().get(0).users()).containsExactly("default");
+      assertThat(catalog.cluster("main").orElseThrow().shards().get(0).users())
+          .containsExactly("default");
     }
   }
 
@@ -108,7 +112,8 @@ class TopologyIT {
   void anInsertSelectReachesEveryReplica() throws SQLException {
     table("d", "main", "0, 0 FROM numbers(0)");
     try (Connection connection =
-            DriverManager.getConnection(cluster.node(1).url("copies") + "?" + Annex.AWAIT_PLACEMENT);
+            DriverManager.getConnection(
+                cluster.node(1).url("copies") + "?" + Annex.AWAIT_PLACEMENT);
         Statement statement = connection.createStatement()) {
       statement.execute("INSERT INTO d SELECT * FROM a");
     }

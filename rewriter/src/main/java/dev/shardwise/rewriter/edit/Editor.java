@@ -1,6 +1,5 @@
 package dev.shardwise.rewriter.edit;
 
-import java.util.Objects;
 import dev.shardwise.rewriter.Edit;
 import dev.shardwise.rewriter.edit.Change.Layer;
 import dev.shardwise.rewriter.edit.Change.Side;
@@ -14,6 +13,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,11 @@
 package dev.shardwise.rewriter.edit;
 
-import dev.shardwise.rewriter.edit.Change.Layer;
-import org.jspecify.annotations.Nullable;
 import dev.shardwise.rewriter.syntax.Quoting;
 import dev.shardwise.rewriter.syntax.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** New text, built from fixed words and from copies of the statement's own tokens. */
 public final class Sql {

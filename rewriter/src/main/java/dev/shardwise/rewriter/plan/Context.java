@@ -1,13 +1,12 @@
 package dev.shardwise.rewriter.plan;
 
-import dev.shardwise.rewriter.scope.Input;
-import dev.shardwise.rewriter.scope.Membership;
-import java.util.stream.Stream;
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.scope.Block;
+import dev.shardwise.rewriter.scope.Input;
+import dev.shardwise.rewriter.scope.Membership;
 import dev.shardwise.rewriter.scope.Reach;
 import dev.shardwise.rewriter.scope.Reaches;
 import dev.shardwise.rewriter.scope.Relation;
@@ -20,14 +19,15 @@ import dev.shardwise.rewriter.syntax.Tokens;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What holds for the whole of the statement being planned. */
 final class Context {
   /** How much deeper optimisations can nest subqueries. */
- private static final int LEVELS_ADDED = 6;
+  private static final int LEVELS_ADDED = 6;
 
- final Tokens tokens;
- final Statement statement;
+  final Tokens tokens;
+  final Statement statement;
 
   /** The SELECTs of the statement's own text. */
   final List<Block> blocks;
@@ -113,7 +113,7 @@ final class Context {
   boolean mayOptimise(Block block) {
     return isEditable(block)
         && server.filteredNames().isEmpty()
- && tokens.depth() + LEVELS_ADDED <= server.settings.limit(Setting.MAX_SUBQUERY_DEPTH)
+        && tokens.depth() + LEVELS_ADDED <= server.settings.limit(Setting.MAX_SUBQUERY_DEPTH)
         && (server.newAnalyzer()
             || blocks.stream()
                 .flatMap(any -> any.memberships().stream())

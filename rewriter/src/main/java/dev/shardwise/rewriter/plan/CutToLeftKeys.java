@@ -140,8 +140,9 @@ final class CutToLeftKeys implements Narrowing.Way {
     Sql key = new Sql().name(pair.left().column().name());
     Sql keys = select(key, table, filters);
     if (returnsUnmatchedLeftRows(side)) {
-      if (leftRows > MOST_ROWS_FOR_AN_ARRAY || side.context.server.cachesOnlyDeterministicQueries()) {
- throw new Refusal("the keys cannot be kept in an array");
+      if (leftRows > MOST_ROWS_FOR_AN_ARRAY
+          || side.context.server.cachesOnlyDeterministicQueries()) {
+        throw new Refusal("the keys cannot be kept in an array");
       }
       // The server computes equal scalar subqueries once, however often they stand in a statement.
       Sql array = select(Sql.of("groupUniqArray(").add(key).add(")"), table, filters);
@@ -167,6 +168,7 @@ final class CutToLeftKeys implements Narrowing.Way {
             && new Namesakes(side.context, block).rivals(left).isEmpty()
             && !(block.select().where() instanceof Expr.Aliased);
     if (!nameable
+        || new Totality(block).hasGuardedCondition(side.context.writes())
         || !side.chain.filtersCommuteFrom(0)
         || side.context.pushdown.hasTwoReads(left.relation())) {
       throw new Refusal("WHERE cannot stand for a filter on the first table");

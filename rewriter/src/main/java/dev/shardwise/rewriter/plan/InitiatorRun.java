@@ -164,6 +164,14 @@ final class InitiatorRun {
     String mustStay = whyItMustStay(in, sight);
     if (doubt.isPresent()) {
       choice = doubt.get();
+    } else if (mustStay != null && isUsedInSubquery(in)) {
+      choice =
+          Choice.doubt(
+              site,
+              Rule.NO_SAFE_PLAN,
+              "A subquery takes this IN to the shards through its alias of WITH, and "
+                  + mustStay
+                  + ". Write it where it is used.");
     } else if (mustStay != null) {
       Rule rule =
           in.global()
@@ -241,6 +249,18 @@ final class InitiatorRun {
             && context.pushdown.mayReachTwoReads(block, in)
         ? "with GLOBAL only one of the Distributed reads below would get its keys"
         : null;
+  }
+
+  private boolean isUsedInSubquery(Membership in) {
+    return block.clauses().withAliases().stream()
+        .filter(alias -> alias instanceof Expr.Aliased && alias.span().contains(in.expr().span()))
+        .map(alias -> ((Expr.Aliased) alias).alias())
+        .anyMatch(
+            alias ->
+                context.blocks.stream()
+                    .filter(other -> !other.equals(block))
+                    .flatMap(other -> other.names().references().stream())
+                    .anyMatch(name -> name.simple() && name.last().equals(alias)));
   }
 
   private @Nullable String whyASettingKeepsIt(Membership in, boolean sent) {

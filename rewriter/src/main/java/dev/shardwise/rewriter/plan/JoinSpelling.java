@@ -54,7 +54,9 @@ final class JoinSpelling {
     }
     if (conditions.isEmpty()) {
       boolean mayHash =
-          new Limits(context).inTheWay(Limits.Of.JOIN, () -> new Sizes(context).rows(step.right().relation())) == null;
+          new Limits(context)
+                  .inTheWay(Limits.Of.JOIN, () -> new Sizes(context).rows(step.right().relation()))
+              == null;
       if (!context.server.joinsOnConstant() || !mayHash || relatesSides(chain, step)) {
         throw new Refusal("a CROSS JOIN cannot be GLOBAL, and WHERE has no plain equality for ON");
       }

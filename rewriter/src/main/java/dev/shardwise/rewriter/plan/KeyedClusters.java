@@ -1,17 +1,18 @@
 package dev.shardwise.rewriter.plan;
 
-import dev.shardwise.rewriter.scope.Block;
-import dev.shardwise.rewriter.edit.Change;
-import dev.shardwise.rewriter.syntax.Expr;
-import dev.shardwise.rewriter.scope.Input;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.shardwise.rewriter.Rule;
-import dev.shardwise.rewriter.syntax.Span;
-import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.Strategy;
+import dev.shardwise.rewriter.edit.Change;
+import dev.shardwise.rewriter.edit.Sql;
+import dev.shardwise.rewriter.scope.Block;
+import dev.shardwise.rewriter.scope.Input;
+import dev.shardwise.rewriter.syntax.Expr;
+import dev.shardwise.rewriter.syntax.Span;
 import dev.shardwise.rewriter.syntax.TokenKind;
 import dev.shardwise.rewriter.syntax.Tokens;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * In a subquery or join, the server takes the sharding key of {@code cluster(name, table, key)} for
  * a column of the query around. A read has no need of the key, so it is left out.
@@ -48,9 +49,11 @@ final class KeyedClusters {
     boolean oneArgument =
         second instanceof Expr.Name name
             ? !name.simple()
-            : tokens.kind(second.span().from()) == TokenKind.STRING && tokens.value(second.span().from()).contains(".");
+            : tokens.kind(second.span().from()) == TokenKind.STRING
+                && tokens.value(second.span().from()).contains(".");
     int last = call.children().size() - 1;
-    if (last != (oneArgument ? 2 : 3) || !call.children().get(last).has(Expr.Name.class::isInstance)) {
+    if (last != (oneArgument ? 2 : 3)
+        || !call.children().get(last).has(Expr.Name.class::isInstance)) {
       return null;
     }
     Span key = tokens.arguments(call.span().from() + 1).get(last);

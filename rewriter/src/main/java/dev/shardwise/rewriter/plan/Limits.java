@@ -1,12 +1,12 @@
 package dev.shardwise.rewriter.plan;
 
-import java.util.ArrayList;
-import java.util.Optional;
 import dev.shardwise.rewriter.Rule;
-import java.util.stream.Stream;
 import dev.shardwise.rewriter.scope.Relation;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.DoubleSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The user's limits, which a set, a DISTINCT or a read that a plan adds must not run into. */
@@ -15,7 +15,7 @@ record Limits(Context context) {
   private static final int MARGIN = 4;
 
   private static final int BYTES_A_ROW = 256;
- private static final int BYTES_A_KEY = 8;
+  private static final int BYTES_A_KEY = 8;
 
   /** What the server limits, in rows and in bytes. */
   enum Of {
@@ -53,7 +53,9 @@ record Limits(Context context) {
   @Nullable Setting inTheWay(Of limited, DoubleSupplier rows) {
     Settings settings = context.server.settings;
     Setting limit =
-        settings.mayBeOn(limited.rows) ? limited.rows : settings.mayBeOn(limited.bytes) ? limited.bytes : null;
+        settings.mayBeOn(limited.rows)
+            ? limited.rows
+            : settings.mayBeOn(limited.bytes) ? limited.bytes : null;
     return limit == null || settings.mayBe(limited.mode, "break") || context.writes()
         ? limit
         : reached(limited, rows.getAsDouble(), BYTES_A_ROW).orElse(null);
@@ -63,14 +65,23 @@ record Limits(Context context) {
     return inTheWay(limited, () -> rows) == null;
   }
 
-  /** A cluster counts otherwise than one node, so a limit may cut rows off that it would not there. */
+  /**
+   * A cluster counts otherwise than one node, so a limit may cut rows off that it would not there.
+   */
   List<Choice> silentCuts() {
     List<Choice> doubts = new ArrayList<>();
     for (Of limited : List.of(Of.READ, Of.LEAF_READ, Of.JOIN)) {
       if (context.server.settings.mayBe(limited.mode, "break")) {
         reached(limited, allRows(), BYTES_A_ROW)
-            .map(limit -> "The server counts " + limit + " otherwise on a cluster, and with " + limited.mode + " = 'break' may leave rows out in silence.")
-            .ifPresent(reason -> doubts.add(Choice.doubt(Site.STATEMENT, Rule.UNSAFE_SETTING, reason)));
+            .map(
+                limit ->
+                    "The server counts "
+                        + limit
+                        + " otherwise on a cluster, and with "
+                        + limited.mode
+                        + " = 'break' may leave rows out in silence.")
+            .ifPresent(
+                reason -> doubts.add(Choice.doubt(Site.STATEMENT, Rule.UNSAFE_SETTING, reason)));
       }
     }
     return doubts;
@@ -84,9 +95,16 @@ record Limits(Context context) {
       if (settings.mayBeOn(limited.rows) || settings.mayBeOn(limited.bytes)) {
         double copies = new Sizes(context).rows(right) * (shards + 1) * 2;
         reached(limited, copies, BYTES_A_KEY)
-            // Where whole tables would pass it, the query counts on filters, whose effect is unknown.
+            // Where whole tables would pass it, the query counts on filters, whose effect is
+            // unknown.
             .filter(limit -> allRows() <= settings.limit(limit))
-            .map(limit -> "Every shard reads all of " + right.label() + ", and together they may pass " + limit + ".")
+            .map(
+                limit ->
+                    "Every shard reads all of "
+                        + right.label()
+                        + ", and together they may pass "
+                        + limit
+                        + ".")
             .ifPresent(reason -> doubts.add(Choice.doubt(site, Rule.UNSAFE_SETTING, reason)));
       }
     }
@@ -97,15 +115,20 @@ record Limits(Context context) {
     return Stream.of(limited.rows, limited.bytes)
         .filter(context.server.settings::mayBeOn)
         .filter(
-            limit -> !(rows * (limit == limited.rows ? 1 : bytesARow) * MARGIN <= context.server.settings.limit(limit)))
+            limit ->
+                !(rows * (limit == limited.rows ? 1 : bytesARow) * MARGIN
+                    <= context.server.settings.limit(limit)))
         .findFirst();
   }
 
   /** The rows of all the tables that the statement reads. */
   private double allRows() {
     Sizes sizes = new Sizes(context);
-    return context.relations()
-        .filter(relation -> !(relation instanceof Relation.Derived || relation instanceof Relation.Anywhere))
+    return context
+        .relations()
+        .filter(
+            relation ->
+                !(relation instanceof Relation.Derived || relation instanceof Relation.Anywhere))
         .mapToDouble(sizes::rows)
         .sum();
   }

@@ -207,6 +207,10 @@ final class LocalReading {
       throw new Refusal(
           "the old analyzer refuses a Distributed table even in a CTE that is not used");
     }
+    if (!context.server.newAnalyzer() && block.names().inheritsSubquery()) {
+      throw new Refusal(
+          "the old analyzer would copy a subquery of WITH into it, and then refuse that");
+    }
     Chain chain = Chain.of(block, context.server);
     Local<ColumnRef> first = of(block, chain.first());
     if (first.keys().keys().isEmpty() && !first.changes().isEmpty()) {

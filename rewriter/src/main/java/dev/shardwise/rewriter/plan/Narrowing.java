@@ -70,7 +70,10 @@ final class Narrowing {
         strategy == Strategy.BROADCAST
             && new ShardFaults(context, chain.block()).swapsColumnsOfGlobalSubquery();
     Map<Rule, String> applied =
-        context.labelsCountSubqueries || Prewhere.reads(chain.block(), input) || swapsColumns
+        context.labelsCountSubqueries
+                || Prewhere.reads(chain.block(), input)
+                || swapsColumns
+                || losesGuards(context.writes())
             ? Map.of()
             : apply(subquery);
     try {
@@ -90,7 +93,16 @@ final class Narrowing {
     Subselect subquery = new Subselect(context, chain.block(), input);
     Map<Rule, String> applied = asView ? Map.of() : apply(subquery);
     List<Change> changes = subquery.changes(asView);
+    if (losesGuards(false)) {
+      outcome.add(StatementSettings.keepGuards(context, Site.of(input)));
+    }
     return new Wrapped(changes, choices(applied, changes));
+  }
+
+  /** The old analyzer copies the conditions of WHERE into a subquery in reverse. */
+  private boolean losesGuards(boolean anyDoubt) {
+    return context.server.pushesPredicatesAsText()
+        && new Totality(chain.block()).hasGuardedCondition(anyDoubt);
   }
 
   /** About how many rows are left, or {@link Sizes#UNKNOWN}. */

@@ -163,7 +163,10 @@ final class OnShards {
     int shards = run.shards.count();
     return new Outcome()
         .add(choice.priced(context.costs.onShards(right, global, inside, shards)))
-        .addAll(choice.strategy() == Strategy.COLOCATE ? List.of() : new Limits(context).repeatedReads(site, right, shards))
+        .addAll(
+            choice.strategy() == Strategy.COLOCATE
+                ? List.of()
+                : new Limits(context).repeatedReads(site, right, shards))
         .add(inside);
   }
 }

@@ -101,7 +101,8 @@ public final class Planner {
       outcome.add(planner.statement(parts.get(0).relation()));
       RepeatedSubqueries.cure(context, outcome);
       KeyedClusters.cure(context, outcome);
- StatementSettings.check(context, outcome);
+      KnownFaults.report(context, outcome);
+      StatementSettings.check(context, outcome);
       new ShardSkipping(planner).checkPlacement(outcome);
       new FinalAcrossShards(planner).report(outcome);
     } else {

@@ -9,6 +9,7 @@ import dev.shardwise.rewriter.scope.Membership;
 import dev.shardwise.rewriter.scope.Relation;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -74,7 +75,8 @@ final class QueryPlanner {
   private Outcome once(BoundQuery query, boolean labelsShow) {
     Outcome outcome = planned.get(query);
     if (outcome == null) {
-      outcome = new Outcome();
+      outcome =
+          new Outcome().addAll(labelsShow ? KnownFaults.ofSetOperation(context, query) : List.of());
       for (Block block : query.blocks()) {
         outcome
             .add(block(block, labelsShow && context.guards(Safeguard.LABELS_KEPT)))

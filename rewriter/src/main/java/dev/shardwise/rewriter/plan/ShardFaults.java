@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +61,9 @@ record ShardFaults(Context context, Block block) {
         && new Shards(context, List.of(sharded)).count() <= 1) {
       return "on a single shard, the server applies a filter from outside before QUALIFY";
     }
+    if (context.server.newAnalyzer() && sortsByPositionOverAlias()) {
+      return "the shards refuse the position of a column that reads another alias";
+    }
     String fault = context.server.newAnalyzer() ? ofFullJoin() : ofOldAnalyzer(first);
     return fault == null && breaksOnAliasColumn(first)
         ? "the shards and the initiator would name an ALIAS column differently"
@@ -70,6 +74,15 @@ record ShardFaults(Context context, Block block) {
     if (SelfAliases.areExpandedTwice(block.select())) {
       return "the old analyzer would apply an alias twice, where it has the name of a column that it reads";
     }
+    if (renamesAliasOfWith() && !KnownFaults.hasCapturedColumn(block)) {
+      return "the old analyzer loses a column that gives an alias of WITH another name";
+    }
+    if (block.names().inheritsSubquery() && leavesSubqueryToShards()) {
+      return "the old analyzer would copy a subquery of WITH into one that the shards run, and then refuse that";
+    }
+    if (groupsByUnreadColumn()) {
+      return "in a subquery, the old analyzer drops a key of GROUP BY ALL that nothing reads";
+    }
     if (mayRepeatLabel()) {
       return "the old analyzer mixes up two result columns that have one label";
     }
@@ -79,6 +92,58 @@ record ShardFaults(Context context, Block block) {
     return new Namesakes(context, block).capturesQualifier(first)
         ? "the old analyzer would take another table's qualifier for the first table's name"
         : null;
+  }
+
+  private boolean sortsByPositionOverAlias() {
+    Predicate<Expr> readsAlias =
+        item ->
+            item instanceof Expr.Aliased aliased
+                && !(aliased.value() instanceof Expr.Name)
+                && aliased.has(block.names()::isComputedAlias);
+    return block.select().items().stream().anyMatch(readsAlias)
+        && block.itemsSortedByPosition().stream().anyMatch(readsAlias);
+  }
+
+  private boolean renamesAliasOfWith() {
+    Names names = block.names();
+    return block.select().items().stream()
+        .anyMatch(
+            item ->
+                item instanceof Expr.Aliased aliased
+                    && aliased.value() instanceof Expr.Name name
+                    && names.isWithAlias(name.last())
+                    && names.isComputedAlias(name));
+  }
+
+  private boolean leavesSubqueryToShards() {
+    return Stream.concat(
+            block.inputs().stream().map(Input::relation),
+            block.memberships().stream().filter(in -> !in.global()).map(Membership::right))
+        .anyMatch(right -> right instanceof Relation.Derived && !context.readsShards(right));
+  }
+
+  private boolean groupsByUnreadColumn() {
+    if (!block.clauses().has(Feature.GROUP_BY_ALL)
+        || context.isOutermost(block)
+        || context.isInOperand(block)) {
+      return false;
+    }
+    List<Block.Output> outputs = Objects.requireNonNullElse(block.outputs(), List.of());
+    return context.blocks.stream()
+        .filter(reader -> reader.inputs().stream().anyMatch(this::isThisSelect))
+        .anyMatch(
+            reader ->
+                !context.isOutermost(reader)
+                    || reader.inputs().size() > 1
+                    || (reader.names().stars().isEmpty()
+                        && !outputs.stream()
+                            .map(Block.Output::name)
+                            .allMatch(reader.names().mentioned()::contains)));
+  }
+
+  private boolean isThisSelect(Input input) {
+    BoundQuery query = input.relation().query();
+    return query != null && query.blocks().contains(block);
   }
 
   /** As in {@code SELECT a.cls, a.id AS cls}, or with a star for the first. */

@@ -75,6 +75,17 @@ record ShardSkipping(QueryPlanner planner) {
       cures.add(
           run.withSetting(SKIP, 0, SKIP + " would skip shards that return unmatched right rows"));
     }
+    Block block = run.chain.block();
+    if (!context().server.newAnalyzer()
+        && !block.clauses().arrayJoins().isEmpty()
+        && block.select().where() != null) {
+      cures.add(
+          run.withSetting(
+              SKIP,
+              0,
+              SKIP
+                  + " makes the old analyzer look for an array's element among the table's columns"));
+    }
     return cures;
   }
 

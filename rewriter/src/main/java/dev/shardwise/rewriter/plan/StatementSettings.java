@@ -34,12 +34,21 @@ final class StatementSettings {
     if (settings.mayBeOn(Setting.ASTERISK_INCLUDE_VIRTUAL_COLUMNS)) {
       outcome.add(
           context.blocks.stream().allMatch(block -> block.names().stars().isEmpty())
-              ? switchOff(context, Site.STATEMENT, Setting.ASTERISK_INCLUDE_VIRTUAL_COLUMNS, "a star that a rewrite adds must take the table's own columns alone")
-              : doubt("With asterisk_include_virtual_columns, a star takes other columns from a Distributed table than from a local one."));
+              ? switchOff(
+                  context,
+                  Site.STATEMENT,
+                  Setting.ASTERISK_INCLUDE_VIRTUAL_COLUMNS,
+                  "a star that a rewrite adds must take the table's own columns alone")
+              : doubt(
+                  "With asterisk_include_virtual_columns, a star takes other columns from a Distributed table than from a local one."));
     }
     if (joins && settings.mayBeOn(Setting.ENFORCE_STRICT_IDENTIFIER_FORMAT)) {
       outcome.add(
-          switchOff(context, Site.STATEMENT, Setting.ENFORCE_STRICT_IDENTIFIER_FORMAT, "the shards would refuse a label that has a table's name in it"));
+          switchOff(
+              context,
+              Site.STATEMENT,
+              Setting.ENFORCE_STRICT_IDENTIFIER_FORMAT,
+              "the shards would refuse a label that has a table's name in it"));
     }
     if (context.server.turnsInsIntoJoins()) {
       keepIns(context, outcome);
@@ -50,14 +59,30 @@ final class StatementSettings {
   /** What must change for an IN to be kept on the initiator by {@link InSpelling#PIN}. */
   static List<Choice> allowPin(Context context, Site site) {
     return context.server.cachesOnlyDeterministicQueries()
-        ? List.of(switchOff(context, site, Setting.USE_QUERY_CACHE, "the cache refuses the rand() that keeps an IN on the initiator"))
+        ? List.of(
+            switchOff(
+                context,
+                site,
+                Setting.USE_QUERY_CACHE,
+                "the cache refuses the rand() that keeps an IN on the initiator"))
         : List.of();
+  }
+
+  static Choice keepGuards(Context context, Site site) {
+    return switchOff(
+        context,
+        site,
+        Setting.ENABLE_OPTIMIZE_PREDICATE_EXPRESSION,
+        "the old analyzer would run a condition that may throw before the one that guards it");
   }
 
   private static Choice switchOff(Context context, Site site, Setting setting, String harm) {
     return context.server.settings.mayChange(setting)
         ? cure(site, setting, 0, harm, context.changeThroughout(setting, 0))
-        : Choice.doubt(site, Rule.UNSAFE_SETTING, "It needs " + setting + " = 0, which this user may not set, because " + harm + ".");
+        : Choice.doubt(
+            site,
+            Rule.UNSAFE_SETTING,
+            "It needs " + setting + " = 0, which this user may not set, because " + harm + ".");
   }
 
   private static Choice doubt(String reason) {
@@ -100,7 +125,9 @@ final class StatementSettings {
                         != Strategy.BROADCAST)
             .map(Site::of)
             .findFirst();
-    String harm = "the server would make a correlated subquery of an IN, and refuse that on a cluster";
-    plain.ifPresent(site -> outcome.add(switchOff(context, site, Setting.REWRITE_IN_TO_JOIN, harm)));
+    String harm =
+        "the server would make a correlated subquery of an IN, and refuse that on a cluster";
+    plain.ifPresent(
+        site -> outcome.add(switchOff(context, site, Setting.REWRITE_IN_TO_JOIN, harm)));
   }
 }

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Whether an expression has a value for every row. One that may throw is often guarded, by another
@@ -39,6 +40,11 @@ record Totality(Block block) {
           "to(u?int\\d+|float\\d+|date|datetime|year|quarter|month|dayof\\w+|hour|minute|monday"
               + "|yyyymm(dd)?|startof(year|quarter|month|week|day|hour|minute))|abs");
 
+  /** What people guard: divisions, and conversions that have no fallback. */
+  private static final Pattern PARTIAL =
+      Pattern.compile(
+          "(?i)(?!.*or(null|zero|default))(intdiv|modulo|(accurate)?cast|parse.*|to(u?int|float|decimal|date|uuid|ipv).*)");
+
   private static final Pattern WHOLE_NUMBER_OR_TIME =
       Pattern.compile("((Nullable|LowCardinality)\\()*(U?Int\\d+|Bool|Date|DateTime)\\b.*");
   private static final Pattern TYPED_BY_ROW = Pattern.compile("Dynamic|Variant|JSON|Object");
@@ -46,6 +52,33 @@ record Totality(Block block) {
 
   boolean holdsFor(Expr expr) {
     return !expr.has(this::mayThrow);
+  }
+
+  /**
+   * Whether a condition of WHERE may depend on those before it. The server keeps their order, but
+   * not once it has split WHERE, or pushed it into a subquery.
+   *
+   * @param anyDoubt whether every function counts that is not known to be total
+   */
+  boolean hasGuardedCondition(boolean anyDoubt) {
+    Expr where = block.select().where();
+    return where != null
+        && where.conjuncts().stream()
+            .skip(1)
+            .anyMatch(
+                condition ->
+                    condition.has(expr -> mayThrow(expr) && (anyDoubt || isPartial(expr))));
+  }
+
+  private boolean isPartial(Expr expr) {
+    return expr instanceof Expr.Call call
+        ? PARTIAL.matcher(call.name()).matches()
+        : expr instanceof Expr.Other
+            && IntStream.range(expr.span().from(), expr.span().to())
+                .anyMatch(
+                    at ->
+                        Stream.of("%", "MOD", "DIV", "::")
+                            .anyMatch(operator -> block.tokens().is(at, operator)));
   }
 
   private boolean mayThrow(Expr expr) {

@@ -7,6 +7,7 @@ import dev.shardwise.rewriter.syntax.Select;
 import dev.shardwise.rewriter.syntax.Tokens;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One SELECT, with its tables, INs and scalar subqueries resolved. */
@@ -67,6 +68,23 @@ public final class Block {
           }
         });
     return clauses().has(Clauses.Feature.GROUP_BY_ALL) || keys.stream().anyMatch(this::isPosition);
+  }
+
+  /** The result columns that ORDER BY or LIMIT BY names by their position. */
+  public List<Expr> itemsSortedByPosition() {
+    List<Expr> items = new ArrayList<>(0);
+    select.forEachExpr(
+        (place, key) -> {
+          if (place == Select.Place.LATE && isPosition(key)) {
+            String written = tokens.text(key.span());
+            IntStream.range(0, select.items().size())
+                .filter(
+                    at ->
+                        written.equalsIgnoreCase("ALL") || written.equals(Integer.toString(at + 1)))
+                .forEach(at -> items.add(select.items().get(at)));
+          }
+        });
+    return items;
   }
 
   private boolean isPosition(Expr key) {

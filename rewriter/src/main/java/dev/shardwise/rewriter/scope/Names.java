@@ -131,6 +131,25 @@ public final class Names {
     return value != null && followed.add(name) && value.has(part -> computes(part, test, followed));
   }
 
+  /** Whether any alias of a WITH, here or around, holds a subquery. */
+  public boolean inheritsSubquery() {
+    List<Expr> inherited = new ArrayList<>(0);
+    environment.forEachWithAlias(inherited::add);
+    return inherited.stream().anyMatch(alias -> alias.has(Expr.Subquery.class::isInstance));
+  }
+
+  /** Whether the expression is a name for an alias, here or in a WITH, of more than a column. */
+  public boolean isComputedAlias(Expr expr) {
+    if (!(expr instanceof Expr.Name name) || !name.simple()) {
+      return false;
+    }
+    Expr value =
+        aliases.containsKey(name.last())
+            ? aliasValue(name.last())
+            : environment.withAlias(name.last());
+    return value != null && !value.span().contains(name.span()) && !value.children().isEmpty();
+  }
+
   /** Whether this word may stand before a column's name. */
   public boolean isQualifier(String word) {
     return references.stream().anyMatch(name -> !name.simple() && name.parts().contains(word))

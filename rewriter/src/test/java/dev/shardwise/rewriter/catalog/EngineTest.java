@@ -1,11 +1,11 @@
 package dev.shardwise.rewriter.catalog;
 
-import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class EngineTest {
@@ -29,7 +29,8 @@ class EngineTest {
   @Test
   void thePrimaryKeyOutranksTheSortingKey() {
     assertThat(parse("MergeTree PRIMARY KEY (a, toDate(b)) ORDER BY (a, toDate(b), c) TTL d"))
-        .isEqualTo(new Engine.Plain("MergeTree", List.of("a", "b"), List.of("a", "toDate(b)", "c")));
+        .isEqualTo(
+            new Engine.Plain("MergeTree", List.of("a", "b"), List.of("a", "toDate(b)", "c")));
   }
 
   @ParameterizedTest
@@ -46,7 +47,8 @@ class EngineTest {
           SOURCE(CLICKHOUSE(TABLE                                               | []
           """)
   void aDictionaryKnowsTheTablesOfItsOwnNodeThatItIsLoadedFrom(String definition, String sources) {
-    assertThat(((Engine.Lookup) Engine.dictionary(definition, "db")).sources()).hasToString(sources);
+    assertThat(((Engine.Lookup) Engine.dictionary(definition, "db")).sources())
+        .hasToString(sources);
   }
 
   @Test
