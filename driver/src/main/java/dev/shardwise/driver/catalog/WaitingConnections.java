@@ -13,7 +13,7 @@ public final class WaitingConnections {
   public final class Offer implements AutoCloseable {
     private final Connection connection;
     private final ReentrantLock inUse = new ReentrantLock();
-    private volatile boolean withdrawn;
+    private boolean withdrawn;
 
     private Offer(Connection connection) {
       this.connection = connection;
@@ -21,10 +21,13 @@ public final class WaitingConnections {
 
     @Override
     public void close() {
-      withdrawn = true;
       offers.removeFirstOccurrence(this);
       inUse.lock();
-      inUse.unlock();
+      try {
+        withdrawn = true;
+      } finally {
+        inUse.unlock();
+      }
     }
   }
 

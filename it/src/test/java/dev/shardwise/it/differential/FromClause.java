@@ -128,8 +128,7 @@ final class FromClause {
       }
     } else if (kind == JoinKind.ASOF) {
       rightMatched.add(closestMatch(dice.at("asof"), on, leftNumbers, rightFields));
-    } else if (fitsUsing(kind, on, leftFields)
-        && dice.chance("using", scope.tables() == 2 ? 35 : 12)) {
+    } else if (fitsUsing(on, leftFields) && dice.chance("using", scope.tables() == 2 ? 35 : 12)) {
       String names = on.right().stream().map(Field::name).collect(joining(", "));
       boolean bare = on.right().size() == 1 && kind == JoinKind.INNER && dice.chance("bare", 20);
       sql.append(bare ? " USING " + names : " USING (" + names + ")");
@@ -150,7 +149,7 @@ final class FromClause {
   }
 
   /** USING must mean these very columns, wherever a row choice depends on it. */
-  private boolean fitsUsing(JoinKind kind, Equalities on, List<Field> leftFields) {
+  private boolean fitsUsing(Equalities on, List<Field> leftFields) {
     Set<String> names = names(on.right());
     long onLeft = leftFields.stream().filter(field -> names.contains(field.name())).count();
     // One node takes a name of two tables on the left only if they are one and the same table.

@@ -57,7 +57,7 @@ final class ShardRun {
     run.outcome.fanOut();
     run.plan();
     if (planner.context.hasInOrJoin) {
-      run.outcome.addAll(new ShardSkipping(planner).cure(run)).addAll(ParallelReplicas.cure(run));
+      run.outcome.addAll(new KeyNamesakes(run).cure()).addAll(ParallelReplicas.cure(run));
     }
     run.outcome.addAll(InsertSelect.choices(run));
     return run;
