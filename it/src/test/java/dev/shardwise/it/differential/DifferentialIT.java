@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shardwise.it.differential.Verdict.Kind;
 import dev.shardwise.it.planner.Annex;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -26,6 +28,22 @@ class DifferentialIT {
     run.run(LongStream.rangeClosed(1, 60).boxed().toList());
     assertThat(run.failures()).isEmpty();
     assertThat(run.overtaken()).isPositive();
+  }
+
+  @Test
+  void theSettingsThatPlansDependOnAreCuredOrMarkedUnsafe() throws Exception {
+    Sweep run = new Sweep(Annex.server(), Map.of());
+    run.run(
+        List.of(
+            "optimize_skip_unused_shards=1",
+            "rewrite_in_to_join=1",
+            "join_algorithm=full_sorting_merge",
+            "max_rows_in_set=110;set_overflow_mode=break",
+            "offset=2"),
+        done -> {});
+
+    assertThat(run.failures()).isEmpty();
+    assertThat(run.summary()).contains(Kind.AGREES.meaning());
   }
 
   private static void assertAllAgree(long firstSeed, boolean forced) throws Exception {

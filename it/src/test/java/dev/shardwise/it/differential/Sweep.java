@@ -217,10 +217,6 @@ final class Sweep {
     return new Generated(0, "", Set.of(), template, settings, List.of());
   }
 
-  long count(Verdict.Kind kind) {
-    return counts.getOrDefault(kind.meaning(), new LongAdder()).sum();
-  }
-
   /** The outcomes, and the settings under which a statement is not right and that is no failure. */
   String summary() {
     StringBuilder text = new StringBuilder();

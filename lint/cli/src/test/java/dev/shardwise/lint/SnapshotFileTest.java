@@ -2,6 +2,9 @@ package dev.shardwise.lint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -47,6 +50,27 @@ class SnapshotFileTest extends ProjectTest {
     assertThat(lintWithSnapshot(twoJoins, with(options, "--setting=allow_experimental_analyzer=0")))
         .contains("`score_l` c")
         .doesNotContain("`score_l` d");
+  }
+
+  @Test
+  void clustersThatLogInAsDifferentUsersAreNotColocated() throws IOException {
+    write("V9__twin.sql", "CREATE TABLE mark AS score ENGINE = Distributed(twin, school, score_l, id)");
+    String query = ON_KEY.replace("score", "mark");
+    String[] options = {"--schema=V9__twin.sql", "--colocate=trust"};
+
+    addTwinCluster("app", "app");
+    assertThat(lintWithSnapshot(query, options)).contains("`score_l` c");
+    addTwinCluster("app", "tenant");
+    assertThat(lintWithSnapshot(query, options)).doesNotContain("`score_l` c");
+  }
+
+  private void addTwinCluster(String mainUser, String twinUser) throws IOException {
+    JsonNode root = new ObjectMapper().readTree(resource("snapshot-v1.json"));
+    ObjectNode clusters = root.withObject("/clusters");
+    clusters.set("twin", clusters.get("main").deepCopy());
+    clusters.get("main").forEach(shard -> ((ObjectNode) shard).putArray("users").add(mainUser));
+    clusters.get("twin").forEach(shard -> ((ObjectNode) shard).putArray("users").add(twinUser));
+    write("snapshot.json", root.toString());
   }
 
   @Test

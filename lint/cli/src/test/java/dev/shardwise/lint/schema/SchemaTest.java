@@ -3,6 +3,7 @@ package dev.shardwise.lint.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shardwise.lint.text.Workspace;
+import dev.shardwise.rewriter.Session;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Engine;
@@ -32,12 +33,16 @@ class SchemaTest {
       Files.createDirectories(file.getParent());
       Files.writeString(file, namesAndTexts[i + 1]);
     }
+    return loadFile(folder);
+  }
+
+  private OfflineCatalog loadFile(Path fileOrFolder) {
     return new SchemaLoader(
             new Workspace(folder, StandardCharsets.UTF_8),
             "db",
             Map.of("cluster", "main", "app", "db"),
             warnings::add)
-        .load(List.of(folder), null);
+        .load(List.of(fileOrFolder), null);
   }
 
   private static Table table(Catalog catalog, String name) {
@@ -57,6 +62,26 @@ class SchemaTest {
 
   private static String add(String column) {
     return "ALTER TABLE t ADD COLUMN " + column + " UInt8";
+  }
+
+  @Test
+  void aSnapshotKeepsSortingKeysAndTheSourcesOfDictionaries() throws IOException {
+    Catalog declared =
+        load(
+            "tables.sql",
+            """
+            CREATE TABLE t (a UInt8, b UInt8) ENGINE = ReplacingMergeTree PRIMARY KEY a ORDER BY (a, b % 2);
+            CREATE DICTIONARY d (a UInt64) PRIMARY KEY a SOURCE(CLICKHOUSE(TABLE 't')) LAYOUT(FLAT()) LIFETIME(0)
+            """);
+    String snapshot =
+        SnapshotWriter.write(declared, Session.in("db"), Map.of(), declared.tables("db"), t -> {});
+    Files.delete(folder.resolve("tables.sql"));
+    Catalog restored = loadFile(Files.writeString(folder.resolve("snapshot.json"), snapshot));
+
+    assertThat(table(restored, "t").engine())
+        .isEqualTo(new Engine.Plain("ReplacingMergeTree", List.of("a"), List.of("a", "b % 2")));
+    assertThat(table(restored, "d").engine())
+        .isEqualTo(new Engine.Lookup("Dictionary", List.of(new TableName("db", "t"))));
   }
 
   @Test
