@@ -71,7 +71,7 @@ public final class ShardwiseDriver implements Driver {
         Backend.acquire(
             address.serverAndUser(), address.host(), config, () -> ConnectionSource.at(address));
     return new ShardwiseConnection(
-        vendor, ConnectionPlanner.forUrl(vendor, backend, config, address.sessionId()));
+        vendor, ConnectionPlanner.forUrl(vendor, backend, config, address));
   }
 
   /** Shardwise's options, and then the vendor driver's if the URL is complete enough for it. */

@@ -19,7 +19,9 @@ public final class Decisions {
   public static void assertAsRecorded(Connection connection, String sql, Case given)
       throws SQLException {
     List<Decision> decisions = explain(connection, sql);
-    assertThat(plan(decisions)).as("%s: %s", given, decisions).isEqualTo(given.plan());
+    assertThat(plan(decisions, connection.nativeSQL(sql).equals(sql)))
+        .as("%s: %s", given, decisions)
+        .isEqualTo(given.plan());
     assertThat(decisions).as(given.name()).allMatch(Decision::safe).hasSameSizeAs(given.reasons());
     for (int i = 0; i < decisions.size(); i++) {
       Decision decision = decisions.get(i);
@@ -31,7 +33,7 @@ public final class Decisions {
     }
   }
 
-  private static String plan(List<Decision> decisions) {
+  private static String plan(List<Decision> decisions, boolean unchanged) {
     List<String> strategies =
         decisions.stream()
             .filter(decision -> !Rule.withId(decision.rule()).orElseThrow().optional())
@@ -39,7 +41,7 @@ public final class Decisions {
             .filter(strategy -> !strategy.equals("keep"))
             .distinct()
             .toList();
-    return strategies.isEmpty() ? "keep" : strategies.size() == 1 ? strategies.get(0) : "mixed";
+    return unchanged ? "keep" : strategies.size() == 1 ? strategies.get(0) : "mixed";
   }
 
   private static List<Decision> explain(Connection connection, String sql) throws SQLException {

@@ -51,10 +51,10 @@ record Definition(
       some.forEach(name -> definitions.put(name, gone));
 
       String inDatabase = " WHERE database = " + Quoting.string(database);
-      String inNames = " IN " + Row.literals(some) + server.settings().forLoad();
+      String settings = server.settings().forLoad();
       List<Row> tables =
           lookups.load(
-              "system.tables" + inDatabase + " AND name" + inNames,
+              "system.tables" + inDatabase + " AND " + Row.among("name", some) + settings,
               "name",
               "engine",
               "if(engine LIKE '%View' OR (engine = 'Dictionary' AND engine_full = ''),"
@@ -66,7 +66,7 @@ record Definition(
       Map<String, List<Column>> columns =
           columns(
               lookups.load(
-                  "system.columns" + inDatabase + " AND table" + inNames,
+                  "system.columns" + inDatabase + " AND " + Row.among("table", some) + settings,
                   "table",
                   "name",
                   "type",

@@ -28,7 +28,7 @@ record DistributedIndex(String digest, Map<TableName, List<TableName>> byLocalTa
     String clause = server.settings().forLoad();
     List<String> databases =
         lookups
-            .load("system.databases WHERE engine IN " + Row.literals(OWN_TABLES) + clause, "name")
+            .load("system.databases WHERE " + Row.among("engine", OWN_TABLES) + clause, "name")
             .stream()
             .map(row -> row.text(0))
             .toList();
@@ -36,9 +36,7 @@ record DistributedIndex(String digest, Map<TableName, List<TableName>> byLocalTa
       return new DistributedIndex("", Map.of());
     }
     String from =
-        "system.tables WHERE database IN "
-            + Row.literals(databases)
-            + " AND engine = 'Distributed'";
+        "system.tables WHERE " + Row.among("database", databases) + " AND engine = 'Distributed'";
     List<Row> summaries =
         lookups.load(
             ("(SELECT sum(cityHash64(database, name, %s)) AS digest,"

@@ -76,12 +76,12 @@ record Row(List<String> values) {
     }
   }
 
-  /** A list of strings, for the right of IN. */
-  static String literals(Collection<String> values) {
+  /** A condition that the column has one of these values. IN and has() count against set limits. */
+  static String among(String column, Collection<String> values) {
     return values.stream()
         .sorted()
         .map(Quoting::string)
-        .collect(Collectors.joining(", ", "(", ")"));
+        .collect(Collectors.joining(", ", "indexOf([", "], " + column + ") > 0"));
   }
 
   /** With {@code binary_string_support}, the vendor driver returns bytes. */

@@ -58,6 +58,13 @@ public record SessionState(
         .collect(Collectors.toUnmodifiableSet());
   }
 
+  /** With these values in place of its own. */
+  public SessionState with(Map<String, String> values) {
+    Map<String, String> all = new HashMap<>(settings);
+    all.putAll(values);
+    return new SessionState(Map.copyOf(all), temporaryTables, changed, fixed);
+  }
+
   public Session in(String database) {
     return new Session(database, settings, temporaryTables, changed, fixed);
   }

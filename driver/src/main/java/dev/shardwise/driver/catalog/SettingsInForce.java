@@ -28,8 +28,7 @@ record SettingsInForce(Map<String, String> values, Set<String> changed, Set<Stri
   static SettingsInForce read(Source source, ServerVersion version) throws SQLException {
     Set<String> names = new HashSet<>(Session.SETTINGS);
     names.addAll(LookupSettings.NAMES);
-    // An IN would count against max_rows_in_set.
-    String from = "system.settings WHERE has(array" + Row.literals(names) + ", name)";
+    String from = "system.settings WHERE " + Row.among("name", names);
     String isFixed = version.atLeast(20, 5) ? "readonly" : "0";
     Map<String, String> values = new TreeMap<>();
     Set<String> changed = new HashSet<>();

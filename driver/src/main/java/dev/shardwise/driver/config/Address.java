@@ -32,6 +32,7 @@ public final class Address {
 
   private static final String SETTING = "clickhouse_setting_";
   private static final String SESSION_ID = "session_id";
+  private static final String QUERY_CACHE = "use_query_cache";
   private static final Set<String> NOT_FOR_LOOKUPS =
       Set.of(
           SESSION_ID,
@@ -39,7 +40,7 @@ public final class Address {
           "session_timeout",
           "query_id",
           "jdbc_query_id_generator",
-          "use_query_cache");
+          QUERY_CACHE);
 
   /** Properties whose value is itself a list of {@code key=value}. */
   private static final Set<String> LISTS =
@@ -167,14 +168,22 @@ public final class Address {
 
   /** The server session that the connection joins, or null. */
   public @Nullable String sessionId() {
+    return value(SESSION_ID).orElse(null);
+  }
+
+  /** The server settings that plans depend on, and that look-ups go without, and so cannot see. */
+  public Map<String, String> settingsHiddenFromLookups() {
+    return value(QUERY_CACHE).map(value -> Map.of(QUERY_CACHE, value)).orElse(Map.of());
+  }
+
+  private Optional<String> value(String name) {
     Stream<String> fromProperties =
         properties.entrySet().stream().map(entry -> entry.getKey() + "=" + entry.getValue());
     return Stream.concat(parameters.stream(), fromProperties)
         .flatMap(pair -> LISTS.contains(keyOf(pair)) ? items(valueOf(pair)) : Stream.of(pair))
-        .filter(pair -> nameOf(pair).equals(SESSION_ID))
+        .filter(pair -> nameOf(pair).equals(name))
         .map(Address::valueOf)
-        .findFirst()
-        .orElse(null);
+        .findFirst();
   }
 
   /** The same server and user, outside the session, and with query ids of its own. */

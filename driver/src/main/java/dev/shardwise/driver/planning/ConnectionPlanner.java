@@ -3,6 +3,7 @@ package dev.shardwise.driver.planning;
 import dev.shardwise.driver.catalog.CatalogException;
 import dev.shardwise.driver.catalog.CatalogView;
 import dev.shardwise.driver.catalog.WaitingConnections;
+import dev.shardwise.driver.config.Address;
 import dev.shardwise.driver.config.Config;
 import dev.shardwise.driver.config.Mode;
 import dev.shardwise.rewriter.Plan;
@@ -14,6 +15,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -33,20 +35,27 @@ public final class ConnectionPlanner {
       Connection vendor,
       Backend backend,
       Config config,
-      @Nullable String sessionId,
+      SessionTracker session,
       @Nullable WaitingConnections waiting) {
     this.vendor = vendor;
     this.backend = backend;
     this.config = config;
-    this.session = new SessionTracker(vendor, backend, config.planner(), sessionId);
+    this.session = session;
     this.waiting = waiting;
     this.logger = (shape, plan) -> backend.log().planned(shape, plan, config.mode() != Mode.WARN);
   }
 
   /** For a connection that was opened from a URL. It takes over one use of the backend. */
   public static ConnectionPlanner forUrl(
-      Connection vendor, Backend backend, Config config, @Nullable String sessionId) {
-    return new ConnectionPlanner(vendor, backend, config, sessionId, null);
+      Connection vendor, Backend backend, Config config, Address address) {
+    SessionTracker session =
+        new SessionTracker(
+            vendor,
+            backend,
+            config.planner(),
+            address.sessionId(),
+            address.settingsHiddenFromLookups());
+    return new ConnectionPlanner(vendor, backend, config, session, null);
   }
 
   /**
@@ -56,7 +65,10 @@ public final class ConnectionPlanner {
    */
   public static ConnectionPlanner forDataSource(
       Connection vendor, Backend backend, Config config, @Nullable WaitingConnections waiting) {
-    return new ConnectionPlanner(vendor, backend, config, SessionTracker.UNKNOWN_SESSION, waiting);
+    SessionTracker session =
+        new SessionTracker(
+            vendor, backend, config.planner(), SessionTracker.UNKNOWN_SESSION, Map.of());
+    return new ConnectionPlanner(vendor, backend, config, session, waiting);
   }
 
   public boolean reportsWarnings() {

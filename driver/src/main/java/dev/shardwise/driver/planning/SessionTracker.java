@@ -5,6 +5,7 @@ import dev.shardwise.driver.catalog.SessionState;
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.catalog.ServerVersion;
 import java.sql.Connection;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -27,6 +28,7 @@ final class SessionTracker {
   private final Backend backend;
   private final Options options;
   private final @Nullable String sessionId;
+  private final Map<String, String> hiddenFromLookups;
   private volatile @Nullable SessionState own;
   private volatile @Nullable Known known;
   private volatile boolean stale;
@@ -34,11 +36,17 @@ final class SessionTracker {
   private volatile long seenChanges;
   private volatile long usedAt;
 
-  SessionTracker(Connection vendor, Backend backend, Options options, @Nullable String sessionId) {
+  SessionTracker(
+      Connection vendor,
+      Backend backend,
+      Options options,
+      @Nullable String sessionId,
+      Map<String, String> hiddenFromLookups) {
     this.vendor = vendor;
     this.backend = backend;
     this.options = options;
     this.sessionId = sessionId;
+    this.hiddenFromLookups = hiddenFromLookups;
     // A named session may be older than this connection.
     this.stale = sessionId != null && !sessionId.equals(UNKNOWN_SESSION);
   }
@@ -61,7 +69,8 @@ final class SessionTracker {
         || last.hasRole() != hasRole) {
       // Under another role, a local table may show other rows than were checked.
       Options allowed = hasRole ? options.withColocate(Options.Colocate.OFF) : options;
-      last = new Known(state, database, hasRole, new Context(state.in(database), allowed));
+      SessionState whole = state.equals(defaults) ? state.with(hiddenFromLookups) : state;
+      last = new Known(state, database, hasRole, new Context(whole.in(database), allowed));
       known = last;
     }
     return last.context();

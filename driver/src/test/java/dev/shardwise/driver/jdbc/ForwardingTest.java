@@ -3,6 +3,7 @@ package dev.shardwise.driver.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shardwise.driver.catalog.ConnectionSource;
+import dev.shardwise.driver.config.Address;
 import dev.shardwise.driver.config.Config;
 import dev.shardwise.driver.planning.Backend;
 import dev.shardwise.driver.planning.ConnectionPlanner;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -37,8 +39,9 @@ class ForwardingTest {
     Config config = Config.of(Map.of());
     Backend backend = Backend.acquire(this, "test", config, () -> noting(ConnectionSource.class));
     Connection vendor = noting(Connection.class);
+    Address address = Address.of("jdbc:shardwise:clickhouse://localhost", new Properties());
     connection =
-        new ShardwiseConnection(vendor, ConnectionPlanner.forUrl(vendor, backend, config, null));
+        new ShardwiseConnection(vendor, ConnectionPlanner.forUrl(vendor, backend, config, address));
   }
 
   @AfterEach

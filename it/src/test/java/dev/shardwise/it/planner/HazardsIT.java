@@ -54,6 +54,7 @@ class HazardsIT {
         "SELECT count() FROM student s GLOBAL ANY INNER JOIN course k ON s.cls = k.course",
         "SELECT score, max(a.id) OVER (), b.id FROM student a GLOBAL JOIN (SELECT id, score FROM score) b ON a.id = b.id",
         "SELECT count() FROM (SELECT id FROM archive QUALIFY rank() OVER (ORDER BY id) <= 20) WHERE id >= 10",
+        "SELECT count() FROM annex.scores a GLOBAL JOIN student b ON a.id = b.id GLOBAL JOIN student c ON a.id = c.id WHERE a.id GLOBAL IN (SELECT id FROM student)",
         "SELECT a.cls, a.id AS cls FROM student a SETTINGS enable_analyzer = 0",
         "SELECT book AS id, due FROM annex.loan SETTINGS enable_analyzer = 0",
         "SELECT id + 1 AS id, id AS again FROM student SETTINGS enable_analyzer = 0",

@@ -44,6 +44,19 @@ class StatementsIT {
     cluster.executeOnEveryNode("DROP DATABASE statements");
   }
 
+  /**
+   * One node is no judge here: its DISTINCT compares only the first of two columns with one name.
+   */
+  @Test
+  void aUnionWithOneColumnTwiceLosesNoRow() throws SQLException {
+    String sql =
+        "SELECT id FROM locker WHERE (id, id) IN (SELECT student_id, student_id%s FROM fee"
+            + " ORDER BY 1, 2 LIMIT 27 UNION DISTINCT SELECT id, score FROM passed)";
+
+    assertThat(QueryResult.of(connection, sql.formatted("")).rows())
+        .containsExactlyInAnyOrderElementsOf(Runs.truth(sql.formatted(" AS again")).rows());
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -54,7 +54,9 @@ class SnapshotFileTest extends ProjectTest {
 
   @Test
   void clustersThatLogInAsDifferentUsersAreNotColocated() throws IOException {
-    write("V9__twin.sql", "CREATE TABLE mark AS score ENGINE = Distributed(twin, school, score_l, id)");
+    write(
+        "V9__twin.sql",
+        "CREATE TABLE mark AS score ENGINE = Distributed(twin, school, score_l, id)");
     String query = ON_KEY.replace("score", "mark");
     String[] options = {"--schema=V9__twin.sql", "--colocate=trust"};
 

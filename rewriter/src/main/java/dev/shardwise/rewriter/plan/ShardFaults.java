@@ -45,6 +45,9 @@ record ShardFaults(Context context, Block block) {
       if (!block.clauses().arrayJoins().isEmpty()) {
         return "the server cannot filter on an ARRAY JOIN over a Merge table of Distributed ones";
       }
+      if (context.server.newAnalyzer() && block.inputs().size() > 2) {
+        return "the server runs several joins from a Merge table on the initiator, where a GLOBAL IN can lose its keys";
+      }
       if (block.clauses().has(Feature.SUBTOTALS)) {
         return "the server cannot add subtotals to a join over a Merge table of Distributed ones";
       }

@@ -147,7 +147,9 @@ public final class Names {
         aliases.containsKey(name.last())
             ? aliasValue(name.last())
             : environment.withAlias(name.last());
-    return value != null && !value.span().contains(name.span()) && !value.children().isEmpty();
+    return value != null
+        && !value.span().contains(name.span())
+        && (value instanceof Expr.Call || !value.children().isEmpty());
   }
 
   /** Whether this word may stand before a column's name. */
