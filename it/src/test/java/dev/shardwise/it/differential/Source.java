@@ -76,7 +76,9 @@ record Source(String sql, String qualifier, Relation relation, boolean stored) {
     Relation table = dice.pick("table", Tables.ALIKE.subList(0, 3));
     String key = dice.chance("key", 25) ? ", " + table.keys().get(0).name() : "";
     String call = "cluster('main', school." + table.sql() + "_l" + key + ")";
-    return aliased(dice, Template.either(call, "truth." + table.sql()), alias, table);
+    // The table itself would be the namesake of another read, which changes labels.
+    String oneNode = "merge('truth', '^" + table.sql() + "$')";
+    return aliased(dice, Template.either(call, oneNode), alias, table);
   }
 
   static String name(Dice dice, Context context, Relation table) {

@@ -31,7 +31,12 @@ class ScenariosIT {
   private List<String> parameters;
 
   static Stream<Scenario> scenarios() {
-    return Stream.of("writes.txt", "settings.txt", "optimisations.txt", "tables-that-differ.txt")
+    return Stream.of(
+            "writes.txt",
+            "settings.txt",
+            "optimisations.txt",
+            "tables-that-differ.txt",
+            "server-faults.txt")
         .flatMap(file -> Scenario.read(file).stream());
   }
 

@@ -10,13 +10,16 @@ import dev.shardwise.rewriter.scope.Membership;
 import dev.shardwise.rewriter.scope.Reach;
 import dev.shardwise.rewriter.scope.Reaches;
 import dev.shardwise.rewriter.scope.Relation;
+import dev.shardwise.rewriter.syntax.Clauses;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Select;
 import dev.shardwise.rewriter.syntax.Span;
 import dev.shardwise.rewriter.syntax.Statement;
 import dev.shardwise.rewriter.syntax.TokenKind;
 import dev.shardwise.rewriter.syntax.Tokens;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -144,6 +147,25 @@ final class Context {
                     && derived.query().blocks().contains(block));
   }
 
+  /** Whether one SELECT is in the FROM of another, at any depth. */
+  boolean readsFrom(Block above, Block below) {
+    return readsFrom(above, below, new HashSet<>());
+  }
+
+  private static boolean readsFrom(Block above, Block below, Set<Block> seen) {
+    return seen.add(above)
+        && above.inputs().stream()
+            .map(input -> input.relation().query())
+            .filter(Objects::nonNull)
+            .flatMap(query -> query.blocks().stream())
+            .anyMatch(next -> next.equals(below) || readsFrom(next, below, seen));
+  }
+
+  /** The CTEs that its SELECTs define. */
+  Stream<Clauses.Cte> ctes() {
+    return blocks.stream().flatMap(block -> block.clauses().ctes().stream());
+  }
+
   /** What stands in each FROM, and on the right of each IN. */
   Stream<Relation> relations() {
     return blocks.stream()
@@ -160,7 +182,7 @@ final class Context {
   }
 
   /** Gives a setting this value in the whole statement. */
-  List<Change> changeThroughout(Setting setting, int value) {
+  List<Change> changeThroughout(Setting setting, String value) {
     return blocks.stream()
         .filter(this::isOutermost)
         .flatMap(block -> server.settings.change(block, setting, value).stream())

@@ -46,6 +46,7 @@ final class DistinctIn {
         && context.isEditable(block)
         && sizes.isLarge(derived)
         && !unique
+        && (context.server.newAnalyzer() || !KnownFaults.repeatsLabel(block))
         && new Limits(context).allow(Limits.Of.DISTINCT, sizes.rows(derived))) {
       Change distinct =
           Change.after(Span.of(block.clauses().selectKeyword()), Layer.WORD, Sql.of(" DISTINCT"));

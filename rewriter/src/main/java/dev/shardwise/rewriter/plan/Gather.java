@@ -195,6 +195,7 @@ final class Gather {
               wrapped.changes());
       return wrapped
           .optimisations()
+          .addAll(StatementSettings.allowDecorrelation(context, Site.STATEMENT))
           .add(choice.priced(new Choice.Price(Cost.N, Cost.N, initiator.below().count())));
     } catch (Refusal refusal) {
       return new Outcome()

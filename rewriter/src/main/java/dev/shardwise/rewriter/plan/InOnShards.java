@@ -108,10 +108,21 @@ final class InOnShards {
 
   private void requireBroadcast() throws Obstacle {
     run.requireBroadcast(choices.site, sight.rule(), in.right());
-    String fault = new ShardFaults(context, block).ofGlobalIn(in);
+    String fault =
+        readsOwnTableTwice()
+            ? "without enable_shared_storage_snapshot_in_query, a GLOBAL IN after grouping finds the initiator's own tables empty"
+            : new ShardFaults(context, block).ofGlobalIn(in);
     if (fault != null) {
       throw new Obstacle(choices.site, sight.rule(), fault);
     }
+  }
+
+  /** The initiator reads the right side to send it, and again when it applies the IN itself. */
+  private boolean readsOwnTableTwice() {
+    return context.server.newAnalyzer()
+        && !context.server.readsOneSnapshot()
+        && !context.reach(in.right()).onOwnNode().isEmpty()
+        && !isBeforeMerge();
   }
 
   static boolean isSet(Relation relation) {

@@ -136,7 +136,7 @@ final class InitiatorRun {
         if (pushed
             && !runsOnce
             && !shards.tables().isEmpty()
-            && !context.reach(in.right()).correlated()) {
+            && !(planner.correlated && context.reach(in.right()).correlated())) {
           pushedDown(in, shards, inside, outcome);
         } else {
           Cost cost = context.costs.of(in.right()).plus(fromCost());
@@ -172,6 +172,12 @@ final class InitiatorRun {
               "A subquery takes this IN to the shards through its alias of WITH, and "
                   + mustStay
                   + ". Write it where it is used.");
+    } else if (mustStay != null && sight.needsInitiator() && isInPrewhereOfShards(in)) {
+      choice =
+          Choice.doubt(
+              site,
+              Rule.NO_SAFE_PLAN,
+              "PREWHERE takes this IN to the shards, and " + mustStay + ". Write it in WHERE.");
     } else if (mustStay != null) {
       Rule rule =
           in.global()
@@ -239,7 +245,10 @@ final class InitiatorRun {
     if (sent && context.labelsCountSubqueries && !(in.operand() instanceof Expr.Subquery)) {
       return "GLOBAL needs a subquery there, which would change the number in a column's label";
     }
-    String fault = sent ? new ShardFaults(context, block).ofGlobalIn(in) : null;
+    String fault =
+        sent
+            ? new ShardFaults(context, block).ofGlobalIn(in)
+            : new OldAnalyzerFaults(context, block).ofPushedIn(in);
     if (fault != null) {
       return fault;
     }
@@ -249,6 +258,14 @@ final class InitiatorRun {
             && context.pushdown.mayReachTwoReads(block, in)
         ? "with GLOBAL only one of the Distributed reads below would get its keys"
         : null;
+  }
+
+  private boolean isInPrewhereOfShards(Membership in) {
+    return in.place() == Place.PREWHERE
+        && block.inputs().stream()
+            .anyMatch(
+                input ->
+                    input.relation() instanceof Relation.Sharded && Prewhere.reads(block, input));
   }
 
   private boolean isUsedInSubquery(Membership in) {

@@ -234,11 +234,11 @@ final class InsertSelect {
           Rule.PER_SHARD_INSERT,
           "each shard would otherwise run the INSERT alone, and " + because);
     }
-    List<Change> changes = new ArrayList<>(settings.change(block, PER_SHARD, 0));
+    List<Change> changes = new ArrayList<>(settings.change(block, PER_SHARD, "0"));
     // Each shard would have stored its rows before the statement returned.
     Setting waits = Setting.INSERT_DISTRIBUTED_SYNC;
     if (settings.mayBeOff(waits) && !settings.isWritten(waits) && settings.mayChange(waits)) {
-      changes.addAll(settings.change(block, waits, 1));
+      changes.addAll(settings.change(block, waits, "1"));
     }
     String reason =
         "The initiator runs the SELECT, and places its rows by the target's key. The shards cannot each run it alone, because "

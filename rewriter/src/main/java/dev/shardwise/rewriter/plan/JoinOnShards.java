@@ -27,6 +27,7 @@ final class JoinOnShards {
   private final OnShards choices;
   private final Shards.Sight sight;
   private final ShardFaults faults;
+  private final OldAnalyzerFaults oldFaults;
 
   JoinOnShards(ShardRun run, int index) {
     this.run = run;
@@ -39,6 +40,7 @@ final class JoinOnShards {
     this.choices = new OnShards(run, step.site(), right.relation(), global);
     this.sight = choices.sight;
     this.faults = new ShardFaults(context, chain.block());
+    this.oldFaults = new OldAnalyzerFaults(context, chain.block());
   }
 
   /** Returns where the joined rows lie. */
@@ -61,8 +63,8 @@ final class JoinOnShards {
     } else if (global && mayStayGlobal()) {
       keepGlobal(left, outcome);
     } else if (everywhere) {
-      if (faults.losesCtes(right)) {
-        throw new Obstacle(choices.site, Rule.SERVER_HAZARD, ShardFaults.LOSES_CTES);
+      if (oldFaults.losesCtes(right)) {
+        throw new Obstacle(choices.site, Rule.SERVER_HAZARD, OldAnalyzerFaults.LOSES_CTES);
       }
       outcome.add(
           global && !ignoresGlobal()
@@ -83,7 +85,7 @@ final class JoinOnShards {
       if (context.hint == Hint.BROADCAST && partial == null && mayRepeatRightSide()) {
         throw new Refusal("a comment asks for a broadcast");
       }
-      String fault = partial == null ? faults.ofLocalSubquery(right) : null;
+      String fault = partial == null ? oldFaults.ofLocalSubquery(right) : null;
       if (fault != null) {
         throw new Refusal(fault);
       }

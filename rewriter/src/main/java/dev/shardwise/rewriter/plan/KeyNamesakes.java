@@ -49,27 +49,29 @@ final class KeyNamesakes {
       cures.add(
           run.withSetting(
               unmerged,
-              0,
+              "0",
               SKIP + " would leave groups unmerged that are not known to lie on one shard each"));
     }
     Setting lists = Setting.OPTIMIZE_SKIP_UNUSED_SHARDS_REWRITE_IN;
     if (settings.mayBeOn(lists) && mayCutAnotherList(names, padded)) {
       cures.add(
           run.withSetting(
-              lists, 0, SKIP + " would cut down an IN list that is no filter on the sharding key"));
+              lists,
+              "0",
+              SKIP + " would cut down an IN list that is no filter on the sharding key"));
     }
     if (padded && !context.server.newAnalyzer() && pins(run.chain.block(), names)) {
       cures.add(
-          run.withSetting(SKIP, 0, SKIP + " would skip shards that return unmatched right rows"));
+          run.withSetting(SKIP, "0", SKIP + " would skip shards that return unmatched right rows"));
     }
     Block block = run.chain.block();
     if (!context.server.newAnalyzer()
         && !block.clauses().arrayJoins().isEmpty()
-        && block.select().where() != null) {
+        && (block.select().where() != null || !context.isOutermost(block))) {
       cures.add(
           run.withSetting(
               SKIP,
-              0,
+              "0",
               SKIP
                   + " makes the old analyzer look for an array's element among the table's columns"));
     }

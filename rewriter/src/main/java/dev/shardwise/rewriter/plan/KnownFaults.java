@@ -70,7 +70,7 @@ final class KnownFaults {
                 tokens.is(at, "DISTINCT") || (tokens.is(at, "UNION") && !tokens.is(at + 1, "ALL")));
   }
 
-  private static boolean repeatsLabel(Block block) {
+  static boolean repeatsLabel(Block block) {
     List<Block.Output> outputs = block.outputs();
     List<Expr> items = block.select().items();
     Set<String> labels = new HashSet<>();

@@ -100,7 +100,13 @@ record Namesakes(Context context, Block block) {
     return names.references().stream()
         .filter(name -> name.simple() && input.column(name.last()) != null)
         .filter(name -> !names.isAlias(name.last()) && !names.isLambdaParameter(name.last()))
-        .anyMatch(name -> !isMerged(seenBy(name, same), name.last()));
+        .anyMatch(name -> isInPrewhere(name) || !isMerged(seenBy(name, same), name.last()));
+  }
+
+  /** PREWHERE does not see the column that USING merges. */
+  private boolean isInPrewhere(Expr.Name name) {
+    Expr prewhere = block.clauses().prewhere();
+    return prewhere != null && prewhere.span().contains(name.span());
   }
 
   /** A name in ON or USING does not see the tables after it. */

@@ -17,7 +17,8 @@ final class ParallelReplicas {
     String harm = joins ? harm(run.context, run.readsOwnTables) : null;
     return setting == null || harm == null
         ? List.of()
-        : List.of(run.withSetting(setting, setting == Setting.MAX_PARALLEL_REPLICAS ? 1 : 0, harm));
+        : List.of(
+            run.withSetting(setting, setting == Setting.MAX_PARALLEL_REPLICAS ? "1" : "0", harm));
   }
 
   /**

@@ -143,7 +143,7 @@ record RepeatedSubqueries(Context context) {
         Strategy.KEEP,
         Rule.REPEATED_SUBQUERY,
         problem + ". Without predicate pushdown each runs once.",
-        context.changeThroughout(pushdown, 0));
+        context.changeThroughout(pushdown, "0"));
   }
 
   private static boolean isFilter(Membership in) {

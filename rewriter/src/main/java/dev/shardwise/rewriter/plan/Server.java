@@ -6,6 +6,8 @@ import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.ServerVersion;
 import dev.shardwise.rewriter.syntax.Statement;
 import dev.shardwise.rewriter.syntax.Tokens;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,19 @@ final class Server {
 
   boolean hasCorrelatedSubqueries() {
     return newAnalyzer && version.atLeast(25, 4);
+  }
+
+  /** The settings, with their values, without which it cannot decorrelate over {@code view()}. */
+  Map<Setting, String> neededToDecorrelate() {
+    Map<Setting, String> needed = new EnumMap<>(Setting.class);
+    if (version.atLeast(26, 1)) {
+      needed.put(Setting.CORRELATED_SUBQUERIES_DEFAULT_JOIN_KIND, "'right'");
+      needed.put(Setting.CORRELATED_SUBQUERIES_USE_IN_MEMORY_BUFFER, "1");
+      needed
+          .keySet()
+          .removeIf(setting -> settings.values(setting).equals(Set.of(setting.defaultIn(version))));
+    }
+    return needed;
   }
 
   boolean hasViewFunction() {

@@ -20,6 +20,8 @@ public enum Setting {
   SINGLE_JOIN_PREFER_LEFT_TABLE("1"),
   REWRITE_IN_TO_JOIN("0"),
   EXECUTE_EXISTS_AS_SCALAR_SUBQUERY("1"),
+  CORRELATED_SUBQUERIES_DEFAULT_JOIN_KIND("right"),
+  CORRELATED_SUBQUERIES_USE_IN_MEMORY_BUFFER("1"),
   ENABLE_OPTIMIZE_PREDICATE_EXPRESSION("1"),
   ENABLE_SHARED_STORAGE_SNAPSHOT_IN_QUERY("1"),
   ASTERISK_INCLUDE_ALIAS_COLUMNS("0"),
@@ -104,6 +106,10 @@ public enum Setting {
       case PARALLEL_DISTRIBUTED_INSERT_SELECT -> version.atLeast(25, 7) ? latestDefault : "0";
       case EXECUTE_EXISTS_AS_SCALAR_SUBQUERY -> version.atLeast(25, 8) ? latestDefault : "0";
       case ENABLE_SHARED_STORAGE_SNAPSHOT_IN_QUERY -> version.atLeast(25, 12) ? latestDefault : "0";
+      case CORRELATED_SUBQUERIES_DEFAULT_JOIN_KIND ->
+          version.atLeast(25, 11) ? latestDefault : "left";
+      case CORRELATED_SUBQUERIES_USE_IN_MEMORY_BUFFER ->
+          version.atLeast(26, 1) ? latestDefault : "0";
       default -> latestDefault;
     };
   }

@@ -141,12 +141,12 @@ final class Settings {
     return entry.value().length() == 1 && !isParameter(entry.value().from());
   }
 
-  /** Gives it this value in that SELECT, and wherever the statement sets it. */
-  List<Change> change(Block block, Setting setting, int value) {
+  /** Gives it this value, which is SQL, in that SELECT and wherever the statement sets it. */
+  List<Change> change(Block block, Setting setting, String value) {
     List<Change> changes = new ArrayList<>();
     boolean reaches = false;
     for (Clauses.Setting entry : written(setting)) {
-      changes.add(Change.replace(entry.value(), Sql.of(Integer.toString(value))));
+      changes.add(Change.replace(entry.value(), Sql.of(value)));
       reaches |= holdsThroughout(entry);
     }
     if (!reaches) {

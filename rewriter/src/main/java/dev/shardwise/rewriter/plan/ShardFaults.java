@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * round each. {@code HazardsIT} reproduces those that occur every time.
  */
 record ShardFaults(Context context, Block block) {
-  static final String LOSES_CTES = "here the old analyzer does not send WITH to the shards";
   private static final String LOSES_COMPUTED_COLUMN =
       "the old analyzer may lose a MATERIALIZED or ALIAS column of a joined table";
 
@@ -64,37 +62,19 @@ record ShardFaults(Context context, Block block) {
         && new Shards(context, List.of(sharded)).count() <= 1) {
       return "on a single shard, the server applies a filter from outside before QUALIFY";
     }
+    if (context.server.newAnalyzer() && isBelowAnotherArrayJoin()) {
+      return "the server mixes up its ARRAY JOIN with that of a SELECT above";
+    }
     if (context.server.newAnalyzer() && sortsByPositionOverAlias()) {
       return "the shards refuse the position of a column that reads another alias";
     }
-    String fault = context.server.newAnalyzer() ? ofFullJoin() : ofOldAnalyzer(first);
+    String fault =
+        context.server.newAnalyzer()
+            ? ofFullJoin()
+            : new OldAnalyzerFaults(context, block).ofSelect(first);
     return fault == null && breaksOnAliasColumn(first)
         ? "the shards and the initiator would name an ALIAS column differently"
         : fault;
-  }
-
-  private @Nullable String ofOldAnalyzer(Input first) {
-    if (SelfAliases.areExpandedTwice(block.select())) {
-      return "the old analyzer would apply an alias twice, where it has the name of a column that it reads";
-    }
-    if (renamesAliasOfWith() && !KnownFaults.hasCapturedColumn(block)) {
-      return "the old analyzer loses a column that gives an alias of WITH another name";
-    }
-    if (block.names().inheritsSubquery() && leavesSubqueryToShards()) {
-      return "the old analyzer would copy a subquery of WITH into one that the shards run, and then refuse that";
-    }
-    if (groupsByUnreadColumn()) {
-      return "in a subquery, the old analyzer drops a key of GROUP BY ALL that nothing reads";
-    }
-    if (mayRepeatLabel()) {
-      return "the old analyzer mixes up two result columns that have one label";
-    }
-    if (block.inputs().size() > 1 && hasWindow() && limitsBy()) {
-      return "in a join, the old analyzer loses columns between a window function and LIMIT BY";
-    }
-    return new Namesakes(context, block).capturesQualifier(first)
-        ? "the old analyzer would take another table's qualifier for the first table's name"
-        : null;
   }
 
   private boolean sortsByPositionOverAlias() {
@@ -102,68 +82,27 @@ record ShardFaults(Context context, Block block) {
         item ->
             item instanceof Expr.Aliased aliased
                 && !(aliased.value() instanceof Expr.Name)
-                && aliased.has(block.names()::isComputedAlias);
+                && aliased.has(
+                    expr -> block.names().isComputedAlias(expr) || isShadowed(expr, aliased));
     return block.select().items().stream().anyMatch(readsAlias)
         && block.itemsSortedByPosition().stream().anyMatch(readsAlias);
   }
 
-  private boolean renamesAliasOfWith() {
-    Names names = block.names();
-    return block.select().items().stream()
-        .anyMatch(
-            item ->
-                item instanceof Expr.Aliased aliased
-                    && aliased.value() instanceof Expr.Name name
-                    && names.isWithAlias(name.last())
-                    && names.isComputedAlias(name));
+  /** Whether it is a column's name that another result column has taken for its alias. */
+  private boolean isShadowed(Expr expr, Expr.Aliased in) {
+    return expr instanceof Expr.Name name
+        && name.simple()
+        && !name.last().equals(in.alias())
+        && block.names().isAlias(name.last())
+        && !block.names().owners(name.last()).isEmpty();
   }
 
-  private boolean leavesSubqueryToShards() {
-    return Stream.concat(
-            block.inputs().stream().map(Input::relation),
-            block.memberships().stream().filter(in -> !in.global()).map(Membership::right))
-        .anyMatch(right -> right instanceof Relation.Derived && !context.readsShards(right));
-  }
-
-  private boolean groupsByUnreadColumn() {
-    if (!block.clauses().has(Feature.GROUP_BY_ALL)
-        || context.isOutermost(block)
-        || context.isInOperand(block)) {
-      return false;
-    }
-    List<Block.Output> outputs = Objects.requireNonNullElse(block.outputs(), List.of());
-    return context.blocks.stream()
-        .filter(reader -> reader.inputs().stream().anyMatch(this::isThisSelect))
-        .anyMatch(
-            reader ->
-                !context.isOutermost(reader)
-                    || reader.inputs().size() > 1
-                    || (reader.names().stars().isEmpty()
-                        && !outputs.stream()
-                            .map(Block.Output::name)
-                            .allMatch(reader.names().mentioned()::contains)));
-  }
-
-  private boolean isThisSelect(Input input) {
-    BoundQuery query = input.relation().query();
-    return query != null && query.blocks().contains(block);
-  }
-
-  /** As in {@code SELECT a.cls, a.id AS cls}, or with a star for the first. */
-  private boolean mayRepeatLabel() {
-    Predicate<Expr> shadowed =
-        expr ->
-            expr instanceof Expr.Name name && !name.simple() && block.names().isAlias(name.last());
-    return block.select().items().stream()
-        .anyMatch(
-            item ->
-                item instanceof Expr.Aliased aliased
-                    ? isInStar(aliased.alias())
-                    : item.has(shadowed));
-  }
-
-  private boolean isInStar(String column) {
-    return !block.names().stars().isEmpty() && !block.names().owners(column).isEmpty();
+  /** Both number their arrays from 1, and the initiator's own shard mixes them up. */
+  private boolean isBelowAnotherArrayJoin() {
+    return !block.clauses().arrayJoins().isEmpty()
+        && context.blocks.stream()
+            .filter(above -> !above.clauses().arrayJoins().isEmpty())
+            .anyMatch(above -> context.readsFrom(above, block));
   }
 
   private @Nullable String ofFullJoin() {
@@ -196,7 +135,7 @@ record ShardFaults(Context context, Block block) {
     return leftIsReturned && mergedIsRead;
   }
 
-  private boolean limitsBy() {
+  boolean limitsBy() {
     return !block.clauses().limitBy().isEmpty() || !block.clauses().distinctOn().isEmpty();
   }
 
@@ -221,26 +160,6 @@ record ShardFaults(Context context, Block block) {
   private boolean hasShadowedColumn(Input input) {
     return Objects.requireNonNull(input.columns()).stream()
         .anyMatch(column -> block.names().isAlias(column.name()));
-  }
-
-  /** Why this subquery on the right of a join cannot be made local, or null if it can. */
-  @Nullable String ofLocalSubquery(Input right) {
-    if (context.server.newAnalyzer() || !(right.relation() instanceof Relation.Derived)) {
-      return null;
-    }
-    if (losesCtes(right)) {
-      return LOSES_CTES;
-    }
-    boolean copied =
-        block.memberships().stream()
-            .filter(in -> in.place() == Place.WHERE && context.readsShards(in.right()))
-            .anyMatch(
-                in ->
-                    in.left().stream()
-                        .anyMatch(column -> column == null || column.input().equals(right)));
-    return copied
-        ? "the old analyzer would copy an IN of WHERE into it, and then refuse that"
-        : null;
   }
 
   /** Why the local table cannot stand in for this one, or null if it can. */
@@ -301,6 +220,9 @@ record ShardFaults(Context context, Block block) {
     if (!new Namesakes(context, block).of(right).isEmpty()) {
       return "the old analyzer takes a GLOBAL table for another of the same name";
     }
+    if (hasNameOfAnotherCte(right)) {
+      return "the old analyzer has the shards read the CTE of the same name in place of a GLOBAL table";
+    }
     if (losesComputedColumn(right)) {
       return LOSES_COMPUTED_COLUMN;
     }
@@ -309,12 +231,19 @@ record ShardFaults(Context context, Block block) {
         : null;
   }
 
+  private boolean hasNameOfAnotherCte(Input input) {
+    boolean isThatCte =
+        input.relation() instanceof Relation.Derived
+            && Objects.equals(input.qualifier(), input.tableName());
+    return !isThatCte && context.ctes().anyMatch(cte -> cte.name().equals(input.qualifier()));
+  }
+
   /** The shards' rows are matched to the initiator's by position, and the two orders differ. */
   boolean swapsColumnsOfGlobalSubquery() {
     return context.server.newAnalyzer() && hasWindow() && !aggregates();
   }
 
-  private boolean hasWindow() {
+  boolean hasWindow() {
     return block.names().computes(expr -> expr instanceof Expr.Call call && call.window());
   }
 
@@ -324,16 +253,6 @@ record ShardFaults(Context context, Block block) {
 
   static boolean isAggregate(Expr expr) {
     return expr instanceof Expr.Call call && !call.window() && Functions.isAggregate(call.name());
-  }
-
-  /**
-   * The old analyzer sends a subquery, or the first of several joins, without the WITH around it.
-   */
-  boolean losesCtes(Input right) {
-    return !context.server.newAnalyzer()
-        && right.relation() instanceof Relation.Derived derived
-        && (block.inputs().size() > 2 || (derived.named() && !context.isOutermost(block)))
-        && context.blocks.stream().anyMatch(any -> !any.clauses().ctes().isEmpty());
   }
 
   private boolean isUnused(Expr withAlias) {
@@ -349,8 +268,17 @@ record ShardFaults(Context context, Block block) {
     BoundQuery query = in.right().query();
     boolean copiesDiffer =
         !context.server.newAnalyzer() || (query != null && context.reach(in.right()).arrayJoin());
-    return in.place() == Place.ITEM && (limitsBy() || (copiesDiffer && block.usesPositions()))
+    boolean named =
+        in.place() == Place.WITH
+            ? context.blocks.stream()
+                .anyMatch(user -> new ShardFaults(context, user).limitsByAliasOf(in))
+            : in.place() == Place.ITEM && (limitsBy() || (copiesDiffer && block.usesPositions()));
+    return named
         ? "the server would take a GLOBAL IN in a column that a later clause names for two different ones"
         : null;
+  }
+
+  private boolean limitsByAliasOf(Membership in) {
+    return limitsBy() && block.usesPositions() && block.names().computes(in.expr()::equals);
   }
 }

@@ -137,7 +137,7 @@ final class ShardRun {
    *
    * @param harm a clause that says what the setting does to it
    */
-  Choice withSetting(Setting setting, int value, String harm) throws Obstacle {
+  Choice withSetting(Setting setting, String value, String harm) throws Obstacle {
     Site site = Site.of(chain.first());
     if (!context.server.settings.mayChange(setting)) {
       throw new Obstacle(site, Rule.UNSAFE_SETTING, harm);

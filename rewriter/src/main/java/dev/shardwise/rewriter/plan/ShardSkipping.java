@@ -70,7 +70,7 @@ record ShardSkipping(QueryPlanner planner) {
     Settings settings = context().server.settings;
     String harm = SKIP + " would skip shards that hold misplaced rows of " + misplaced.label();
     return settings.mayChange(SKIP) && !settings.mayBeOn(Setting.FORCE_OPTIMIZE_SKIP_UNUSED_SHARDS)
-        ? StatementSettings.cure(site, SKIP, 0, harm, context().changeThroughout(SKIP, 0))
+        ? StatementSettings.cure(site, SKIP, "0", harm, context().changeThroughout(SKIP, "0"))
         : Choice.doubt(site, Rule.UNSAFE_SETTING, "Rows may be lost, because " + harm + ".");
   }
 

@@ -76,13 +76,32 @@ final class StatementSettings {
         "the old analyzer would run a condition that may throw before the one that guards it");
   }
 
+  /** What must change for a correlated subquery to run over tables that {@code view()} hides. */
+  static List<Choice> allowDecorrelation(Context context, Site site) {
+    String harm = "the server could not otherwise decorrelate a subquery over view()";
+    return context.server.neededToDecorrelate().entrySet().stream()
+        .map(needed -> set(context, site, needed.getKey(), needed.getValue(), harm))
+        .toList();
+  }
+
   private static Choice switchOff(Context context, Site site, Setting setting, String harm) {
+    return set(context, site, setting, "0", harm);
+  }
+
+  private static Choice set(
+      Context context, Site site, Setting setting, String value, String harm) {
     return context.server.settings.mayChange(setting)
-        ? cure(site, setting, 0, harm, context.changeThroughout(setting, 0))
+        ? cure(site, setting, value, harm, context.changeThroughout(setting, value))
         : Choice.doubt(
             site,
             Rule.UNSAFE_SETTING,
-            "It needs " + setting + " = 0, which this user may not set, because " + harm + ".");
+            "It needs "
+                + setting
+                + " = "
+                + value
+                + ", which this user may not set, because "
+                + harm
+                + ".");
   }
 
   private static Choice doubt(String reason) {
@@ -90,7 +109,7 @@ final class StatementSettings {
   }
 
   /** The harm is a clause that says what the user's value would do. */
-  static Choice cure(Site site, Setting setting, int value, String harm, List<Change> changes) {
+  static Choice cure(Site site, Setting setting, String value, String harm, List<Change> changes) {
     String reason = "It runs with " + setting + " = " + value + ", because " + harm + ".";
     return Choice.of(site, Strategy.KEEP, Rule.UNSAFE_SETTING, reason, changes);
   }

@@ -73,6 +73,11 @@ final class Subselect {
     Expr prewhere = block.clauses().prewhere();
     if (prewhere != null && Prewhere.reads(block, input)) {
       Prewhere.requireMovable(context, block, input, prewhere);
+      if (view
+          && prewhere.has(Expr.Subquery.class::isInstance)
+          && context.ctes().findAny().isPresent()) {
+        throw new Refusal("inside view(), a subquery of its PREWHERE would not see the CTEs");
+      }
       close.add(" ").copy(block.clauses().prewhereSpan());
       changes.add(
           new Change(block.clauses().prewhereSpan(), Change.Side.INSTEAD, Layer.CLAUSE, new Sql()));
@@ -114,7 +119,7 @@ final class Subselect {
     boolean labelled =
         block.select().items().stream()
             .filter(item -> !(item instanceof Expr.Aliased || item instanceof Expr.Name))
-            .anyMatch(item -> item.has(this::isAliasColumn));
+            .anyMatch(item -> item.has(this::standsForAliasColumn));
     if (labelled) {
       throw new Refusal(
           "a result column that reads an ALIAS column needs an alias to keep its label");
@@ -133,6 +138,14 @@ final class Subselect {
               + input.relation().label()
               + " for unmatched rows too, which a subquery would not");
     }
+  }
+
+  private boolean standsForAliasColumn(Expr expr) {
+    return isAliasColumn(expr)
+        || (expr instanceof Expr.Name name
+            && block.names().columnsBehind(name).stream()
+                .anyMatch(
+                    ref -> ref.input().equals(input) && ref.column().kind() == Column.Kind.ALIAS));
   }
 
   private boolean isAliasColumn(Expr expr) {
