@@ -35,7 +35,39 @@ final class FinalAcrossShards {
       for (Input input : block.inputs()) {
         report(input, Site.of(input), false, outcome);
       }
+      reportSpread(block, outcome);
     }
+  }
+
+  /** On a cluster, FINAL reaches the other tables under some plans and not under others. */
+  private void reportSpread(Block block, Outcome outcome) {
+    List<Input> inputs = block.inputs();
+    if (inputs.size() < 2
+        || !inputs.get(0).source().isFinal()
+        || !context.server.spreadsFinal()
+        || inputs.stream().noneMatch(input -> context.readsShards(input.relation()))) {
+      return;
+    }
+    for (Input input : inputs.subList(1, inputs.size())) {
+      if (!input.source().isFinal() && mayMergeRows(input.relation())) {
+        String reason =
+            "With the defaults from before 26.6, one node applies the first table's FINAL to "
+                + input.relation().label()
+                + " too, and a cluster may not. Write FINAL on it, or read it in a subquery.";
+        outcome.add(Choice.doubt(Site.of(input), Rule.UNSAFE_SETTING, reason));
+      }
+    }
+  }
+
+  private boolean mayMergeRows(Relation relation) {
+    Table table = relation.query() == null ? relation.table() : null;
+    if (table != null && table.engine() instanceof Engine.Distributed distributed) {
+      table = context.catalog.table(distributed.local()).orElse(table);
+    }
+    return table != null
+        && (table.engine() instanceof Engine.Plain plain
+            ? plain.mergesRows()
+            : !(table.engine() instanceof Engine.Lookup));
   }
 
   private void report(Input input, Site site, boolean inView, Outcome outcome) {

@@ -162,6 +162,7 @@ final class JoinOrder {
     Relation relation = input.relation();
     boolean sameOnEitherSide =
         !input.source().sampled()
+            && !(input.source().isFinal() && context.server.spreadsFinal())
             && (context.server.newAnalyzer()
                 || (!input.source().isFinal()
                     && !new ShardFaults(context, block).readsComputedColumn(input)));

@@ -57,6 +57,12 @@ final class Server {
     return needed;
   }
 
+  /** Whether FINAL on the first table of a join also holds for the others. */
+  boolean spreadsFinal() {
+    return newAnalyzer
+        && settings.mayBeOn(Setting.ANALYZER_COMPATIBILITY_APPLY_FINAL_TO_ALL_JOINED_TABLES);
+  }
+
   boolean hasViewFunction() {
     return version.atLeast(20, 9);
   }

@@ -32,6 +32,7 @@ public enum Setting {
   USE_QUERY_CACHE("0"),
   QUERY_CACHE_NONDETERMINISTIC_FUNCTION_HANDLING("throw"),
   FINAL("0"),
+  ANALYZER_COMPATIBILITY_APPLY_FINAL_TO_ALL_JOINED_TABLES("0"),
   LIMIT("0"),
   OFFSET("0"),
 
@@ -110,6 +111,8 @@ public enum Setting {
           version.atLeast(25, 11) ? latestDefault : "left";
       case CORRELATED_SUBQUERIES_USE_IN_MEMORY_BUFFER ->
           version.atLeast(26, 1) ? latestDefault : "0";
+      case ANALYZER_COMPATIBILITY_APPLY_FINAL_TO_ALL_JOINED_TABLES ->
+          version.atLeast(26, 6) ? latestDefault : "1";
       default -> latestDefault;
     };
   }
