@@ -168,12 +168,13 @@ final class Context {
 
   /** What stands in each FROM, and on the right of each IN. */
   Stream<Relation> relations() {
-    return blocks.stream()
-        .flatMap(
-            block ->
-                Stream.concat(
-                    block.inputs().stream().map(Input::relation),
-                    block.memberships().stream().map(Membership::right)));
+    return blocks.stream().flatMap(Context::relationsOf);
+  }
+
+  static Stream<Relation> relationsOf(Block block) {
+    return Stream.concat(
+        block.inputs().stream().map(Input::relation),
+        block.memberships().stream().map(Membership::right));
   }
 
   /** Whether the statement stores its rows, and so has no second try. */

@@ -3,6 +3,7 @@ package dev.shardwise.rewriter.plan;
 import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Change.Layer;
 import dev.shardwise.rewriter.edit.Sql;
+import dev.shardwise.rewriter.scope.Block;
 import dev.shardwise.rewriter.scope.Membership;
 import dev.shardwise.rewriter.scope.Relation;
 import dev.shardwise.rewriter.syntax.Expr;
@@ -57,10 +58,15 @@ final class InSpelling {
     return List.of(Change.replace(Span.of(in.operator().from()), sql));
   }
 
-  static List<Change> pinned(Context context, Membership membership) {
+  static List<Change> pinned(Context context, Block block, Membership membership) {
     List<Change> changes =
         new ArrayList<>(membership.global() ? withoutGlobal(context, membership) : List.of());
-    changes.add(Change.before(membership.expr().span(), Layer.EXPRESSION, Sql.of("(")));
+    boolean keepsWrapper =
+        membership.left().size() == 1
+            && membership.left().get(0) != null
+            && new OldAnalyzerFaults(context, block).mayReturnLowCardinality(membership);
+    Sql open = Sql.of(keepsWrapper ? "toLowCardinality(" : "(");
+    changes.add(Change.before(membership.expr().span(), Layer.EXPRESSION, open));
     changes.add(Change.after(membership.expr().span(), Layer.EXPRESSION, Sql.of(PIN + ")")));
     return changes;
   }

@@ -164,7 +164,7 @@ final class InitiatorRun {
     String mustStay = whyItMustStay(in, sight);
     if (doubt.isPresent()) {
       choice = doubt.get();
-    } else if (mustStay != null && isUsedInSubquery(in)) {
+    } else if (mustStay != null && (isUsedInSubquery(in) || isCopiedIntoSubqueries(in, sight))) {
       choice =
           Choice.doubt(
               site,
@@ -191,7 +191,7 @@ final class InitiatorRun {
               "The server would push this IN down to the shards, and "
                   + mustStay
                   + ". So it is kept on the initiator.",
-              InSpelling.pinned(context, in));
+              InSpelling.pinned(context, block, in));
     } else if (in.global()) {
       choice = Choice.keep(site, "It is GLOBAL as written, which is right here.");
     } else if (!sight.needsInitiator()) {
@@ -266,6 +266,11 @@ final class InitiatorRun {
             .anyMatch(
                 input ->
                     input.relation() instanceof Relation.Sharded && Prewhere.reads(block, input));
+  }
+
+  /** The old analyzer copies WITH into each subquery, used there or not, and then refuses it. */
+  private boolean isCopiedIntoSubqueries(Membership in, Shards.Sight sight) {
+    return !context.server.newAnalyzer() && in.place() == Place.WITH && sight.fansOut();
   }
 
   private boolean isUsedInSubquery(Membership in) {

@@ -129,9 +129,6 @@ final class Narrowing {
   private boolean mayWrap() {
     boolean natural = chain.steps().stream().anyMatch(step -> step.written().head().natural());
     boolean sampled = chain.block().inputs().stream().anyMatch(table -> table.source().sampled());
-    // The old analyzer ignores FINAL on a right table, but not inside a subquery.
-    boolean finalIgnored =
-        position > 0 && input.source().isFinal() && !context.server.newAnalyzer();
     // In a subquery, the sharding key of cluster() is taken for a column of the SELECT around.
     boolean keyed =
         input.source().target() instanceof Expr.Call call
@@ -143,7 +140,6 @@ final class Narrowing {
             && !(input.source().target() instanceof Expr.Call && position == 0);
     return !natural
         && !sampled
-        && !finalIgnored
         && !unnamed
         && !keyed
         && input.columns() != null

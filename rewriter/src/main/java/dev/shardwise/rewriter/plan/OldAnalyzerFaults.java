@@ -2,6 +2,7 @@ package dev.shardwise.rewriter.plan;
 
 import dev.shardwise.rewriter.scope.Block;
 import dev.shardwise.rewriter.scope.BoundQuery;
+import dev.shardwise.rewriter.scope.ColumnRef;
 import dev.shardwise.rewriter.scope.Input;
 import dev.shardwise.rewriter.scope.Membership;
 import dev.shardwise.rewriter.scope.Names;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 record OldAnalyzerFaults(Context context, Block block) {
   static final String LOSES_CTES = "here the old analyzer does not send WITH to the shards";
   private static final String COPIES_IN =
-      "the old analyzer would copy an IN of WHERE into a joined subquery, and then refuse that";
+      "the old analyzer would copy an IN of a filter into a joined subquery, and then refuse that";
 
   /** A fault of the whole SELECT, or null. */
   @Nullable String ofSelect(Input first) {
@@ -40,8 +41,11 @@ record OldAnalyzerFaults(Context context, Block block) {
     if (holdsUnusedCte()) {
       return "the old analyzer sends a CTE that a subquery defines and does not use, and may then refuse that";
     }
-    if (block.usesPositions() && block.memberships().stream().anyMatch(Membership::inAggregate)) {
-      return "the old analyzer would take an IN in an aggregate that a later clause names for two different ones";
+    if (block.usesPositions() && block.memberships().stream().anyMatch(this::isNamedByPosition)) {
+      return "the old analyzer would take an IN in a column that a later clause names by position for two different ones";
+    }
+    if (block.memberships().stream().anyMatch(this::mayReturnLowCardinality)) {
+      return "on the shards, the old analyzer gives an IN on a LowCardinality column another type";
     }
     if (groupsByUnreadColumn()) {
       return "in a subquery, the old analyzer drops a key of GROUP BY ALL that nothing reads";
@@ -71,11 +75,42 @@ record OldAnalyzerFaults(Context context, Block block) {
 
   /** Why this IN of a SELECT on the initiator must not be pushed down as it is, or null. */
   @Nullable String ofPushedIn(Membership in) {
-    return context.server.pushesPredicatesAsText()
-            && in.right() instanceof Relation.Derived
-            && (block.names().inheritsSubquery() || holdsUnusedCte())
+    if (!context.server.pushesPredicatesAsText() || !(in.right() instanceof Relation.Derived)) {
+      return null;
+    }
+    if (readsCte(in)) {
+      return LOSES_CTES;
+    }
+    return block.names().inheritsSubquery() || holdsUnusedCte()
         ? "the old analyzer would send a subquery of WITH along, and then refuse that"
         : null;
+  }
+
+  private boolean readsCte(Membership in) {
+    Stream<Relation> inside =
+        context.blocks.stream()
+            .filter(inner -> in.operand().span().contains(inner.clauses().span()))
+            .flatMap(Context::relationsOf);
+    return Stream.concat(Stream.of(in.right()), inside)
+        .anyMatch(
+            read ->
+                read instanceof Relation.Derived derived
+                    && derived.named()
+                    && !derived.isViewFunction());
+  }
+
+  /** On one node, a result column that is an IN on a LowCardinality value has that wrapper too. */
+  boolean mayReturnLowCardinality(Membership in) {
+    return !context.server.newAnalyzer()
+        && in.place() == Place.ITEM
+        && context.isWholeStatement(block)
+        && in.expr() instanceof Expr.In written
+        && written.left().has(this::isLowCardinality);
+  }
+
+  private boolean isLowCardinality(Expr expr) {
+    ColumnRef named = block.names().column(expr);
+    return named != null && named.column().type().startsWith("LowCardinality");
   }
 
   /**
@@ -86,6 +121,11 @@ record OldAnalyzerFaults(Context context, Block block) {
         && right.relation() instanceof Relation.Derived derived
         && (block.inputs().size() > 2 || (derived.named() && !context.isOutermost(block)))
         && context.ctes().findAny().isPresent();
+  }
+
+  private boolean isNamedByPosition(Membership in) {
+    return in.inAggregate()
+        || block.itemsSortedByPosition().stream().anyMatch(item -> item.has(in.expr()::equals));
   }
 
   private boolean renamesAliasOfWith() {
@@ -114,8 +154,11 @@ record OldAnalyzerFaults(Context context, Block block) {
    * The old analyzer copies a filter, here or above, into a joined subquery that the shards run.
    */
   private boolean getsCopyOfIn(Input subquery) {
+    Shards shards = new Shards(context, context.reach(block.inputs().get(0).relation()).sharded());
     Predicate<Membership> filters =
-        in -> in.place() == Place.WHERE && context.readsShards(in.right());
+        in ->
+            (in.place() == Place.WHERE || in.place() == Place.HAVING)
+                && (context.readsShards(in.right()) || shards.sight(in.right()).needsInitiator());
     return block.memberships().stream()
             .filter(filters)
             .anyMatch(

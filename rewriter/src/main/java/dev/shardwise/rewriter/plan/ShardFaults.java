@@ -265,12 +265,6 @@ record ShardFaults(Context context, Block block) {
 
   /** Why this IN cannot take GLOBAL, or null if it can. */
   @Nullable String ofGlobalIn(Membership in) {
-    if (!context.server.newAnalyzer()
-        && in.place() == Place.ITEM
-        && in.left().stream()
-            .anyMatch(left -> left != null && left.column().type().startsWith("LowCardinality"))) {
-      return "with GLOBAL, the old analyzer gives an IN on a LowCardinality column another type";
-    }
     BoundQuery query = in.right().query();
     boolean copiesDiffer =
         !context.server.newAnalyzer() || (query != null && context.reach(in.right()).arrayJoin());

@@ -53,6 +53,7 @@ final class Subselect {
       requireNoCapturedColumn();
       requireNoAliasColumnInLabel();
       requireNoPaddedAliasColumn();
+      requireNoIgnoredFinal();
     }
     List<Change> changes = renamed ? renaming.changes() : Naming.keepOnlyQualifier(block, input);
     boolean view = (asView || context.labelsCountSubqueries) && context.server.hasViewFunction();
@@ -137,6 +138,13 @@ final class Subselect {
           "the old analyzer computes an ALIAS column of "
               + input.relation().label()
               + " for unmatched rows too, which a subquery would not");
+    }
+  }
+
+  private void requireNoIgnoredFinal() throws Refusal {
+    if (input.source().isFinal() && !input.equals(block.inputs().get(0))) {
+      throw new Refusal(
+          "the old analyzer ignores FINAL on a right table, but would not inside a subquery");
     }
   }
 
