@@ -245,6 +245,9 @@ final class InitiatorRun {
     if (sent && context.labelsCountSubqueries && !(in.operand() instanceof Expr.Subquery)) {
       return "GLOBAL needs a subquery there, which would change the number in a column's label";
     }
+    if (sent && context.server.newAnalyzer() && context.reach(in.right()).literalKey()) {
+      return "it would then take a literal that the right side groups or sorts by for a position";
+    }
     String fault =
         sent
             ? new ShardFaults(context, block).ofGlobalIn(in)

@@ -130,13 +130,15 @@ record OldAnalyzerFaults(Context context, Block block) {
 
   private boolean renamesAliasOfWith() {
     Names names = block.names();
+    boolean dropsRepeats =
+        block.clauses().has(Feature.DISTINCT) || new ShardFaults(context, block).limitsBy();
     return block.select().items().stream()
         .anyMatch(
             item ->
                 item instanceof Expr.Aliased aliased
                     && aliased.value() instanceof Expr.Name name
                     && names.isWithAlias(name.last())
-                    && (names.isComputedAlias(name) || block.clauses().has(Feature.DISTINCT)));
+                    && (names.isComputedAlias(name) || dropsRepeats));
   }
 
   private boolean leavesSubqueryToShards() {

@@ -60,6 +60,19 @@ public final class Block {
 
   /** Whether GROUP BY, ORDER BY or LIMIT BY may name a result column by its position, or as ALL. */
   public boolean usesPositions() {
+    return clauses().has(Clauses.Feature.GROUP_BY_ALL)
+        || keys().stream().anyMatch(this::isPosition);
+  }
+
+  /** Whether one of those clauses may name a literal, by its alias or its position. */
+  boolean hasLiteralKey() {
+    return keys().stream().anyMatch(names::isAliasedLiteral)
+        || (usesPositions()
+            && select.items().stream()
+                .anyMatch(item -> item instanceof Expr.Value || names.isAliasedLiteral(item)));
+  }
+
+  private List<Expr> keys() {
     List<Expr> keys = new ArrayList<>(select.groupBy());
     select.forEachExpr(
         (place, root) -> {
@@ -67,7 +80,7 @@ public final class Block {
             keys.add(root);
           }
         });
-    return clauses().has(Clauses.Feature.GROUP_BY_ALL) || keys.stream().anyMatch(this::isPosition);
+    return keys;
   }
 
   /** The result columns that ORDER BY or LIMIT BY names by their position. */

@@ -140,16 +140,25 @@ public final class Names {
 
   /** Whether the expression is a name for an alias, here or in a WITH, of more than a column. */
   public boolean isComputedAlias(Expr expr) {
-    if (!(expr instanceof Expr.Name name) || !name.simple()) {
-      return false;
-    }
-    Expr value =
-        aliases.containsKey(name.last())
-            ? aliasValue(name.last())
-            : environment.withAlias(name.last());
+    Expr value = valueNamedBy(expr);
     return value != null
-        && !value.span().contains(name.span())
+        && !value.span().contains(expr.span())
         && (value instanceof Expr.Call || !value.children().isEmpty());
+  }
+
+  /** Whether it is a literal under an alias, or the name of such an alias. */
+  boolean isAliasedLiteral(Expr expr) {
+    return (expr instanceof Expr.Aliased aliased ? aliased.value() : valueNamedBy(expr))
+        instanceof Expr.Value;
+  }
+
+  private @Nullable Expr valueNamedBy(Expr expr) {
+    if (!(expr instanceof Expr.Name name) || !name.simple()) {
+      return null;
+    }
+    return aliases.containsKey(name.last())
+        ? aliasValue(name.last())
+        : environment.withAlias(name.last());
   }
 
   /** Whether this word may stand before a column's name. */

@@ -12,6 +12,7 @@ public final class Reach {
   boolean recursion;
   boolean varies;
   boolean arrayJoin;
+  boolean literalKey;
   boolean namesShardedTable;
   boolean readsOnShards;
 
@@ -50,6 +51,11 @@ public final class Reach {
     return arrayJoin;
   }
 
+  /** Whether any SELECT in it may group or sort by a literal. */
+  public boolean literalKey() {
+    return literalKey;
+  }
+
   /** Whether a sharded table stands in its own text, and not only in views. */
   public boolean namesShardedTable() {
     return namesShardedTable;
@@ -67,6 +73,7 @@ public final class Reach {
     recursion |= part.recursion;
     varies |= part.varies;
     arrayJoin |= part.arrayJoin;
+    literalKey |= part.literalKey;
     namesShardedTable |= part.namesShardedTable;
     readsOnShards |= part.readsOnShards || (!sameNode && !part.onOwnNode.isEmpty());
     if (sameNode) {

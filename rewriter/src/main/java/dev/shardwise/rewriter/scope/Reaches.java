@@ -60,6 +60,7 @@ public final class Reaches {
     reach.correlations.addAll(block.names().correlations());
     reach.correlations.remove(block.names());
     reach.arrayJoin |= !block.clauses().arrayJoins().isEmpty();
+    reach.literalKey |= block.hasLiteralKey();
     reach.varies |=
         block.clauses().has(Feature.LIMIT)
             && !block.clauses().has(Feature.ORDER_BY)
