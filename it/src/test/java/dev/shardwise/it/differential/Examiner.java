@@ -26,6 +26,8 @@ final class Examiner implements AutoCloseable {
       List.of(
           "max_threads=1",
           "max_execution_time=60",
+          // A setting that garbles the protocol between nodes leaves the initiator waiting.
+          "receive_timeout=20",
           "log_queries=0",
           "query_profiler_real_time_period_ns=0",
           "query_profiler_cpu_time_period_ns=0",

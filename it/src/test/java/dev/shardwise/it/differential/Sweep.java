@@ -180,8 +180,8 @@ final class Sweep {
       if (verdict.fails() && isCutShort(query, examiner)) {
         outcome = "cut short by the limit on one node too";
       } else if (verdict.fails() && breaksAnyCluster(settings, examiner)) {
-        outcome = "the setting breaks a query on one Distributed table, with no IN or JOIN";
-        remarks.put(trial, outcome);
+        remarks.put(trial, "it breaks a query on one Distributed table, with no IN or JOIN");
+        return;
       } else if (verdict.fails()) {
         failures.put(trial + ", " + named.get(0), outcome + "\n" + verdict.detail());
       } else if (verdict.kind() == Verdict.Kind.MARKED_UNSAFE) {
