@@ -1,5 +1,6 @@
 package dev.shardwise.driver.catalog;
 
+import com.github.benmanes.caffeine.cache.Interner;
 import dev.shardwise.rewriter.Session;
 import dev.shardwise.rewriter.catalog.ServerVersion;
 import java.sql.Connection;
@@ -23,6 +24,9 @@ public record SessionState(
     Set<String> temporaryTables,
     Set<String> changed,
     Set<String> fixed) {
+  /** Each statement compares two states, and a refresh mostly reads the same one again. */
+  private static final Interner<SessionState> KNOWN = Interner.newWeakInterner();
+
   /**
    * Asks a connection about its own session.
    *
@@ -48,8 +52,9 @@ public record SessionState(
   static SessionState of(SettingsInForce all, Set<String> temporaryTables) {
     Map<String, String> settings = new HashMap<>(all.values());
     settings.keySet().retainAll(Session.SETTINGS);
-    return new SessionState(
-        Map.copyOf(settings), temporaryTables, forPlans(all.changed()), forPlans(all.fixed()));
+    return KNOWN.intern(
+        new SessionState(
+            Map.copyOf(settings), temporaryTables, forPlans(all.changed()), forPlans(all.fixed())));
   }
 
   private static Set<String> forPlans(Set<String> names) {

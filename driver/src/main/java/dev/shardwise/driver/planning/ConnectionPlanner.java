@@ -175,7 +175,7 @@ public final class ConnectionPlanner {
       return null;
     }
     Context context = failed.context();
-    Context plain = new Context(context.session(), context.options().withoutOptimisations());
+    Context plain = Context.of(context.session(), context.options().withoutOptimisations());
     try {
       CachedPlan second =
           whileWaiting(
@@ -264,7 +264,7 @@ public final class ConnectionPlanner {
 
   /** {@code SELECT 1} and a statement with {@code shardwise: off} must work whatever is broken. */
   private CachedPlan planWithoutCatalog(String sql, String database, CatalogException unavailable) {
-    Context context = new Context(Session.in(database), config.planner());
+    Context context = Context.of(Session.in(database), config.planner());
     Answers.Recorder catalog = new Answers.Recorder(new UnreachableCatalog(unavailable), -1);
     Plan plan = new Rewriter(context.options()).plan(sql, catalog, context.session());
     if (plan.rewritten()) {

@@ -1,5 +1,6 @@
 package dev.shardwise.driver.planning;
 
+import com.github.benmanes.caffeine.cache.Interner;
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Session;
 import java.util.Objects;
@@ -7,11 +8,18 @@ import org.jspecify.annotations.Nullable;
 
 /** All that a plan depends on, other than its text and the catalog. A key of the plan cache. */
 final class Context {
+  /** Connections with equal settings share one, so a cache hit need not compare them all. */
+  private static final Interner<Context> KNOWN = Interner.newWeakInterner();
+
   private final Session session;
   private final Options options;
   private final int hash;
 
-  Context(Session session, Options options) {
+  static Context of(Session session, Options options) {
+    return KNOWN.intern(new Context(session, options));
+  }
+
+  private Context(Session session, Options options) {
     this.session = session;
     this.options = options;
     this.hash = Objects.hash(session, options);

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 
 class PlanCacheTest {
   private static final String JOIN = "SELECT 1 FROM a JOIN b ON a.id = b.id WHERE a.id > ";
-  private static final Context CONTEXT = new Context(Session.in("d"), Options.DEFAULTS);
+  private static final Context CONTEXT = Context.of(Session.in("d"), Options.DEFAULTS);
 
   private final PlanCache cache = new PlanCache(1 << 20);
   private final List<String> planned = new ArrayList<>();
@@ -73,7 +73,7 @@ class PlanCacheTest {
   @Test
   void otherOptionsHavePlansOfTheirOwn() {
     sent(JOIN + 1);
-    Context off = new Context(Session.in("d"), Options.DEFAULTS.withColocate(Options.Colocate.OFF));
+    Context off = Context.of(Session.in("d"), Options.DEFAULTS.withColocate(Options.Colocate.OFF));
 
     assertThat(cache.plan(JOIN + 1, off, catalog(), epoch, (shape, plan) -> {}).plan().sql())
         .contains("GLOBAL");
