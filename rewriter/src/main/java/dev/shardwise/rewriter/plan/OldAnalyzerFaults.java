@@ -41,7 +41,7 @@ record OldAnalyzerFaults(Context context, Block block) {
     if (holdsUnusedCte()) {
       return "the old analyzer sends a CTE that a subquery defines and does not use, and may then refuse that";
     }
-    if (block.usesPositions() && block.memberships().stream().anyMatch(this::isNamedByPosition)) {
+    if (namesAnInByPosition()) {
       return "the old analyzer would take an IN in a column that a later clause names by position for two different ones";
     }
     if (block.memberships().stream().anyMatch(this::mayReturnLowCardinality)) {
@@ -123,9 +123,15 @@ record OldAnalyzerFaults(Context context, Block block) {
         && context.ctes().findAny().isPresent();
   }
 
-  private boolean isNamedByPosition(Membership in) {
-    return in.inAggregate()
-        || block.itemsSortedByPosition().stream().anyMatch(item -> item.has(in.expr()::equals));
+  private boolean namesAnInByPosition() {
+    if (!block.usesPositions()) {
+      return false;
+    }
+    List<Expr> sorted = block.itemsSortedByPosition();
+    return block.memberships().stream()
+        .anyMatch(
+            in ->
+                in.inAggregate() || sorted.stream().anyMatch(item -> item.has(in.expr()::equals)));
   }
 
   private boolean renamesAliasOfWith() {

@@ -67,9 +67,11 @@ public final class Block {
   /** Whether one of those clauses may name a literal, by its alias or its position. */
   boolean hasLiteralKey() {
     return keys().stream().anyMatch(names::isAliasedLiteral)
-        || (usesPositions()
-            && select.items().stream()
-                .anyMatch(item -> item instanceof Expr.Value || names.isAliasedLiteral(item)));
+        || (select.items().stream().anyMatch(this::isLiteral) && usesPositions());
+  }
+
+  private boolean isLiteral(Expr item) {
+    return item instanceof Expr.Value || names.isAliasedLiteral(item);
   }
 
   private List<Expr> keys() {
