@@ -130,6 +130,7 @@ class ArchitectureTest {
   @Test
   void theDriversLayersRunOneWay() {
     usesNone("driver.config", "driver.catalog", "driver.planning", "driver.jdbc");
+    usesNone("driver.ledger", "driver.config", "driver.catalog", "driver.planning", "driver.jdbc");
     usesNone("driver.catalog", "driver.planning", "driver.jdbc");
     usesNone("driver.planning", "driver.jdbc");
   }

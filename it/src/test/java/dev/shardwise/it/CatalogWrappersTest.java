@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shardwise.rewriter.catalog.Catalog;
 import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -15,14 +17,27 @@ class CatalogWrappersTest {
   @ValueSource(
       strings = {
         "dev.shardwise.driver.catalog.CatalogView",
+        "dev.shardwise.driver.planning.Answers$Recorder"
+      })
+  void theDriverPassesOnEachQuestion(Class<?> wrapper) {
+    assertThat(inherited(wrapper)).isEmpty();
+  }
+
+  /** What a tool writes into a file must not hold the block numbers of one moment. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
         "dev.shardwise.driver.catalog.LiveCatalog",
-        "dev.shardwise.driver.planning.Answers$Recorder",
         "dev.shardwise.lint.live.CheckingCatalog"
       })
-  void eachQuestionIsPassedOn(Class<?> wrapper) {
-    assertThat(wrapper.getMethods())
-        .filteredOn(method -> method.getDeclaringClass() == Catalog.class)
-        .extracting(Method::getName)
-        .isEmpty();
+  void aToolPassesOnAllButThoseAboutProofs(Class<?> wrapper) {
+    assertThat(inherited(wrapper))
+        .containsExactlyInAnyOrder("provesPlacement", "proof", "identityTests");
+  }
+
+  private static Stream<String> inherited(Class<?> wrapper) {
+    return Arrays.stream(wrapper.getMethods())
+        .filter(method -> method.getDeclaringClass() == Catalog.class)
+        .map(Method::getName);
   }
 }

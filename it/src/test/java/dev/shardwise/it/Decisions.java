@@ -36,12 +36,16 @@ public final class Decisions {
   private static String plan(List<Decision> decisions, boolean unchanged) {
     List<String> strategies =
         decisions.stream()
-            .filter(decision -> !Rule.withId(decision.rule()).orElseThrow().optional())
+            .filter(decision -> choosesStrategy(Rule.withId(decision.rule()).orElseThrow()))
             .map(Decision::strategy)
             .filter(strategy -> !strategy.equals("keep"))
             .distinct()
             .toList();
     return unchanged ? "keep" : strategies.size() == 1 ? strategies.get(0) : "mixed";
+  }
+
+  private static boolean choosesStrategy(Rule rule) {
+    return !rule.optional() || rule == Rule.GLOBAL_COULD_COLOCATE;
   }
 
   private static List<Decision> explain(Connection connection, String sql) throws SQLException {

@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The four-shard cluster that all integration tests of a JVM share. Database {@code school} is
@@ -39,6 +40,8 @@ public final class Fixture {
 
   /** A URL parameter for the analyzer that was the default before 24.3. */
   public static final String OLD_ANALYZER = "clickhouse_setting_enable_analyzer=0";
+
+  private static final AtomicLong CACHE_SIZES = new AtomicLong(40_000_000);
 
   private static ShardedCluster cluster;
 
@@ -82,6 +85,11 @@ public final class Fixture {
   /** The URL parameters that log this user in. */
   public static String as(User user) {
     return "user=" + user.name() + "&password=" + user.password();
+  }
+
+  /** A URL parameter that gives a connection a catalog, and counters, of its own. */
+  public static String ownCatalog() {
+    return "shardwise.plan_cache_bytes=" + CACHE_SIZES.incrementAndGet();
   }
 
   /** A small pool, for the caller to close. */

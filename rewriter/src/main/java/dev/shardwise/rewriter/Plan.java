@@ -1,7 +1,9 @@
 package dev.shardwise.rewriter;
 
+import dev.shardwise.rewriter.catalog.TableName;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The decisions for one statement, and the text that follows from them. Immutable. */
 public interface Plan {
@@ -25,6 +27,22 @@ public interface Plan {
    * planning. Empty when the two differ in a literal that the plan depends on.
    */
   Optional<Plan> reuseFor(SqlText sameShape);
+
+  /**
+   * The Distributed tables whose placement the text itself proves. If it cannot, the statement
+   * fails before its first row, and needs a plan that does not colocate them.
+   */
+  default Set<TableName> provenTables() {
+    return Set.of();
+  }
+
+  /**
+   * The Distributed tables whose placement the text assumes without proof. It is right only if a
+   * check that starts after the statement has arrived finds them in place.
+   */
+  default Set<TableName> tablesToCheckFirst() {
+    return Set.of();
+  }
 
   default boolean rewritten() {
     return !edits().isEmpty();

@@ -4,6 +4,7 @@ import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Placement;
+import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.Presence;
 import dev.shardwise.rewriter.catalog.ServerVersion;
 import dev.shardwise.rewriter.catalog.Table;
@@ -26,13 +27,42 @@ public final class CatalogView implements Catalog {
   private final Wait forVerdicts;
   private final long askedAt = System.nanoTime();
   private final Map<TableName, Optional<Definition>> definitions = new HashMap<>();
+  private final Proofs proofs;
   private boolean otherRoles;
+  private boolean proves;
 
   CatalogView(SharedCatalog shared, Schema schema, Wait forTables, Wait forVerdicts) {
     this.shared = shared;
     this.schema = schema;
     this.forTables = forTables;
     this.forVerdicts = forVerdicts;
+    this.proofs = new Proofs(this, shared.watches(), forVerdicts);
+  }
+
+  /** For a caller that sees to the proofs of the plans that it sends. */
+  public void requireProofs() {
+    proves = true;
+  }
+
+  /**
+   * Checks these tables now, on every replica. Returns whether all are in place. Those that are not
+   * have no proof from then on.
+   */
+  public boolean confirm(Set<TableName> tables) {
+    Set<TableName> failed = proofs.checkAgain(tables, PlacementWatch.State::confirms);
+    proofs.withdraw(failed);
+    return failed.isEmpty();
+  }
+
+  /** The same after a guard has thrown. A table that it only knew too little of keeps its proof. */
+  public void checkAfterGuard(Set<TableName> tables) {
+    proofs.withdraw(
+        proofs.checkAgain(tables, state -> state.failure() == null && state.proof().isWhole()));
+  }
+
+  /** From now on no table has a proof. */
+  public void withdrawProofs() {
+    proofs.withdrawAll();
   }
 
   /** For a session that has set its roles, and so may lack the rights that look-ups have. */
@@ -114,12 +144,31 @@ public final class CatalogView implements Catalog {
 
   @Override
   public Placement placement(Table distributed) {
-    return placement(distributed, check -> shared.placement(check, forVerdicts));
+    Placement watched = proves ? proofs.verdict(distributed) : null;
+    return watched != null
+        ? watched
+        : placement(distributed, check -> shared.placement(check, forVerdicts));
+  }
+
+  @Override
+  public boolean provesPlacement() {
+    return proves;
+  }
+
+  @Override
+  public PlacementProof proof(Table distributed) {
+    return proofs.proof(distributed);
+  }
+
+  @Override
+  public List<String> identityTests(List<Table> distributed) {
+    return proofs.identityTests(distributed);
   }
 
   @Override
   public Placement knownPlacement(Table distributed) {
-    return placement(distributed, shared::knownPlacement);
+    Placement watched = proves ? proofs.knownVerdict(distributed) : null;
+    return watched != null ? watched : placement(distributed, shared::knownPlacement);
   }
 
   @Override
@@ -139,7 +188,7 @@ public final class CatalogView implements Catalog {
       // An empty local table may only mean that the initiator is not one of the shards.
       return localRows > 0
           ? Optional.of(new TableSize(localRows * cluster.get().shards().size()))
-          : shared.countedSize(table.name(), stamp(table.name()), forVerdicts);
+          : shared.countedSize(table.name(), engine.cluster(), stamp(table.name()), forVerdicts);
     }
     if (table.engine() instanceof Engine.Proxy proxy) {
       Optional<Table> target = table(proxy.target());
@@ -169,7 +218,15 @@ public final class CatalogView implements Catalog {
         stamp(table.name()) + " " + stamp(engine.local()),
         cluster(engine.cluster()).orElse(null),
         replicated,
-        definition(table.name()).map(Definition::skipsShards).orElse(false));
+        skipsShards(table));
+  }
+
+  boolean skipsShards(Table distributed) {
+    return definition(distributed.name()).map(Definition::skipsShards).orElse(false);
+  }
+
+  Proofs proofs() {
+    return proofs;
   }
 
   private Placement placement(Table distributed, Function<PlacementCheck, Placement> verdict) {

@@ -1,6 +1,7 @@
 package dev.shardwise.driver.catalog;
 
 import java.sql.SQLException;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -16,7 +17,15 @@ public final class ErrorCodes {
 
   private static final Pattern IN_MESSAGE = Pattern.compile("Code: (\\d{1,9})\\b");
 
+  /** Too many rows, too much time, too slow, and too many bytes. */
+  private static final Set<Integer> OVER_LIMIT = Set.of(158, 159, 160, 307);
+
   private ErrorCodes() {}
+
+  /** Whether a query that read less might succeed. */
+  static boolean isOverLimit(SQLException error) {
+    return OVER_LIMIT.contains(of(error));
+  }
 
   /** The server's code, or 0. Older versions of clickhouse-jdbc give it in the message alone. */
   public static int of(SQLException error) {

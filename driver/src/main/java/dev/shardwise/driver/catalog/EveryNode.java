@@ -1,5 +1,6 @@
 package dev.shardwise.driver.catalog;
 
+import dev.shardwise.driver.ledger.LedgerSql;
 import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.TableName;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Has each node of a cluster, and the initiator, run a query that gives one row. */
 final class EveryNode {
-  private static final String SERVER = "concat(hostName(), ':', toString(tcpPort()))";
+  private static final String SERVER = LedgerSql.SERVER;
 
   private final ShardQueries queries;
   private final List<UnaryOperator<String>> ways = new ArrayList<>();
@@ -29,15 +30,21 @@ final class EveryNode {
       ShardQueries queries, String cluster, @Nullable Cluster layout, @Nullable TableName through) {
     this.queries = queries;
     if (through != null) {
-      // Each node runs the right side for itself. A RIGHT JOIN that matches nothing returns that
-      // row even from an empty shard, and reads none of the left table.
-      ways.add(
-          own -> "%s AS _left ALL RIGHT JOIN (%s) AS _right ON 0".formatted(through.sql(), own));
+      ways.add(own -> through(through, own));
     }
     // A Distributed table reaches one replica of each shard, and is then only the second best.
     ways.add(
         layout != null && layout.hasReplicas() ? 0 : ways.size(),
         own -> "clusterAllReplicas(%s, view(%s))".formatted(SqlQuoting.string(cluster), own));
+  }
+
+  /**
+   * What follows FROM for each shard of a Distributed table to run a SELECT for itself. A RIGHT
+   * JOIN that matches nothing returns its rows even from an empty shard, and reads none of the left
+   * table.
+   */
+  static String through(TableName distributed, String own) {
+    return "%s AS _left ALL RIGHT JOIN (%s) AS _right ON 0".formatted(distributed.sql(), own);
   }
 
   /**

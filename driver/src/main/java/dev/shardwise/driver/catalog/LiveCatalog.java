@@ -4,6 +4,7 @@ import dev.shardwise.driver.config.Address;
 import dev.shardwise.driver.config.Config;
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Session;
+import dev.shardwise.rewriter.SqlText;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Engine;
@@ -17,11 +18,14 @@ import dev.shardwise.rewriter.catalog.ViewAccess;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
@@ -39,6 +43,7 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
   private final Address address;
   private final Options options;
   private final String database;
+  private final @Nullable TableName published;
   private final SharedCatalog shared;
   private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -46,6 +51,7 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
     this.address = address;
     this.options = config.planner();
     this.database = database;
+    this.published = config.limits().published();
     this.shared = new SharedCatalog(config.limits());
     shared.resume(ConnectionSource.at(address));
   }
@@ -119,17 +125,112 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
    * system.clusters}, empty shards after the last one that has rows are left out.
    */
   public List<ShardRows> shardRows(Table distributed) throws SQLException {
-    if (!(distributed.engine() instanceof Engine.Distributed engine)) {
-      throw new IllegalArgumentException(distributed.name() + " is not a Distributed table");
-    }
-    PlacementCheck check = view().placementCheck(distributed, engine);
+    Engine.Distributed engine = engineOf(distributed);
     TreeMap<Integer, ShardRows> shards = new TreeMap<>();
-    check.count(shared.shardQueries()).forEach(rows -> shards.put(rows.shard(), rows));
+    count(distributed, engine).forEach(rows -> shards.put(rows.shard(), rows));
     int last = shards.isEmpty() ? 0 : shards.lastKey();
     int count = cluster(engine.cluster()).map(cluster -> cluster.shards().size()).orElse(last);
     return IntStream.rangeClosed(1, count)
         .mapToObj(shard -> shards.getOrDefault(shard, new ShardRows(shard, 0, 0)))
         .toList();
+  }
+
+  /**
+   * The misplaced rows of a Distributed table by the id of their partition. Empty too when the
+   * table has no parts that a check could tell apart.
+   */
+  public SortedMap<String, Long> misplacedPartitions(Table distributed) throws SQLException {
+    return survey(distributed).map(Survey::misplacedRows).orElseGet(TreeMap::new);
+  }
+
+  /**
+   * For each shard in order, a statement after which its local table refuses a misplaced row.
+   *
+   * @param shards how many there are
+   */
+  public List<String> checkConstraints(Table distributed, int shards) {
+    Engine.Distributed engine = engineOf(distributed);
+    String shard =
+        ShardFormula.shardOf(
+            Objects.requireNonNull(engine.shardingKey()),
+            distributed,
+            cluster(engine.cluster()).orElse(null),
+            Integer.toString(shards));
+    return IntStream.rangeClosed(1, shards)
+        .mapToObj(
+            number ->
+                "ALTER TABLE %s ADD CONSTRAINT IF NOT EXISTS shardwise_placed CHECK %s = %d"
+                    .formatted(engine.local().sql(), shard, number))
+        .toList();
+  }
+
+  /**
+   * Checks a Distributed table, and leaves the result in the table that {@code shardwise.published}
+   * names, which is made if need be.
+   *
+   * @return why there is nothing to publish; empty if it has been published
+   */
+  public Optional<String> publish(Table distributed) throws SQLException {
+    TableName store = Objects.requireNonNull(published, "shardwise.published is not set");
+    Proofs proofs = view().proofs();
+    Optional<Survey> survey = survey(distributed);
+    if (survey.isEmpty()) {
+      return Optional.of(proofs.proof(distributed).placement().detail());
+    }
+    PlacementWatch watch = proofs.watch(distributed);
+    if (watch.hasSeenOnlyVisibleRows()) {
+      return Optional.of("this user may not see all of its rows");
+    }
+    try (Connection connection = connect()) {
+      new Publications(store)
+          .write(connection, watch.subject(), survey.get().ledger(), table(store).isPresent());
+    }
+    return Optional.empty();
+  }
+
+  /** By parts where every replica can be reached so, which reads each row only once. */
+  private List<ShardRows> count(Table distributed, Engine.Distributed engine) throws SQLException {
+    Survey survey = survey(distributed).filter(Survey::everyReplica).orElse(null);
+    if (survey == null) {
+      return view().placementCheck(distributed, engine).count(shared.shardQueries());
+    }
+    Map<Integer, Map<String, Long>> misplaced = survey.current().misplacedRows();
+    ProofSubject subject = view().proofs().watch(distributed).subject();
+    List<ShardRows> counts = new ArrayList<>();
+    for (PartQueries.Answer node :
+        new PartQueries(subject, shared.shardQueries(), version(), Map.of()).rows()) {
+      int shard = node.replica().shard();
+      counts.add(
+          new ShardRows(shard, sum(node.values()), sum(misplaced.getOrDefault(shard, Map.of()))));
+    }
+    return counts;
+  }
+
+  private static long sum(Map<String, Long> values) {
+    return values.values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  /** Empty for a table that can have no proof. */
+  private Optional<Survey> survey(Table distributed) throws SQLException {
+    Proofs proofs = view().proofs();
+    if (proofs.obstacle(distributed) != null
+        || !SqlText.of(Objects.requireNonNull(engineOf(distributed).shardingKey()))
+            .isDeterministic()) {
+      return Optional.empty();
+    }
+    PlacementWatch.State state = proofs.state(distributed);
+    if (state.failure() != null || !state.survey().isSettled()) {
+      throw new SQLException(
+          Objects.requireNonNullElse(state.failure(), "a replica could not be reached twice"));
+    }
+    return Optional.of(state.survey()).filter(survey -> survey.obstacle() == null);
+  }
+
+  private static Engine.Distributed engineOf(Table table) {
+    if (!(table.engine() instanceof Engine.Distributed engine)) {
+      throw new IllegalArgumentException(table.name() + " is not a Distributed table");
+    }
+    return engine;
   }
 
   /** A new connection of the vendor driver, which the caller closes. */

@@ -39,6 +39,7 @@ final class LookupSettings {
           Map.entry("prefer_global_in_and_join", "0"),
           Map.entry("join_algorithm", "hash"),
           Map.entry("allow_experimental_parallel_reading_from_replicas", "0"),
+          Map.entry("apply_mutations_on_fly", "0"),
           Map.entry("force_primary_key", "0"),
           Map.entry("force_index_by_date", "0"),
           Map.entry("force_optimize_skip_unused_shards", "0"));
@@ -46,6 +47,7 @@ final class LookupSettings {
   private static final Map<String, String> LOW_PRIORITY =
       Map.of("priority", "1000", "os_thread_priority", "10", "max_threads", "2");
 
+  static final String MAX_DELAY = "max_replica_delay_for_distributed_queries";
   private static final String TIME_LIMIT = "max_execution_time";
 
   /** The settings whose current values this class must be given. */
@@ -55,7 +57,7 @@ final class LookupSettings {
               UNCUT.keySet(),
               LOW_PRIORITY.keySet(),
               PolicyProbe.SETTINGS,
-              Set.of(TIME_LIMIT, "readonly", "load_balancing_first_offset"))
+              Set.of(TIME_LIMIT, MAX_DELAY, "readonly", "load_balancing_first_offset"))
           .flatMap(Set::stream)
           .collect(Collectors.toUnmodifiableSet());
 
@@ -73,6 +75,11 @@ final class LookupSettings {
 
   boolean changeable() {
     return changeable;
+  }
+
+  /** The lag in seconds at which a Distributed table avoids a replica; 0 if it never does. */
+  long maxReplicaDelay() {
+    return Long.parseLong(current.getOrDefault(MAX_DELAY, "0"));
   }
 
   boolean serverHas(String setting) {

@@ -33,7 +33,6 @@ record PlacementCheck(
     boolean replicated,
     boolean skipsShards) {
 
-  private static final int MOST_REPLICAS = 16;
   private static final String SHARD = "_shard_num";
 
   Placement verdict(ShardQueries queries, ServerVersion version, long maxRows) {
@@ -52,7 +51,7 @@ record PlacementCheck(
       long rows = shards.stream().mapToLong(ShardRows::rows).sum();
       long misplaced = shards.stream().mapToLong(ShardRows::misplaced).sum();
       if (misplaced > 0) {
-        return misplaced(misplaced);
+        return misplaced(misplaced, "", cluster);
       }
       if (!queries.settings().changeable()) {
         // A limit in the shards' own profile could not be lifted, and may have ended the read.
@@ -75,7 +74,7 @@ record PlacementCheck(
     List<ShardRows> counts = new ArrayList<>();
     if (cluster != null && readsAllReplicas()) {
       counts.addAll(countOnAllReplicas(queries, cluster));
-    } else if (cluster == null && !replicated && canChooseReplica(queries)) {
+    } else if (cluster == null && !replicated && queries.canChooseReplica()) {
       counts.addAll(countOnEachReplicaFound(queries));
     } else {
       counts.addAll(count(queries, table.name().sql(), SHARD, Map.of()));
@@ -94,11 +93,6 @@ record PlacementCheck(
 
   private boolean readsAllReplicas() {
     return cluster != null && !replicated && cluster.hasReplicas();
-  }
-
-  private static boolean canChooseReplica(ShardQueries queries) {
-    return queries.settings().changeable()
-        && queries.settings().serverHas("load_balancing_first_offset");
   }
 
   /** clusterAllReplicas numbers the replicas as if each were a shard, in the cluster's order. */
@@ -122,12 +116,8 @@ record PlacementCheck(
   private List<ShardRows> countOnEachReplicaFound(ShardQueries queries) throws SQLException {
     List<ShardRows> counts = new ArrayList<>();
     Set<Row> seen = new HashSet<>();
-    for (int replica = 0; replica < MOST_REPLICAS; replica++) {
-      Map<String, String> choice = new HashMap<>();
-      choice.put("load_balancing", "first_or_random");
-      choice.put("load_balancing_first_offset", Integer.toString(replica));
-      choice.put("prefer_localhost_replica", "0");
-      choice.put("use_hedged_requests", "0");
+    for (int replica = 0; replica < ShardQueries.MOST_REPLICAS; replica++) {
+      Map<String, String> choice = new HashMap<>(ShardQueries.onReplica(replica));
       choice.put("distributed_group_by_no_merge", "1");
       String servers =
           "SELECT count() AS _rows, concat(hostName(), ':', toString(tcpPort())) AS _server FROM "
@@ -156,8 +146,9 @@ record PlacementCheck(
         .toList();
   }
 
-  private Placement misplaced(long rows) {
-    String detail = (rows == 1 ? "1 row is" : rows + " rows are") + " on the wrong shard";
+  /** {@code where} follows "on the wrong shard". */
+  static Placement misplaced(long rows, String where, @Nullable Cluster cluster) {
+    String detail = (rows == 1 ? "1 row is" : rows + " rows are") + " on the wrong shard" + where;
     return new Placement(
         Placement.Verdict.MISPLACED,
         cluster != null

@@ -11,6 +11,8 @@ import java.util.function.Function;
 
 /** Runs queries that reach the shards: whole or not at all, at low priority, within a budget. */
 final class ShardQueries {
+  static final int MOST_REPLICAS = 16;
+
   private final Lookups lookups;
   private final Duration limit;
   private LookupSettings settings;
@@ -37,7 +39,26 @@ final class ShardQueries {
 
   /** The same for a caller that makes sure by itself that every node has answered. */
   List<Row> rowsOfEveryNode(String select, String... columns) throws SQLException {
-    return rows(select, Map.of(), LookupSettings::obstacleOnEveryNode, columns);
+    return rowsOfEveryNode(select, Map.of(), columns);
+  }
+
+  List<Row> rowsOfEveryNode(String select, Map<String, String> more, String... columns)
+      throws SQLException {
+    return rows(select, more, LookupSettings::obstacleOnEveryNode, columns);
+  }
+
+  boolean canChooseReplica() {
+    return settings.changeable() && settings.serverHas("load_balancing_first_offset");
+  }
+
+  /** The settings under which each shard is asked on its replica with that index, if it is up. */
+  static Map<String, String> onReplica(int index) {
+    return Map.of(
+        "load_balancing", "first_or_random",
+        "load_balancing_first_offset", Integer.toString(index),
+        "prefer_localhost_replica", "0",
+        "use_hedged_requests", "0",
+        "max_replica_delay_for_distributed_queries", "0");
   }
 
   private List<Row> rows(

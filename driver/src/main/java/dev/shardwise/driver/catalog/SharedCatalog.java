@@ -3,6 +3,7 @@ package dev.shardwise.driver.catalog;
 import dev.shardwise.driver.config.CatalogLimits;
 import dev.shardwise.rewriter.catalog.Placement;
 import dev.shardwise.rewriter.catalog.Presence;
+import dev.shardwise.rewriter.catalog.ServerVersion;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.TableSize;
 import dev.shardwise.rewriter.catalog.ViewAccess;
@@ -30,13 +31,47 @@ public final class SharedCatalog {
   private static final long CLOSE_MILLIS = 2_000;
   private static final Placement PENDING = new Placement(Placement.Verdict.PENDING, "");
 
-  private record Placed(TableName table, TableName local) {
+  private record Placed(TableName table, TableName local, String cluster) {
     static Placed of(PlacementCheck check) {
-      return new Placed(check.table().name(), check.engine().local());
+      return new Placed(check.table().name(), check.engine().local(), check.engine().cluster());
     }
   }
 
+  private record Counted(TableName table, String cluster) {}
+
   private record Sought(TableName table, String cluster, boolean hasThrough) {}
+
+  private final class WatchHost implements PlacementWatch.Host {
+    @Override
+    public CatalogLimits limits() {
+      return limits;
+    }
+
+    @Override
+    public ServerVersion version() {
+      return schema.lastServer().version();
+    }
+
+    @Override
+    public ShardQueries shardQueries() {
+      return SharedCatalog.this.shardQueries();
+    }
+
+    @Override
+    public void run(String cluster, Runnable step) {
+      workers.check(cluster, step);
+    }
+
+    @Override
+    public void checkStarted() {
+      placementChecks.increment();
+    }
+
+    @Override
+    public void changed() {
+      epoch.incrementAndGet();
+    }
+  }
 
   private final CatalogLimits limits;
   private final AtomicLong epoch = new AtomicLong();
@@ -44,9 +79,10 @@ public final class SharedCatalog {
   private final Lookups lookups = new Lookups();
   private final Workers workers = new Workers();
   private final Schema schema;
+  private final PlacementWatches watches = new PlacementWatches(new WatchHost());
   private final Verdicts<Placed, Placement> placements;
   private final Verdicts<Sought, Presence> presences;
-  private final Verdicts<TableName, Optional<TableSize>> sizes;
+  private final Verdicts<Counted, Optional<TableSize>> sizes;
   private final Verdicts<TableName, ViewAccess> accesses;
 
   public SharedCatalog(CatalogLimits limits) {
@@ -54,17 +90,37 @@ public final class SharedCatalog {
     Runnable changed = epoch::incrementAndGet;
     Duration interval = limits.verifyInterval();
     schema = new Schema(lookups, workers, limits.refresh(), changed);
-    placements = new Verdicts<>(workers::check, interval, SharedCatalog::isConclusive, changed);
-    presences = new Verdicts<>(workers::check, interval, p -> p != Presence.UNKNOWN, changed);
-    sizes = new Verdicts<>(workers::check, interval, Optional::isPresent, changed);
+    placements =
+        new Verdicts<>(
+            (placed, task) -> workers.check(placed.cluster(), task),
+            interval,
+            SharedCatalog::isConclusive,
+            changed);
+    presences =
+        new Verdicts<>(
+            (sought, task) -> workers.check(sought.cluster(), task),
+            interval,
+            p -> p != Presence.UNKNOWN,
+            changed);
+    sizes =
+        new Verdicts<>(
+            (counted, task) -> workers.check(counted.cluster(), task),
+            interval,
+            Optional::isPresent,
+            changed);
     // Rights are kept as fresh as the schema, and must not queue behind scans of whole tables.
     accesses =
-        new Verdicts<>(workers::load, limits.refresh(), a -> a != ViewAccess.UNKNOWN, changed);
+        new Verdicts<>(
+            (view, task) -> workers.load(task),
+            limits.refresh(),
+            a -> a != ViewAccess.UNKNOWN,
+            changed);
   }
 
   /** Starts work. Nothing was watched while it was suspended, so the tables are read again. */
   public void resume(ConnectionSource source) {
     schema.abandonReads();
+    watches.abandonSteps();
     verdicts().forEach(Verdicts::abandonReads);
     tablesChanged();
     lookups.open(source);
@@ -74,6 +130,7 @@ public final class SharedCatalog {
 
   /** Stops work. The task that is returned waits briefly for the connections to close. */
   public Runnable suspend() {
+    watches.abandonSteps();
     Thread closing = workers.stop(lookups.close());
     return () -> {
       try {
@@ -109,6 +166,10 @@ public final class SharedCatalog {
   /** After DDL that holds these names, which may have moved rows without changing a definition. */
   public void touched(Set<String> names) {
     placements.forget(p -> names.contains(p.table().table()) || names.contains(p.local().table()));
+    watches.outdate(
+        watch ->
+            names.contains(watch.subject().table().table())
+                || names.contains(watch.subject().local().table()));
     presences.forget(sought -> names.contains(sought.table().table()));
   }
 
@@ -121,6 +182,10 @@ public final class SharedCatalog {
     placements.forget(
         placed -> placed.local().equals(table) || (!byKey && placed.table().equals(table)));
     placements.retry(placed -> placed.table().equals(table));
+    watches.outdate(
+        watch ->
+            watch.subject().local().equals(table)
+                || (watch.subject().table().equals(table) && (!byKey || watch.isEmpty())));
     presences.forget(sought -> sought.table().equals(table));
   }
 
@@ -162,13 +227,18 @@ public final class SharedCatalog {
   }
 
   /** For a Distributed table whose size the initiator alone cannot tell. */
-  Optional<TableSize> countedSize(TableName table, String stamp, Wait wait) {
-    Optional<TableSize> size = sizes.get(table, stamp, () -> count(table), wait);
+  Optional<TableSize> countedSize(TableName table, String cluster, String stamp, Wait wait) {
+    Optional<TableSize> size =
+        sizes.get(new Counted(table, cluster), stamp, () -> count(table), wait);
     return Objects.requireNonNullElse(size, Optional.empty());
   }
 
   ShardQueries shardQueries() {
     return new ShardQueries(lookups, schema.lastServer(), limits.verifyTimeout());
+  }
+
+  PlacementWatches watches() {
+    return watches;
   }
 
   Lookups lookups() {

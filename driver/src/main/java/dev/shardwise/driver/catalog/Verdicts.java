@@ -5,8 +5,8 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,7 @@ final class Verdicts<K, V> {
   /** A verdict, and what it rests on. */
   private record Entry<V>(Object basis, Fact<V> fact) {}
 
-  private final Executor executor;
+  private final BiConsumer<K, Runnable> executor;
   private final Duration interval;
   private final Predicate<V> conclusive;
   private final Runnable changed;
@@ -33,7 +33,11 @@ final class Verdicts<K, V> {
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MOST).build();
 
   /** A verdict that is not {@code conclusive} is tried again soon. */
-  Verdicts(Executor executor, Duration interval, Predicate<V> conclusive, Runnable changed) {
+  Verdicts(
+      BiConsumer<K, Runnable> executor,
+      Duration interval,
+      Predicate<V> conclusive,
+      Runnable changed) {
     this.executor = executor;
     this.interval = interval;
     this.conclusive = conclusive;
@@ -44,7 +48,10 @@ final class Verdicts<K, V> {
   @Nullable V get(K key, Object basis, Callable<V> check, Wait wait) {
     Entry<V> entry = entries.getIfPresent(key);
     if (entry == null || !entry.basis().equals(basis)) {
-      Entry<V> made = new Entry<>(basis, new Fact<>(check, executor, this::lifespan, changed));
+      Entry<V> made =
+          new Entry<>(
+              basis,
+              new Fact<>(check, task -> executor.accept(key, task), this::lifespan, changed));
       entry = entries.asMap().merge(key, made, (a, b) -> a.basis().equals(basis) ? a : b);
     }
     Fact<V> fact = Objects.requireNonNull(entry).fact();

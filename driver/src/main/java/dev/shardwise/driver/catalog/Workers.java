@@ -1,6 +1,8 @@
 package dev.shardwise.driver.catalog;
 
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -17,7 +19,7 @@ final class Workers {
   private static final AtomicInteger THREADS = new AtomicInteger();
 
   private record Running(
-      ExecutorService loads, ExecutorService checks, ScheduledExecutorService timer) {}
+      ExecutorService loads, Map<String, ExecutorService> checks, ScheduledExecutorService timer) {}
 
   private volatile @Nullable Running running;
 
@@ -33,7 +35,7 @@ final class Workers {
   @SuppressWarnings("FutureReturnValueIgnored") // The tick ends with its executor.
   void start(Runnable tick, Duration period) {
     ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(named("refresh"));
-    running = new Running(pool("catalog", 2), pool("verify", 2), timer);
+    running = new Running(pool("catalog", 2), new HashMap<>(), timer);
     timer.scheduleWithFixedDelay(tick, period.toNanos(), period.toNanos(), TimeUnit.NANOSECONDS);
   }
 
@@ -42,18 +44,21 @@ final class Workers {
     running().loads().execute(task);
   }
 
-  /** Runs a read that reaches the shards, and so may be slow. */
-  void check(Runnable task) {
-    running().checks().execute(task);
+  /**
+   * Runs a read that reaches the shards, and so may be slow. Each cluster has threads of its own,
+   * so that a shard which hangs holds up no other cluster.
+   */
+  synchronized void check(String cluster, Runnable task) {
+    running().checks().computeIfAbsent(cluster, name -> pool("verify", 2)).execute(task);
   }
 
   /** Ends the threads, and starts the farewell on a last one, since it may meet a hung server. */
-  Thread stop(Runnable farewell) {
+  synchronized Thread stop(Runnable farewell) {
     Running stopping = running();
     running = null;
     stopping.timer().shutdownNow();
     stopping.loads().shutdownNow();
-    stopping.checks().shutdownNow();
+    stopping.checks().values().forEach(ExecutorService::shutdownNow);
     Thread last = named("close").newThread(farewell);
     last.start();
     return last;

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -41,6 +42,15 @@ public final class Address {
           "query_id",
           "jdbc_query_id_generator",
           QUERY_CACHE);
+
+  /** These label, pace or limit a query. They change neither its rows, nor rights, nor a plan. */
+  private static final Pattern NOT_OF_THE_CATALOG =
+      Pattern.compile(
+          "log_(comment|quer\\w+|formatted_queries|profile_events|processors_profiles)|send_logs_level"
+              + "|client_name|product_name|ApplicationName|quota_key|workload|priority|os_thread_priority"
+              + "|max_(threads|insert_threads|block_size|memory_usage|execution_time|bytes_before_external_\\w+)"
+              + "|(socket|connect|connection|connection_request)_timeout|connection_ttl|max_open_connections"
+              + "|compress|decompress|async_insert|wait_for_async_insert");
 
   /** Properties whose value is itself a list of {@code key=value}. */
   private static final Set<String> LISTS =
@@ -188,10 +198,14 @@ public final class Address {
 
   /** The same server and user, outside the session, and with query ids of its own. */
   public Address forLookups() {
+    return without(NOT_FOR_LOOKUPS::contains);
+  }
+
+  private Address without(Predicate<String> dropped) {
     List<String> keptParameters = new ArrayList<>();
     for (String pair : parameters) {
       if (pair.contains("=")) {
-        lookupValue(keyOf(pair), valueOf(pair))
+        keptValue(keyOf(pair), valueOf(pair), dropped)
             .ifPresent(value -> keptParameters.add(keyOf(pair) + "=" + value));
       } else if (!pair.isEmpty()) {
         keptParameters.add(pair);
@@ -201,8 +215,8 @@ public final class Address {
     properties.forEach(
         (key, value) -> {
           if (value instanceof String text) {
-            kept.compute(key, (k, old) -> lookupValue(key.toString(), text).orElse(null));
-          } else if (NOT_FOR_LOOKUPS.contains(key.toString())) {
+            kept.compute(key, (k, old) -> keptValue(key.toString(), text, dropped).orElse(null));
+          } else if (dropped.test(nameOf(key.toString()))) {
             kept.remove(key);
           }
         });
@@ -210,13 +224,18 @@ public final class Address {
   }
 
   /**
-   * Equal for addresses that see the same catalog: all but the database and the session count, so a
-   * wrong password never reaches what a right one has loaded.
+   * Equal for addresses that see the same catalog: all counts but the database, the session and
+   * what is known not to matter, so a wrong password never reaches what a right one has loaded.
    */
   public Object serverAndUser() {
-    Address lookups = forLookups();
+    Address lookups =
+        without(
+            name -> NOT_FOR_LOOKUPS.contains(name) || NOT_OF_THE_CATALOG.matcher(name).matches());
     Map<Object, Object> rest = new HashMap<>(lookups.properties);
-    lookups.properties.stringPropertyNames().forEach(k -> rest.put(k, properties.getProperty(k)));
+    lookups
+        .properties
+        .stringPropertyNames()
+        .forEach(k -> rest.put(k, lookups.properties.getProperty(k)));
     lookups.parameters.forEach(pair -> rest.put("?" + keyOf(pair), valueOf(pair)));
     rest.keySet().removeAll(Set.of("database", "?database"));
     Matcher path = LAST_PATH_SEGMENT.matcher(base);
@@ -227,11 +246,11 @@ public final class Address {
     return List.of(pathNamesDatabase ? path.group(1) : base, rest);
   }
 
-  private static Optional<String> lookupValue(String key, String value) {
+  private static Optional<String> keptValue(String key, String value, Predicate<String> dropped) {
     if (!LISTS.contains(key)) {
-      return NOT_FOR_LOOKUPS.contains(nameOf(key)) ? Optional.empty() : Optional.of(value);
+      return dropped.test(nameOf(key)) ? Optional.empty() : Optional.of(value);
     }
-    List<String> kept = items(value).filter(i -> !NOT_FOR_LOOKUPS.contains(nameOf(i))).toList();
+    List<String> kept = items(value).filter(i -> !dropped.test(nameOf(i))).toList();
     return kept.isEmpty() ? Optional.empty() : Optional.of(String.join(",", kept));
   }
 

@@ -14,6 +14,7 @@ import java.util.TreeMap;
 public record Config(
     Mode mode,
     boolean sqlWarnings,
+    boolean proof,
     Options planner,
     Duration verifyWait,
     Duration catalogTimeout,
@@ -33,6 +34,7 @@ public record Config(
       return new Config(
           values.choice(Option.MODE, Mode.class),
           values.choice(Option.SQL_WARNINGS, Option.Switch.class) == Option.Switch.ON,
+          values.choice(Option.PROOF, Option.Switch.class) == Option.Switch.ON,
           PlannerOptions.from(values),
           values.duration(Option.VERIFY_WAIT, Duration.ZERO),
           values.duration(Option.CATALOG_TIMEOUT, SHORTEST),
@@ -40,7 +42,8 @@ public record Config(
               values.duration(Option.CATALOG_REFRESH, SHORTEST),
               values.duration(Option.VERIFY_INTERVAL, SHORTEST),
               values.duration(Option.VERIFY_TIMEOUT, SHORTEST),
-              values.count(Option.VERIFY_MAX_ROWS)),
+              values.count(Option.VERIFY_MAX_ROWS),
+              PlannerOptions.table(values, Option.PUBLISHED)),
           values.count(Option.PLAN_CACHE_BYTES));
     } catch (IllegalArgumentException e) {
       throw new SQLNonTransientConnectionException(e.getMessage(), Address.CANNOT_CONNECT, e);

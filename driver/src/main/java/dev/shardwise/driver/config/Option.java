@@ -11,6 +11,15 @@ public enum Option {
   MODE("rewrite", "What to do with a plan", Mode.values()),
   SQL_WARNINGS("on", "Whether decisions become SQLWarnings", Switch.values()),
   COLOCATE("verify", "When rows count as placed by their sharding key", Options.Colocate.values()),
+  PROOF(
+      "on",
+      "Whether a colocated statement makes sure that the newest rows are in place too",
+      Switch.values()),
+  WRITTEN_GLOBAL(
+      "replan",
+      "Whether a GLOBAL that you wrote gives way to a proven colocation",
+      WrittenGlobal.values()),
+  PUBLISHED("", "The table in which shardwise verify publishes its checks: db.table"),
   TRUST("", "Distributed tables whose placement is taken on trust: db.a,db.b"),
   PLACED_ALIKE("", "Tables that your loader places alike: db.a.column,db.b.column;db.c.column,..."),
   GLOBAL_IN("auto", "GLOBAL IN against repeated subqueries", Options.Toggle.values()),
@@ -22,9 +31,9 @@ public enum Option {
       Long.toString(Options.DEFAULTS.maxBroadcastRows()),
       "A larger broadcast gets a warning, and is refused in strict mode"),
   VERIFY_WAIT("2s", "How long a statement waits for placement checks, in all"),
-  VERIFY_INTERVAL("2m", "How often placement is checked; a verdict lasts twice as long"),
+  VERIFY_INTERVAL("2m", "The longest pause between two checks of a table in use"),
   VERIFY_TIMEOUT("30s", "The time budget of one query of a placement check"),
-  VERIFY_MAX_ROWS("2000000000", "A table with more rows is not checked, and so not colocated"),
+  VERIFY_MAX_ROWS("2000000000", "The most rows that one query of a check reads"),
   CATALOG_REFRESH("15s", "How often the catalog is refreshed; an answer lasts twice as long"),
   CATALOG_TIMEOUT("10s", "How long a statement waits for the catalog"),
   PLAN_CACHE_BYTES("33554432", "The size of the plan cache");
@@ -34,6 +43,11 @@ public enum Option {
   enum Switch {
     ON,
     OFF
+  }
+
+  enum WrittenGlobal {
+    REPLAN,
+    KEEP
   }
 
   private final String defaultValue;

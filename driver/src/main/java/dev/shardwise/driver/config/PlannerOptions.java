@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code shardwise.*} options that steer the planner. */
 public final class PlannerOptions {
@@ -40,7 +41,7 @@ public final class PlannerOptions {
   static Options from(OptionValues values) {
     return Options.DEFAULTS
         .withColocate(values.choice(Option.COLOCATE, Options.Colocate.class))
-        .withTrusted(trusted(values))
+        .withTrusted(tables(values, Option.TRUST))
         .withPlacedAlike(placedAlike(values))
         .withGlobalInForPrimaryKey(values.choice(Option.GLOBAL_IN, Options.Toggle.class))
         .withDisabled(disabled(values))
@@ -48,8 +49,17 @@ public final class PlannerOptions {
         .withMaxBroadcastRows(values.count(Option.MAX_BROADCAST_ROWS));
   }
 
-  private static Set<TableName> trusted(OptionValues values) {
-    return groups(values, Option.TRUST, "database.table").stream()
+  /** The one table that an option names, or null. */
+  static @Nullable TableName table(OptionValues values, Option option) {
+    Set<TableName> tables = tables(values, option);
+    if (tables.size() > 1) {
+      throw values.invalid(option, "must name one table.");
+    }
+    return tables.stream().findFirst().orElse(null);
+  }
+
+  private static Set<TableName> tables(OptionValues values, Option option) {
+    return groups(values, option, "database.table").stream()
         .flatMap(List::stream)
         .map(name -> new TableName(name.get(0), name.get(1)))
         .collect(Collectors.toSet());
@@ -103,6 +113,10 @@ public final class PlannerOptions {
 
   private static Set<Rule> disabled(OptionValues values) {
     Set<Rule> rules = EnumSet.noneOf(Rule.class);
+    if (values.choice(Option.WRITTEN_GLOBAL, Option.WrittenGlobal.class)
+        == Option.WrittenGlobal.KEEP) {
+      rules.add(Rule.GLOBAL_COULD_COLOCATE);
+    }
     for (String id : values.text(Option.DISABLE).split("[,\\s]+", -1)) {
       if (id.equalsIgnoreCase("all")) {
         rules.addAll(Options.DEFAULTS.withoutOptimisations().disabled());

@@ -60,31 +60,35 @@ abstract class PlannedStatement extends ForwardingStatement implements Caller {
     return database.resolve(vendor(), update);
   }
 
-  /** Sends a statement; a read whose plan the server rejects may be sent once more. */
+  /** Sends a statement. A read that fails by its plan may be sent again under another. */
   final <T extends @Nullable Object> T send(Planned planned, String in, Sender<T> sender)
       throws SQLException {
-    report(List.of(planned));
+    Planned first = planner.confirm(planned, this);
+    report(List.of(first));
     checkNotCancelled();
-    planner.beforeSending(planned);
+    planner.beforeSending(first);
+    Planned current = first;
     SQLException failure = null;
     try {
-      return sender.send(planned);
-    } catch (SQLException error) {
-      failure = error;
-      Planned second = planner.afterError(planned, error, this);
-      if (second == null || cancelled || vendor().isClosed()) {
-        throw planned.explain(error);
-      }
-      report(List.of(second));
-      try {
-        T result = sender.send(second);
-        planner.afterSecondPlan(planned);
-        return result;
-      } catch (SQLException again) {
-        throw second.explain(again);
+      while (true) {
+        try {
+          T result = sender.send(current);
+          planner.afterLaterPlan(first, current);
+          return result;
+        } catch (SQLException error) {
+          failure = error;
+          Planned next = planner.afterError(current, error, this);
+          next = next == null ? null : planner.confirm(next, this);
+          if (next == null || cancelled || vendor().isClosed()) {
+            throw current.explain(error);
+          }
+          current = next;
+          report(List.of(current));
+          planner.admit(current);
+        }
       }
     } finally {
-      afterSending(planned, in, failure);
+      afterSending(first, in, failure);
     }
   }
 

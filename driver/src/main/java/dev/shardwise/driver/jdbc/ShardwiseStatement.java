@@ -61,7 +61,7 @@ final class ShardwiseStatement extends PlannedStatement {
     LongStream.Builder counts = LongStream.builder();
     for (String sql : texts) {
       String in = database().resolve(vendor, true);
-      Planned planned = planner().plan(sql, in, this);
+      Planned planned = planner().confirm(planner().plan(sql, in, this), this);
       sent.add(planned);
       checkNotCancelled();
       planner().beforeSending(planned);

@@ -3,6 +3,7 @@ package dev.shardwise.driver.planning;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Placement;
+import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.Presence;
 import dev.shardwise.rewriter.catalog.ServerVersion;
 import dev.shardwise.rewriter.catalog.Table;
@@ -68,7 +69,12 @@ final class Answers {
   }
 
   int bytes() {
-    return 100 + 100 * answers.size();
+    return 100 + answers.stream().mapToInt(answer -> 100 + textLength(answer.value())).sum();
+  }
+
+  /** A guard is in the plan's text too, and each of the two takes two bytes a character at most. */
+  private static int textLength(Object answer) {
+    return answer instanceof PlacementProof proof ? 4 * proof.unchecked().length() : 0;
   }
 
   /** A catalog that notes each question on its way to another. */
@@ -78,6 +84,7 @@ final class Answers {
     private final Map<List<?>, Answer> answers = new LinkedHashMap<>();
     private final Set<String> databases = new HashSet<>();
     private boolean missedATable;
+    private boolean guards = true;
 
     Recorder(Catalog catalog, long epoch) {
       this.catalog = catalog;
@@ -86,6 +93,12 @@ final class Answers {
 
     Answers answers() {
       return new Answers(List.copyOf(answers.values()), Set.copyOf(databases), missedATable, lease);
+    }
+
+    /** The plan must then have its tables checked first. */
+    Recorder withoutGuards() {
+      guards = false;
+      return this;
     }
 
     /** Notes a fact from outside the catalog that the plan rests on. */
@@ -150,6 +163,22 @@ final class Answers {
     @Override
     public Placement knownPlacement(Table distributed) {
       return ask(c -> c.knownPlacement(distributed), "knownPlacement", distributed.name());
+    }
+
+    @Override
+    public boolean provesPlacement() {
+      return catalog.provesPlacement();
+    }
+
+    @Override
+    public PlacementProof proof(Table distributed) {
+      PlacementProof proof = ask(c -> c.proof(distributed), "proof", distributed.name());
+      return guards ? proof : proof.withoutGuard();
+    }
+
+    @Override
+    public List<String> identityTests(List<Table> distributed) {
+      return ask(c -> c.identityTests(distributed), "identityTests", distributed);
     }
 
     @Override

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -99,6 +100,18 @@ public final class ConnectionPlanner {
     }
   }
 
+  /**
+   * The plan to send now: this one, unless the tables that it assumes without a guard turn out not
+   * to be in place.
+   */
+  public Planned confirm(Planned planned, Caller caller) {
+    return planned.basis() instanceof Planned.ByPlan byPlan
+            && byPlan.applied()
+            && !byPlan.cached().plan().tablesToCheckFirst().isEmpty()
+        ? withProof(planned, caller, replanner -> replanner.confirmed(planned, byPlan))
+        : planned;
+  }
+
   /** Counts an execution, and throws if strict mode refuses it. */
   public void beforeSending(Planned planned) throws SQLException {
     backend.statistics().count(planned);
@@ -161,51 +174,66 @@ public final class ConnectionPlanner {
   }
 
   /**
-   * Learns from an error. Returns another plan that is worth sending, or null: only ever for a
-   * read, and only one that is as safe as the first.
+   * Learns from an error. Returns another plan that is worth sending, or null. Never for a write.
    */
   public @Nullable Planned afterError(Planned planned, SQLException error, Caller caller) {
+    if (!(planned.basis() instanceof Planned.ByPlan first)) {
+      return null;
+    }
+    Plan failed = first.cached().plan();
+    boolean guarded = first.applied() && !failed.provenTables().isEmpty();
+    if (guarded && Failures.isFailedProof(error)) {
+      return withProof(planned, caller, replanner -> replanner.afterGuard(planned, first));
+    }
+    if (first.rejected() != null) {
+      return null;
+    }
     boolean stale = noteError(planned, error, caller);
-    String sql = planned.original();
-    if (!(planned.basis() instanceof Planned.ByPlan first) || !first.applied()) {
+    boolean ours =
+        (failed.optimised() && Failures.mayBeFromOptimisation(error))
+            || (guarded && Failures.mayBeFromGuard(error));
+    if (!first.applied() || !(stale || ours) || !Words.onlyReads(planned.original())) {
       return null;
     }
-    CachedPlan failed = first.cached();
-    boolean optimised = failed.plan().optimised() && Failures.mayBeFromOptimisation(error);
-    if (!(stale || optimised) || !Words.onlyReads(sql)) {
-      return null;
-    }
-    Context plain = failed.context().withoutOptimisations();
     try {
-      CachedPlan second =
-          whileWaiting(
-              () -> backend.plans().plan(sql, plain, view(caller), epoch(), (shape, plan) -> {}));
-      boolean asSafe = second.outcome().safe() || (optimised && !failed.outcome().safe());
-      if (!asSafe || second.plan().sql().equals(planned.sql())) {
-        return null;
-      }
-      backend.statistics().countRetry();
-      backend.log().retried(sql, error);
-      return new Planned(
-          sql, second.plan().sql(), planned.kind(), new Planned.ByPlan(second, true, error));
+      return whileWaiting(
+          () -> new Replanner(backend, view(caller)).plain(planned, first, error, ours));
     } catch (RuntimeException | StackOverflowError | AssertionError fault) {
-      backend.log().failed(sql, fault);
+      backend.log().failed(planned.original(), fault);
       return null;
     }
   }
 
-  /** The second plan ran. Unless the catalog has changed, the first failed by its optimisations. */
-  public void afterSecondPlan(Planned first) {
+  /**
+   * A later plan ran. If the first was rejected and the catalog has not changed, it failed by its
+   * optimisations or its guards.
+   */
+  public void afterLaterPlan(Planned first, Planned later) {
+    if (!(later.basis() instanceof Planned.ByPlan ran) || ran.rejected() == null) {
+      return;
+    }
     CachedPlan failed = ((Planned.ByPlan) first.basis()).cached();
     // The session is busy with the result, so the connection is not offered, and nothing is
     // awaited.
     CatalogView known = view(Duration.ZERO, Duration.ZERO, () -> false);
     try {
-      if (failed.plan().optimised() && failed.answers().stillHold(known, epoch())) {
+      if ((failed.plan().optimised() || !failed.plan().provenTables().isEmpty())
+          && failed.answers().stillHold(known, epoch())) {
         backend.plans().stopOptimising(first.original(), failed.context());
       }
     } catch (RuntimeException unknown) {
       backend.log().failed(first.original(), unknown);
+    }
+  }
+
+  /** A colocated text that lacks its proof must not be sent, so a fault gives the text as it is. */
+  private Planned withProof(Planned planned, Caller caller, Function<Replanner, Planned> replan) {
+    try {
+      return whileWaiting(() -> replan.apply(new Replanner(backend, view(caller))));
+    } catch (RuntimeException | StackOverflowError | AssertionError fault) {
+      String sql = planned.original();
+      backend.log().failed(sql, fault);
+      return new Planned(sql, sql, planned.kind(), new Planned.Fault(fault));
     }
   }
 
@@ -231,7 +259,7 @@ public final class ConnectionPlanner {
           sql,
           applied ? cached.plan().sql() : sql,
           kind,
-          new Planned.ByPlan(cached, applied, null));
+          new Planned.ByPlan(cached, applied, null, 0));
     } catch (RuntimeException | StackOverflowError | AssertionError fault) {
       if (!caller.isCancelled()) {
         backend.log().failed(sql, fault);
@@ -307,6 +335,9 @@ public final class ConnectionPlanner {
 
   private CatalogView view(Duration forTables, Duration forVerdicts, BooleanSupplier cancelled) {
     CatalogView view = backend.catalog().view(forTables, forVerdicts, cancelled);
+    if (config.proof()) {
+      view.requireProofs();
+    }
     if (session.hasRole()) {
       view.assumeOtherRoles();
     }

@@ -14,26 +14,31 @@ final class Context {
   private final Session session;
   private final Options options;
   private final boolean otherRoles;
+  private final boolean proves;
   private final int hash;
 
   static Context of(Session session, Options options) {
-    return of(session, options, false);
+    return of(session, options, false, false);
   }
 
-  /** With {@code otherRoles}, the catalog answers differently, so the plans are kept apart. */
-  static Context of(Session session, Options options, boolean otherRoles) {
-    return KNOWN.intern(new Context(session, options, otherRoles));
+  /**
+   * With {@code otherRoles} or {@code proves}, the catalog answers differently, so the plans are
+   * kept apart.
+   */
+  static Context of(Session session, Options options, boolean otherRoles, boolean proves) {
+    return KNOWN.intern(new Context(session, options, otherRoles, proves));
   }
 
-  private Context(Session session, Options options, boolean otherRoles) {
+  private Context(Session session, Options options, boolean otherRoles, boolean proves) {
     this.session = session;
     this.options = options;
     this.otherRoles = otherRoles;
-    this.hash = Objects.hash(session, options, otherRoles);
+    this.proves = proves;
+    this.hash = Objects.hash(session, options, otherRoles, proves);
   }
 
   Context withoutOptimisations() {
-    return of(session, options.withoutOptimisations(), otherRoles);
+    return of(session, options.withoutOptimisations(), otherRoles, proves);
   }
 
   Session session() {
@@ -50,6 +55,7 @@ final class Context {
         || (other instanceof Context that
             && hash == that.hash
             && otherRoles == that.otherRoles
+            && proves == that.proves
             && session.equals(that.session)
             && options.equals(that.options));
   }

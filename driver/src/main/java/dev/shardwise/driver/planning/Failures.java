@@ -1,6 +1,7 @@
 package dev.shardwise.driver.planning;
 
 import dev.shardwise.driver.catalog.ErrorCodes;
+import dev.shardwise.driver.ledger.LedgerSql;
 import java.sql.SQLException;
 import java.util.Set;
 
@@ -25,7 +26,25 @@ final class Failures {
   /** Syntax, read-only mode and missing grants: the server has done nothing. */
   private static final Set<Integer> NOT_STARTED = Set.of(62, 164, 497);
 
+  /**
+   * What a guard, or the sort that goes with it, can cause other than by throwing: a fault of the
+   * server's, a longer and deeper text, more rows or memory, or a grant that has gone.
+   */
+  private static final Set<Integer> OF_GUARDS =
+      Set.of(8, 10, 49, 62, 158, 162, 167, 168, 241, 307, 352, 497);
+
+  private static final int THROW_IF = 395;
+
   private Failures() {}
+
+  static boolean isFailedProof(SQLException error) {
+    return ErrorCodes.of(error) == THROW_IF
+        && String.valueOf(error.getMessage()).contains(LedgerSql.NOT_PROVEN);
+  }
+
+  static boolean mayBeFromGuard(SQLException error) {
+    return OF_GUARDS.contains(ErrorCodes.of(error));
+  }
 
   /** What is sent as the user wrote it fails by their text, unless it needed a rewrite. */
   static boolean mayBeFromStaleCatalog(SQLException error, boolean rewritten) {

@@ -20,8 +20,10 @@ public final class Planned {
    *
    * @param applied false in warn mode
    * @param rejected the server's error for an earlier plan, if there was one
+   * @param failedProofs how many earlier plans could not prove the placement that they assumed
    */
-  record ByPlan(CachedPlan cached, boolean applied, @Nullable SQLException rejected)
+  record ByPlan(
+      CachedPlan cached, boolean applied, @Nullable SQLException rejected, int failedProofs)
       implements Basis {}
 
   /** It is the query that answers {@code EXPLAIN SHARDWISE}. */
@@ -108,6 +110,12 @@ public final class Planned {
             && byPlan.cached().outcome().safe()
             && byPlan.cached().plan().decisions().stream()
                 .noneMatch(decision -> decision.rule() == Rule.SWITCHED_OFF));
+  }
+
+  /** The same statement under another plan, which is applied. */
+  Planned instead(CachedPlan other, @Nullable SQLException rejected, int failedProofs) {
+    return new Planned(
+        original, other.plan().sql(), kind, new ByPlan(other, true, rejected, failedProofs));
   }
 
   StatementKind kind() {

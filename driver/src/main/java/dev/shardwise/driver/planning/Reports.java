@@ -25,6 +25,9 @@ final class Reports {
   /** Not 0A000, for which HikariCP would throw the connection away. */
   static final String REFUSED = "42000";
 
+  static final String UNPROVEN =
+      "Shardwise: the first plan could not prove that every row is on the shard that its key names, so the statement was planned again.";
+
   private static final int LONGEST_SHAPE = 2_000;
 
   private Reports() {}
@@ -41,6 +44,9 @@ final class Reports {
       SQLException rejected = byPlan.rejected();
       if (rejected != null) {
         warnings.add(new SQLWarning(retried(rejected), RETRIED, rejected.getErrorCode(), rejected));
+      }
+      if (byPlan.failedProofs() > 0) {
+        warnings.add(new SQLWarning(UNPROVEN, RETRIED));
       }
       Positions positions = new Positions(planned.original());
       for (Decision decision : noteworthy(byPlan.cached().plan())) {

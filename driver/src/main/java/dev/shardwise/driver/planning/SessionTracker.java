@@ -70,7 +70,12 @@ final class SessionTracker {
       // Under another role, a local table may show other rows than were checked.
       Options allowed = hasRole ? options.withColocate(Options.Colocate.OFF) : options;
       SessionState whole = state.equals(defaults) ? state.with(hiddenFromLookups) : state;
-      last = new Known(state, database, hasRole, Context.of(whole.in(database), allowed, hasRole));
+      last =
+          new Known(
+              state,
+              database,
+              hasRole,
+              Context.of(whole.in(database), allowed, hasRole, catalog.provesPlacement()));
       known = last;
     }
     return last.context();

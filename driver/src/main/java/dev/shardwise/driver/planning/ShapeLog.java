@@ -61,6 +61,13 @@ final class ShapeLog {
     }
   }
 
+  void unproven(String sql) {
+    String shape = shapeOf(sql);
+    if (isNew(shape, Reports.UNPROVEN)) {
+      LOG.warn("{}\n  {}", Reports.shortened(shape), Reports.UNPROVEN);
+    }
+  }
+
   private boolean isNew(String shape, Object event) {
     long key = ((long) shape.hashCode() << 32) ^ (31L * event.hashCode() + shape.length());
     return logged.asMap().putIfAbsent(key, true) == null;

@@ -14,7 +14,11 @@ class VerdictsTest {
   private final AtomicInteger verdict = new AtomicInteger();
   private final Workers workers = new Workers();
   private final Verdicts<String, Integer> verdicts =
-      new Verdicts<>(workers::check, Duration.ofHours(1), value -> value > 0, () -> {});
+      new Verdicts<>(
+          (key, task) -> workers.check("main", task),
+          Duration.ofHours(1),
+          value -> value > 0,
+          () -> {});
 
   @BeforeEach
   void start() {

@@ -45,7 +45,7 @@ class ConfigTest {
     assertThat(config.limits())
         .isEqualTo(
             new CatalogLimits(
-                Duration.ofSeconds(15), Duration.ofMinutes(5), Duration.ofSeconds(30), 1000));
+                Duration.ofSeconds(15), Duration.ofMinutes(5), Duration.ofSeconds(30), 1000, null));
   }
 
   @ParameterizedTest

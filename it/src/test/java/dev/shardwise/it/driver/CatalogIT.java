@@ -106,7 +106,8 @@ class CatalogIT {
   @Test
   void itIsRefreshedWhileNoStatementRuns() throws Exception {
     Counters counters = new Counters();
-    try (Connection connection = Jdbc.school("shardwise.catalog_refresh=2s", Jdbc.ownCatalog())) {
+    try (Connection connection =
+        Jdbc.school("shardwise.catalog_refresh=2s", Fixture.ownCatalog())) {
       value(connection, Jdbc.JOIN);
       StatisticsMXBean bean = counters.ofNewCatalog();
       long before = bean.getLookups();

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.shardwise.it.Fixture;
 import dev.shardwise.rewriter.Strategy;
 import dev.shardwise.testkit.Node;
 import java.sql.Connection;
@@ -51,7 +52,7 @@ class FaultsIT {
     String skipping =
         "clickhouse_setting_skip_unavailable_shards=1&shardwise.trust=lab." + pair.left();
     try (Connection during = Lab.connect(skipping);
-        Connection after = Lab.connect(skipping, Jdbc.ownCatalog())) {
+        Connection after = Lab.connect(skipping, Fixture.ownCatalog())) {
       CompletableFuture<String> reason = inBackground(() -> Jdbc.reason(during, pair.join()));
       eventually("the check runs", pair::isBeingRead);
 
@@ -69,8 +70,8 @@ class FaultsIT {
   void aServerThatIsDownAtConnectIsPlannedForOnceItIsBack() throws Exception {
     Pair pair = Pair.create();
     Lab.node(1).kill();
-    try (Connection connection = Lab.connect(Jdbc.ownCatalog());
-        Connection strict = Lab.connect(Jdbc.ownCatalog(), "shardwise.mode=strict");
+    try (Connection connection = Lab.connect(Fixture.ownCatalog());
+        Connection strict = Lab.connect(Fixture.ownCatalog(), "shardwise.mode=strict");
         Connection plain = DriverManager.getConnection(Lab.cluster().plainUrl());
         PreparedStatement prepared = connection.prepareStatement(pair.join())) {
       SQLException expected =

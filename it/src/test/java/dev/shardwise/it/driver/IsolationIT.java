@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.shardwise.driver.planning.StatisticsMXBean;
+import dev.shardwise.it.Fixture;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -33,7 +34,7 @@ class IsolationIT {
               "ATTACH DATABASE %s ENGINE = MySQL('127.0.0.1:%d', 'shop', 'user', '')"
                   .formatted(database, down.getLocalPort()));
       int before = calls.get();
-      try (Connection connection = Lab.connect("shardwise.mode=strict", Jdbc.ownCatalog())) {
+      try (Connection connection = Lab.connect("shardwise.mode=strict", Fixture.ownCatalog())) {
         String overLocalTable = pair.join().replace(pair.right(), pair.right() + "_l");
         assertThat(value(connection, overLocalTable)).isEqualTo(Pair.MATCHES);
         assertThat(calls).hasValue(before);
@@ -46,7 +47,8 @@ class IsolationIT {
   @Test
   void aTypoFlushesNoListing() throws SQLException {
     Counters counters = new Counters();
-    try (Connection connection = Jdbc.school(Jdbc.ownCatalog(), "shardwise.catalog_refresh=1h")) {
+    try (Connection connection =
+        Jdbc.school(Fixture.ownCatalog(), "shardwise.catalog_refresh=1h")) {
       String elsewhere =
           Jdbc.JOIN.replace("student", "truth.student").replace("score", "truth.score");
       value(connection, Jdbc.JOIN);

@@ -16,7 +16,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 
@@ -43,11 +42,6 @@ final class Jdbc {
     return Arrays.stream(parameters)
         .map(parameter -> "&" + parameter)
         .collect(Collectors.joining());
-  }
-
-  /** A URL parameter that gives a connection a catalog, and counters, of its own. */
-  static String ownCatalog() {
-    return "clickhouse_setting_log_comment=" + UUID.randomUUID();
   }
 
   static String value(Connection connection, String sql) throws SQLException {

@@ -46,7 +46,7 @@ class PlacementIT {
   @Test
   void adviceAboutAGlobalJoinStartsNoCheck() throws SQLException {
     Counters counters = new Counters();
-    try (Connection connection = Jdbc.school(Jdbc.ownCatalog())) {
+    try (Connection connection = Jdbc.school(Fixture.ownCatalog())) {
       value(connection, "SELECT count() FROM student s GLOBAL JOIN score c ON s.id = c.id");
 
       assertThat(counters.ofNewCatalog().getPlacementChecks()).isZero();
@@ -56,7 +56,7 @@ class PlacementIT {
   @Test
   void untilTheVerdictIsInAJoinIsBroadcast() throws Exception {
     Pair pair = Pair.create().stall();
-    try (Connection connection = Lab.connect("shardwise.verify_wait=100ms", Jdbc.ownCatalog());
+    try (Connection connection = Lab.connect("shardwise.verify_wait=100ms", Fixture.ownCatalog());
         PreparedStatement statement = connection.prepareStatement(pair.join())) {
       assertThat(warnings(statement)).singleElement().asString().contains(": broadcast");
 
@@ -159,7 +159,7 @@ class PlacementIT {
   void trustedTablesAreColocatedWithoutACheck() throws SQLException {
     String sql = "SELECT count() FROM student JOIN imported USING id";
     Counters counters = new Counters();
-    String catalog = Jdbc.ownCatalog();
+    String catalog = Fixture.ownCatalog();
     try (Connection named = Jdbc.school(catalog, "shardwise.trust=school.student,school.imported");
         Connection all = Jdbc.school(catalog, "shardwise.colocate=trust");
         Connection none = Jdbc.school(catalog, "shardwise.colocate=off")) {

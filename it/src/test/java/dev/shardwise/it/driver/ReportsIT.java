@@ -5,6 +5,7 @@ import static dev.shardwise.it.driver.Jdbc.value;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shardwise.driver.planning.StatisticsMXBean;
+import dev.shardwise.it.Fixture;
 import dev.shardwise.testkit.QueryResult;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -79,7 +80,7 @@ class ReportsIT {
   @Test
   void countersFollowWhatIsExecutedAndEndWithTheLastConnection() throws SQLException {
     Counters counters = new Counters();
-    try (Connection connection = Jdbc.school(Jdbc.ownCatalog())) {
+    try (Connection connection = Jdbc.school(Fixture.ownCatalog())) {
       StatisticsMXBean bean = counters.ofNewCatalog();
       for (int id : new int[] {1, 1, 2}) {
         value(connection, Jdbc.JOIN + " WHERE s.id > " + id);

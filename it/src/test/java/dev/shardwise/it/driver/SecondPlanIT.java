@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.shardwise.it.Fixture;
 import dev.shardwise.testkit.QueryResult;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -27,7 +28,7 @@ class SecondPlanIT {
   void aReadFallsBackOnceAndItsShapeStaysPlain() throws SQLException {
     String sql = "SELECT count() " + JOIN + "k.title != ?";
     Counters counters = new Counters();
-    try (Connection connection = Jdbc.school(FORCED, Jdbc.ownCatalog());
+    try (Connection connection = Jdbc.school(FORCED, Fixture.ownCatalog());
         PreparedStatement prepared = connection.prepareStatement(sql)) {
       assertThat(connection.nativeSQL(sql)).contains("WHERE (k.title != ?)");
       // It fits into max_query_size once, but not twice.
@@ -67,7 +68,7 @@ class SecondPlanIT {
         "SELECT intDiv(1, s.id) "
             + JOIN
             + "k.teacher > 0 UNION ALL SELECT intDiv(1, id) FROM student";
-    try (Connection connection = Jdbc.school(FORCED, Jdbc.ownCatalog())) {
+    try (Connection connection = Jdbc.school(FORCED, Fixture.ownCatalog())) {
       String optimised = connection.nativeSQL(sql);
       assertThatThrownBy(() -> QueryResult.of(connection, sql)).hasMessageContaining("Code: 153");
       assertThat(connection.nativeSQL(sql)).isEqualTo(optimised).isNotEqualTo(sql);

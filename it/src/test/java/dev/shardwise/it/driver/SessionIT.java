@@ -117,7 +117,7 @@ class SessionIT {
 
   @Test
   void lookUpsRunOutsideASessionThatIsBusy() throws SQLException {
-    try (Connection connection = Jdbc.school(newSession(), Jdbc.ownCatalog());
+    try (Connection connection = Jdbc.school(newSession(), Fixture.ownCatalog());
         Statement streaming = connection.createStatement();
         ResultSet rows = streaming.executeQuery("SELECT rand64() FROM numbers(20000000)")) {
       assertThat(rows.next()).isTrue();

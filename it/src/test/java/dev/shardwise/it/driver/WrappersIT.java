@@ -194,7 +194,7 @@ class WrappersIT {
 
   @Test
   void closingTwiceLeavesOtherConnectionsTheirCatalog() throws SQLException {
-    String catalog = Jdbc.ownCatalog();
+    String catalog = Fixture.ownCatalog();
     try (Connection other = Jdbc.school(catalog)) {
       Connection closed = Jdbc.school(catalog);
       closed.close();

@@ -173,7 +173,7 @@ class ScenariosIT {
   }
 
   private Connection connect(String own) throws SQLException {
-    String patient = Annex.AWAIT_PLACEMENT + "&clickhouse_setting_log_comment=" + sharded + "&";
+    String patient = Annex.AWAIT_PLACEMENT + "&" + Fixture.ownCatalog() + "&";
     return DriverManager.getConnection(url(cluster.node(1).url(sharded), patient + own));
   }
 

@@ -68,6 +68,27 @@ public interface Catalog {
   }
 
   /**
+   * Whether a plan may colocate only with a {@link #proof}. Whoever sends such a plan must then see
+   * to its {@code provenTables} and {@code tablesToCheckFirst}.
+   */
+  default boolean provesPlacement() {
+    return false;
+  }
+
+  /** Asked in place of {@link #placement}, where the catalog {@link #provesPlacement}. */
+  default PlacementProof proof(Table distributed) {
+    return PlacementProof.none(new Placement(Placement.Verdict.UNKNOWN, ""));
+  }
+
+  /**
+   * SELECTs that throw on a shard whose local tables are not those that their {@link #proof} speaks
+   * of, or lag too far. Each has one column, which is 0.
+   */
+  default List<String> identityTests(List<Table> distributed) {
+    return List.of();
+  }
+
+  /**
    * Which nodes of a cluster have a table or view that is not Distributed.
    *
    * @param through a Distributed table over that cluster which the statement reads, if any: a way

@@ -4,6 +4,7 @@ import dev.shardwise.rewriter.distribute.Colocation;
 import dev.shardwise.rewriter.distribute.Context;
 import dev.shardwise.rewriter.distribute.Limits;
 import dev.shardwise.rewriter.distribute.ShardSkipping;
+import dev.shardwise.rewriter.relation.Evidence;
 import dev.shardwise.rewriter.relation.Finding;
 import dev.shardwise.rewriter.relation.QueryPlan;
 import dev.shardwise.rewriter.relation.StatementPlan;
@@ -35,6 +36,7 @@ public final class Checks {
         planned ? WithItems.dissolved(context) : Map.of(),
         planned ? SentAsText.qualified(context, root) : Map.of(),
         planned ? KeyedClusters.keyless(context) : Map.of(),
-        findings);
+        findings,
+        Evidence.NONE);
   }
 }

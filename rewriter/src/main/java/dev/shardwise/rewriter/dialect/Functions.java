@@ -35,10 +35,13 @@ public final class Functions {
           "argmin",
           "argmax");
 
+  private static final Pattern CLOCK =
+      Pattern.compile("now|now64|today|yesterday|curdate|current_?(date|timestamp)");
+
   /** Not deterministic, but a row's value does not depend on the rows read with it. */
   private static final Pattern ROW_BY_ROW =
       Pattern.compile(
-          "now|now64|today|yesterday|curdate|current_?(date|timestamp|database)|arrayjoin|dict(get.*|has|isin)|joinget.*");
+          CLOCK.pattern() + "|current_?database|arrayjoin|dict(get.*|has|isin)|joinget.*");
 
   private static final Pattern OF_DATABASE = Pattern.compile("current_?database|dict.*|joinget.*");
 
@@ -55,6 +58,11 @@ public final class Functions {
   /** Whether it is no aggregate, and does not care how the rows are split among nodes. */
   public static boolean isRowByRow(String name) {
     return isDeterministic(name) || isRandom(name) || ROW_BY_ROW.matcher(lower(name)).matches();
+  }
+
+  /** Whether it gives the time at which the statement began. */
+  public static boolean readsClock(String name) {
+    return CLOCK.matcher(lower(name)).matches();
   }
 
   public static boolean isRandom(String name) {

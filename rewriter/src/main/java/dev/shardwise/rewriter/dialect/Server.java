@@ -7,6 +7,7 @@ import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How this server behaves for this statement, given its version and the settings in force. */
@@ -210,6 +211,21 @@ public final class Server {
   /** The server then sends the initiator's copy of a local table, and so loses rows. */
   public boolean makesEverythingGlobal() {
     return settings.mayBeOn(Setting.PREFER_GLOBAL_IN_AND_JOIN);
+  }
+
+  /**
+   * Whether every shard runs an IN over its own tables and {@code system.tables} that is added to
+   * WHERE, and an error of it fails the statement.
+   */
+  public boolean runsGuards() {
+    return !turnsInsIntoJoins()
+        && Stream.of(
+                Setting.OPTIMIZE_SKIP_UNUSED_SHARDS,
+                Setting.SKIP_UNAVAILABLE_SHARDS,
+                Setting.USE_QUERY_CACHE,
+                Setting.FORCE_PRIMARY_KEY,
+                Setting.FORCE_INDEX_BY_DATE)
+            .noneMatch(settings::mayBeOn);
   }
 
   /** The user then counts on work being done shard by shard. */

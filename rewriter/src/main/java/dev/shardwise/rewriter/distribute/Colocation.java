@@ -6,6 +6,7 @@ import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Placement;
+import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.dialect.Setting;
@@ -15,8 +16,11 @@ import dev.shardwise.rewriter.relation.Distribution;
 import dev.shardwise.rewriter.relation.Proof;
 import dev.shardwise.rewriter.relation.Sharding;
 import dev.shardwise.rewriter.relation.Slot;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -34,9 +38,13 @@ public final class Colocation {
 
   private final Context context;
   private final ShardingKeys keys;
+  private final Map<TableName, Reason> unproven;
+  private final Set<Sharding> assumedElsewhere = new LinkedHashSet<>(0);
 
-  public Colocation(Context context) {
+  /** {@code unproven} has the tables that an earlier plan found no evidence for, and why. */
+  public Colocation(Context context, Map<TableName, Reason> unproven) {
     this.context = context;
+    this.unproven = unproven;
     this.keys = new ShardingKeys(context);
   }
 
@@ -47,20 +55,21 @@ public final class Colocation {
   /** Given which left and right slots are equal in a match. May start a placement check. */
   Verdict<Proof, Reason> prove(
       Distribution left, Distribution right, BiPredicate<Slot, Slot> equal) {
-    return prove(left, right, equal, context.catalog()::placement);
+    return prove(left, right, equal, table -> againstAssuming(table, true));
   }
 
   /** The same for mere advice, which is not worth a placement check. */
   Verdict<Proof, Reason> proveFromWhatIsKnown(
       Distribution left, Distribution right, BiPredicate<Slot, Slot> equal) {
-    return prove(left, right, equal, context.catalog()::knownPlacement);
+    return prove(
+        left, right, equal, table -> problem(table, context.catalog().knownPlacement(table)));
   }
 
   private Verdict<Proof, Reason> prove(
       Distribution left,
       Distribution right,
       BiPredicate<Slot, Slot> equal,
-      Function<Table, Placement> placement) {
+      Function<Table, @Nullable Reason> placement) {
     Reason against = againstLocalTables();
     Setting replicas = context.server().parallelReplicas();
     if (against == null && context.server().makesEverythingGlobal()) {
@@ -90,7 +99,7 @@ public final class Colocation {
   }
 
   private Verdict<Proof, Reason> prove(
-      Distribution.Key one, Distribution.Key other, Function<Table, Placement> placement) {
+      Distribution.Key one, Distribution.Key other, Function<Table, @Nullable Reason> placement) {
     List<Sharding> claims = Stream.concat(one.claims().stream(), other.claims().stream()).toList();
     Reason against = difference(one.sharding(), other.sharding());
     against = against != null ? against : misplacement(claims, placement);
@@ -197,36 +206,68 @@ public final class Colocation {
     return one.equals(other);
   }
 
-  /** Why the rows may not lie where these tables claim, or null. May start a placement check. */
+  /**
+   * Why the rows may not lie where these tables claim, or null, for a plan that assumes it other
+   * than in an IN or JOIN. May start a placement check.
+   */
   @Nullable Reason misplacement(List<Sharding> claims) {
-    return misplacement(claims, context.catalog()::placement);
+    Reason against = misplacement(claims, table -> againstAssuming(table, false));
+    if (against == null) {
+      claims.stream().filter(claim -> !isTrusted(claim)).forEach(assumedElsewhere::add);
+    }
+    return against;
   }
 
-  private @Nullable Reason misplacement(List<Sharding> claims, Function<Table, Placement> check) {
+  /** The placements that {@link #misplacement} has allowed. */
+  public Set<Sharding> assumedElsewhere() {
+    return assumedElsewhere;
+  }
+
+  private @Nullable Reason misplacement(
+      List<Sharding> claims, Function<Table, @Nullable Reason> check) {
     // Every check is started before any verdict is judged, so that they need not wait in turn.
-    List<Table> tables =
-        claims.stream().filter(one -> !isTrusted(one)).map(Sharding::table).toList();
-    List<Placement> placements = tables.stream().map(check).toList();
-    for (int at = 0; at < tables.size(); at++) {
-      Placement placement = placements.get(at);
-      Phrase problem =
-          switch (placement.verdict()) {
-            case VERIFIED -> null;
-            case MISPLACED -> Phrase.MISPLACED;
-            case EMPTY -> Phrase.EMPTY_TABLE;
-            case PENDING -> Phrase.CHECK_PENDING;
-            case UNKNOWN -> Phrase.NOT_VERIFIED;
-          };
-      if (problem != null) {
-        Reason reason = problem.of(tables.get(at).name());
-        reason =
-            placement.detail().isEmpty()
-                ? reason
-                : Phrase.WITH_DETAIL.of(reason, placement.detail());
-        return problem == Phrase.MISPLACED ? reason : Phrase.COULD_BE_TRUSTED.of(reason);
-      }
+    Reason first = null;
+    for (Sharding claim : claims) {
+      Reason problem = isTrusted(claim) ? null : check.apply(claim.table());
+      first = first == null ? problem : first;
     }
-    return null;
+    return first;
+  }
+
+  /**
+   * {@code inPart} is for a plan whose guard may find that it reads well-placed partitions only.
+   */
+  private @Nullable Reason againstAssuming(Table table, boolean inPart) {
+    if (!context.catalog().provesPlacement()) {
+      return problem(table, context.catalog().placement(table));
+    }
+    if (unproven.containsKey(table.name())) {
+      return unproven.get(table.name());
+    }
+    PlacementProof proof = context.catalog().proof(table);
+    if (proof.keyMayChange() && context.settings().mayBeOn(Setting.APPLY_MUTATIONS_ON_FLY)) {
+      return Phrase.PENDING_MUTATIONS.of(table.name());
+    }
+    return inPart && !proof.partitionColumns().isEmpty() ? null : problem(table, proof.placement());
+  }
+
+  /** What a verdict says against colocation, or null. */
+  public static @Nullable Reason problem(Table table, Placement placement) {
+    Phrase problem =
+        switch (placement.verdict()) {
+          case VERIFIED -> null;
+          case MISPLACED -> Phrase.MISPLACED;
+          case EMPTY -> Phrase.EMPTY_TABLE;
+          case PENDING -> Phrase.CHECK_PENDING;
+          case UNKNOWN -> Phrase.NOT_VERIFIED;
+        };
+    if (problem == null) {
+      return null;
+    }
+    Reason reason = problem.of(table.name());
+    reason =
+        placement.detail().isEmpty() ? reason : Phrase.WITH_DETAIL.of(reason, placement.detail());
+    return problem == Phrase.MISPLACED ? reason : Phrase.COULD_BE_TRUSTED.of(reason);
   }
 
   public boolean isTrusted(Sharding claim) {

@@ -19,6 +19,7 @@ import dev.shardwise.rewriter.reason.Reason;
 import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Select.Place;
 import dev.shardwise.rewriter.syntax.Statement;
+import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.text.Span;
 import dev.shardwise.rewriter.text.TokenKind;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -184,6 +186,17 @@ public final class Context {
 
   List<WithItem> withAliases() {
     return withAliases;
+  }
+
+  /** Whether an alias of WITH would take the place of a name in that text, as a subquery. */
+  public boolean withWouldHideNameIn(String sql) {
+    if (withAliases.isEmpty()) {
+      return false;
+    }
+    Set<String> aliases = withAliases.stream().map(WithItem::name).collect(Collectors.toSet());
+    Tokens tokens = Tokens.of(sql);
+    return IntStream.range(0, tokens.size())
+        .anyMatch(at -> tokens.kind(at).isName() && aliases.contains(tokens.value(at)));
   }
 
   /** Whether any FROM reads it with FINAL or SAMPLE. */

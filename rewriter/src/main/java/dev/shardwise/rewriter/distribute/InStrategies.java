@@ -1,5 +1,6 @@
 package dev.shardwise.rewriter.distribute;
 
+import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.bind.Membership;
 import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.bind.Scalar;
@@ -62,8 +63,9 @@ final class InStrategies {
               in, right.unplanned(), Operator.Global.WITHOUT, right.wholeWithoutGlobal()));
     }
     if (in.isGlobal()) {
-      Obstacle obstacle = againstBroadcast();
-      return obstacle != null ? Verdict.no(obstacle) : keptGlobal();
+      return withoutGlobal()
+          .map(Verdict::<Operator.SemiJoin, Obstacle>yes)
+          .orElseGet(this::keptGlobal);
     }
     if (wouldBecomeJoin() && sight.partial() == null) {
       return broadcast(Phrase.IN_BECOMES_JOIN.of());
@@ -76,7 +78,7 @@ final class InStrategies {
       return asWritten(right.unplanned(), right.whole());
     }
     Relation partial = sight.partial();
-    return colocated()
+    return colocated(sight.rule())
         .fold(Verdict::yes, why -> partial == null ? broadcast(why) : ofLocalTable(partial, why));
   }
 
@@ -95,7 +97,7 @@ final class InStrategies {
     return Verdict.yes(new Operator.SemiJoin(in, rows, Operator.Global.AS_WRITTEN, findings));
   }
 
-  private Verdict<Operator.SemiJoin, Reason> colocated() {
+  private Verdict<Operator.SemiJoin, Reason> colocated(Rule rule) {
     Reason against =
         context.hint() == Hint.BROADCAST && sight.partial() == null
             ? Phrase.COMMENT_ASKS_FOR_BROADCAST.of()
@@ -114,10 +116,12 @@ final class InStrategies {
                                 new Operator.SemiJoin(
                                     in,
                                     local,
-                                    Operator.Global.AS_WRITTEN,
+                                    in.isGlobal()
+                                        ? Operator.Global.WITHOUT
+                                        : Operator.Global.AS_WRITTEN,
                                     Set.of(),
                                     proof,
-                                    right.colocated(local, proof, sight.rule(), false))));
+                                    right.colocated(local, proof, rule, in.isGlobal()))));
   }
 
   /** The author wrote a local table, or a subquery over one. */
@@ -157,7 +161,26 @@ final class InStrategies {
     return fault == null ? obstacle : new Obstacle(right.site(), sight.rule(), fault);
   }
 
+  /** GLOBAL is part of a label that shows the IN. */
+  private Optional<Operator.SemiJoin> withoutGlobal() {
+    boolean may =
+        right.mayDropGlobal(run.select())
+            && in.text().own()
+            && !showsInLabel()
+            && !context.server().turnsInsIntoJoins()
+            && run.hazards().of(Step.IN_ON_SHARDS, in) == null;
+    return may
+        ? colocated(Rule.GLOBAL_COULD_COLOCATE)
+            .result()
+            .filter(local -> RightSide.isProven(local.proof(), local.right()))
+        : Optional.empty();
+  }
+
   private Verdict<Operator.SemiJoin, Obstacle> keptGlobal() {
+    Obstacle obstacle = againstBroadcast();
+    if (obstacle != null) {
+      return Verdict.no(obstacle);
+    }
     Node rows = right.once();
     List<Finding> findings = new ArrayList<>(right.alreadyGlobal(rows));
     if (right.mayAdviseColocation() && againstLocalTable() == null) {

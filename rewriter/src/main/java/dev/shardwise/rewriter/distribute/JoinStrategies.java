@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -81,10 +82,10 @@ final class JoinStrategies {
 
   private Verdict<Operator.Join, Obstacle> by(JoinStrategy strategy, Reason notColocated) {
     return switch (strategy) {
-      case AS_GLOBAL -> Verdict.yes(keptGlobal());
+      case AS_GLOBAL -> Verdict.yes(withoutGlobal().orElseGet(this::keptGlobal));
       case REPLICATED -> replicated();
       case COLOCATED ->
-          colocated()
+          colocated(rule())
               .fold(
                   Verdict::yes,
                   why ->
@@ -117,7 +118,7 @@ final class JoinStrategies {
             : asWritten(right.whole()));
   }
 
-  private Verdict<Operator.Join, Reason> colocated() {
+  private Verdict<Operator.Join, Reason> colocated(Rule rule) {
     if (sight.partial() == null) {
       if (run.context().hint() == Hint.BROADCAST && mayRepeatRightSide()) {
         return Verdict.no(Phrase.COMMENT_ASKS_FOR_BROADCAST.of());
@@ -145,7 +146,7 @@ final class JoinStrategies {
                                 Operator.Global.WITHOUT,
                                 List.of(),
                                 proof,
-                                right.colocated(side.rows(), proof, rule(), step.isGlobal()))));
+                                right.colocated(side.rows(), proof, rule, step.isGlobal()))));
   }
 
   /** The author wrote a local table, or a subquery over one. */
@@ -190,6 +191,14 @@ final class JoinStrategies {
                                 null,
                                 right.broadcast(notColocated, side.rows()))))
         .fold(Verdict::yes, why -> Verdict.no(new Obstacle(right.site(), rule(), why)));
+  }
+
+  private Optional<Operator.Join> withoutGlobal() {
+    return right.mayDropGlobal(run.select())
+        ? colocated(Rule.GLOBAL_COULD_COLOCATE)
+            .result()
+            .filter(join -> RightSide.isProven(join.proof(), join.right().rows()))
+        : Optional.empty();
   }
 
   private Operator.Join keptGlobal() {

@@ -2,6 +2,7 @@ package dev.shardwise.rewriter.distribute;
 
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Strategy;
+import dev.shardwise.rewriter.bind.BoundSelect;
 import dev.shardwise.rewriter.bind.Reach.Fact;
 import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.reason.Phrase;
@@ -11,6 +12,7 @@ import dev.shardwise.rewriter.relation.Node;
 import dev.shardwise.rewriter.relation.Proof;
 import dev.shardwise.rewriter.relation.QueryPlan;
 import dev.shardwise.rewriter.relation.Site;
+import dev.shardwise.rewriter.syntax.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -161,6 +163,22 @@ final class RightSide {
             || right.query().branches().stream().allMatch(branch -> branch.inputs().size() == 1))
         && sight.fansOut()
         && planning.context().allows(Rule.GLOBAL_COULD_COLOCATE);
+  }
+
+  /** Whether the author's GLOBAL gives way to a colocation that the statement makes sure of. */
+  boolean mayDropGlobal(BoundSelect select) {
+    Context context = planning.context();
+    return context.catalog().provesPlacement()
+        && context.allows(Rule.GLOBAL_COULD_COLOCATE)
+        && context.statement().kind() == Statement.Kind.QUERY
+        && select.text().own()
+        && sight.fansOut()
+        && right.reach().onOwnNode().isEmpty();
+  }
+
+  /** Whether nothing in a colocated right side is taken on trust, or is in doubt. */
+  static boolean isProven(@Nullable Proof proof, Node local) {
+    return proof != null && proof.checked() && local.summary().safe();
   }
 
   Finding couldColocate(Proof proof) {

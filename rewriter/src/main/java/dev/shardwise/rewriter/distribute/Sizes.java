@@ -22,9 +22,7 @@ public record Sizes(Context context) {
     if (relation.query() == null) {
       Table table =
           relation instanceof Relation.Sharded sharded ? sharded.distributed() : relation.table();
-      return table == null
-          ? UNKNOWN
-          : context.catalog().size(table).map(size -> (double) size.rows()).orElse(UNKNOWN);
+      return table == null ? UNKNOWN : rows(table);
     }
     Reach reach = relation.reach();
     return Stream.concat(reach.sharded().stream(), reach.onOwnNode().stream())
@@ -32,6 +30,10 @@ public record Sizes(Context context) {
         .mapToDouble(this::rows)
         .max()
         .orElse(UNKNOWN);
+  }
+
+  public double rows(Table table) {
+    return context.catalog().size(table).map(size -> (double) size.rows()).orElse(UNKNOWN);
   }
 
   public static double share(List<Scalar> filters) {

@@ -28,6 +28,7 @@ public record Change(Span span, Side side, Layer layer, Sql sql, String opening)
     CLAUSE,
     CONJUNCT,
     WHERE,
+    ORDER_BY,
     SETTING
   }
 

@@ -14,7 +14,6 @@ import dev.shardwise.rewriter.relation.Exchange;
 import dev.shardwise.rewriter.relation.Finding;
 import dev.shardwise.rewriter.relation.Pipeline;
 import dev.shardwise.rewriter.relation.Side;
-import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Select.Place;
 import dev.shardwise.rewriter.syntax.Source;
 import dev.shardwise.rewriter.syntax.Tokens;
@@ -224,15 +223,6 @@ final class TableWriter {
   }
 
   private void addToWhere(Sql condition) {
-    int keyword = select.written().clauses().wherePosition();
-    Expr where = select.written().where();
-    if (where == null) {
-      outside.add(Change.conjunct(keyword - 1, " WHERE ", condition));
-    } else {
-      outside.add(Change.conjunct(keyword, " ", condition));
-      outside.add(Change.after(Span.of(keyword), Layer.WHERE, Sql.of(" AND")));
-      outside.add(Change.before(where.span(), Layer.WHERE, Sql.of("(")));
-      outside.add(Change.after(where.span(), Layer.WHERE, Sql.of(")")));
-    }
+    outside.addAll(WhereWriter.adding(select, condition));
   }
 }

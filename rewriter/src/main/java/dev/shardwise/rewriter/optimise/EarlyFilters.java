@@ -7,6 +7,7 @@ import dev.shardwise.rewriter.bind.JoinStep;
 import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.bind.Scalar.Nature;
+import dev.shardwise.rewriter.dialect.Functions;
 import dev.shardwise.rewriter.distribute.Context;
 import dev.shardwise.rewriter.distribute.Totality;
 import dev.shardwise.rewriter.relation.Chain;
@@ -16,9 +17,10 @@ import dev.shardwise.rewriter.text.TokenKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 
 /** The conditions that a table may be filtered by before it is joined. */
-final class EarlyFilters {
+public final class EarlyFilters {
   private EarlyFilters() {}
 
   /** Those of {@link #of} whose copy can do no harm. */
@@ -49,6 +51,20 @@ final class EarlyFilters {
 
   /** A row that fails one of them could only have led to rows that the SELECT drops. */
   static List<Scalar> of(Context context, Chain chain, int position) {
+    return of(context, chain, position, part -> false);
+  }
+
+  /** The same, with those that also read the statement's time, as {@code day = today()} does. */
+  public static List<Scalar> withClock(Context context, Chain chain, int position) {
+    return of(
+        context,
+        chain,
+        position,
+        part -> part instanceof Scalar.Call call && Functions.readsClock(call.function()));
+  }
+
+  private static List<Scalar> of(
+      Context context, Chain chain, int position, Predicate<Scalar> allowed) {
     List<Scalar> candidates = new ArrayList<>();
     JoinStep own = position == 0 ? null : chain.steps().get(position - 1);
     if (own != null
@@ -62,7 +78,9 @@ final class EarlyFilters {
     }
     Input input = chain.order().get(position);
     return candidates.stream()
-        .filter(filter -> !filter.has(part -> !isPortable(chain.select(), part, input)))
+        .filter(
+            filter ->
+                !filter.has(allowed.or(part -> isPortable(chain.select(), part, input)).negate()))
         .filter(
             filter -> !filter.references().isEmpty() && context.mayCopy(filter.written().span()))
         .toList();

@@ -4,15 +4,18 @@ import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Edit;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Editor;
 import dev.shardwise.rewriter.emit.Emitter;
+import dev.shardwise.rewriter.relation.Evidence;
 import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.text.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The planner's choices, applied to one text. */
 final class ChosenPlan implements Plan {
@@ -23,7 +26,9 @@ final class ChosenPlan implements Plan {
       Map<Span, String> literalsRead,
       List<String> hints,
       int tokenCount,
-      List<Integer> parameters) {}
+      List<Integer> parameters,
+      Set<TableName> proven,
+      Set<TableName> checkedFirst) {}
 
   private final Template template;
   private final String sql;
@@ -39,7 +44,7 @@ final class ChosenPlan implements Plan {
     this.decisions = List.copyOf(all);
   }
 
-  static Plan of(Tokens tokens, Emitter.Emitted emitted) {
+  static Plan of(Tokens tokens, Emitter.Emitted emitted, Evidence evidence) {
     List<Choice> ordered =
         emitted.shares().stream().map(Choice::of).sorted(Choice.IN_TEXT_ORDER).toList();
     List<Change> changes = Editor.inTextOrder(emitted.changes());
@@ -47,7 +52,14 @@ final class ChosenPlan implements Plan {
     List<Integer> parameters = changes.isEmpty() ? List.of() : editor.parameters();
     return new ChosenPlan(
         new Template(
-            ordered, changes, tokens.literalsRead(), tokens.hints(), tokens.size(), parameters),
+            ordered,
+            changes,
+            tokens.literalsRead(),
+            tokens.hints(),
+            tokens.size(),
+            parameters,
+            evidence.proven(),
+            evidence.checkedFirst()),
         tokens,
         editor);
   }
@@ -65,6 +77,16 @@ final class ChosenPlan implements Plan {
   @Override
   public List<Edit> edits() {
     return edits;
+  }
+
+  @Override
+  public Set<TableName> provenTables() {
+    return template.proven();
+  }
+
+  @Override
+  public Set<TableName> tablesToCheckFirst() {
+    return template.checkedFirst();
   }
 
   @Override

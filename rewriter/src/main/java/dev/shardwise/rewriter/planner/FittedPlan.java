@@ -4,8 +4,10 @@ import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Edit;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.catalog.TableName;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +51,16 @@ record FittedPlan(Plan chosen, Plan best, @Nullable Plan plain, TextLimits limit
   @Override
   public List<Edit> edits() {
     return chosen.edits();
+  }
+
+  @Override
+  public Set<TableName> provenTables() {
+    return chosen.provenTables();
+  }
+
+  @Override
+  public Set<TableName> tablesToCheckFirst() {
+    return chosen.tablesToCheckFirst();
   }
 
   @Override

@@ -9,7 +9,9 @@ import dev.shardwise.rewriter.bind.BoundQuery;
 import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.bind.Text;
 import dev.shardwise.rewriter.catalog.Catalog;
+import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.check.Checks;
+import dev.shardwise.rewriter.check.PlacementEvidence;
 import dev.shardwise.rewriter.check.StoredDefinitions;
 import dev.shardwise.rewriter.check.UnknownTables;
 import dev.shardwise.rewriter.dialect.Server;
@@ -22,6 +24,8 @@ import dev.shardwise.rewriter.distribute.QueryPlanner;
 import dev.shardwise.rewriter.emit.Emitter;
 import dev.shardwise.rewriter.optimise.Rules;
 import dev.shardwise.rewriter.reason.Phrase;
+import dev.shardwise.rewriter.reason.Reason;
+import dev.shardwise.rewriter.relation.Evidence;
 import dev.shardwise.rewriter.relation.Finding;
 import dev.shardwise.rewriter.relation.QueryPlan;
 import dev.shardwise.rewriter.relation.Site;
@@ -32,6 +36,7 @@ import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.syntax.Unreadable;
 import dev.shardwise.rewriter.text.Span;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,15 +81,17 @@ public final class Planner {
     if (Hint.in(tokens) == Hint.OFF) {
       Finding off = Finding.note(Site.STATEMENT, Rule.SWITCHED_OFF, Phrase.SWITCHED_OFF.of());
       return ChosenPlan.of(
-          tokens, new Emitter.Emitted(List.of(), List.of(new Emitter.Share(off, List.of()))));
+          tokens,
+          new Emitter.Emitted(List.of(), List.of(new Emitter.Share(off, List.of()))),
+          Evidence.NONE);
     }
     try {
       Planner planner = new Planner(tokens.notingLiterals(), catalog, session);
       // Read first, so that the plan notes the literals that the limits come from.
       TextLimits limits = TextLimits.of(planner.server.settings());
-      Plan plan = planner.plan(options);
-      return plan.optimised()
-          ? FittedPlan.of(plan, () -> planner.plan(options.withoutOptimisations()), limits)
+      Plan plan = planner.plan(options, true);
+      return plan.optimised() || !plan.provenTables().isEmpty()
+          ? FittedPlan.of(plan, () -> planner.plan(options.withoutOptimisations(), false), limits)
           : plan;
     } catch (Unreadable e) {
       return UnreadPlan.unparsed(
@@ -98,25 +105,38 @@ public final class Planner {
     }
   }
 
-  private Plan plan(Options options) {
+  private Plan plan(Options options, boolean mayGuard) {
     Context context = new Context(text, statement, binder.selects(), catalog, options, server);
     StatementPlan plan =
         statement.kind() == Statement.Kind.QUERY
-            ? query(context, Objects.requireNonNull(parts.values().iterator().next().query()))
+            ? query(
+                context, Objects.requireNonNull(parts.values().iterator().next().query()), mayGuard)
             : stored(context);
     if (context.hint() == Hint.MISTYPED) {
       plan = plan.noting(Finding.note(Site.STATEMENT, Rule.BAD_HINT, Phrase.HINT_USAGE.of()));
     }
-    return ChosenPlan.of(tokens, Emitter.emit(plan, server.settings()));
+    return ChosenPlan.of(tokens, Emitter.emit(plan, server.settings()), plan.evidence());
   }
 
-  private static StatementPlan query(Context context, BoundQuery query) {
-    Colocation colocation = new Colocation(context);
+  private static StatementPlan query(Context context, BoundQuery query, boolean mayGuard) {
+    return query(context, query, mayGuard, new HashMap<>());
+  }
+
+  /** Each round takes at least one table out of colocation. */
+  private static StatementPlan query(
+      Context context, BoundQuery query, boolean mayGuard, Map<TableName, Reason> unproven) {
+    Colocation colocation = new Colocation(context, unproven);
     Limits limits = new Limits(context);
     QueryPlan root =
         new QueryPlanner(context, colocation, limits, new Rules(context, colocation, limits))
             .plan(query);
-    return Checks.of(context, colocation, limits, root);
+    return PlacementEvidence.of(context, colocation, root, mayGuard)
+        .fold(
+            evidence -> Checks.of(context, colocation, limits, root).with(evidence),
+            refused -> {
+              unproven.putAll(refused);
+              return query(context, query, mayGuard, unproven);
+            });
   }
 
   private StatementPlan stored(Context context) {
@@ -125,7 +145,7 @@ public final class Planner {
         (span, relation) -> {
           BoundQuery query = relation.query();
           if (statement.kind() == Statement.Kind.VIEW && query != null) {
-            StatementPlan asQuery = StatementPlan.of(query(context, query).root(), List.of());
+            StatementPlan asQuery = StatementPlan.of(query(context, query, true).root(), List.of());
             List<Emitter.Share> shares = Emitter.emit(asQuery, server.settings()).shares();
             findings.addAll(
                 StoredDefinitions.ofView(shares.stream().map(Emitter.Share::finding).toList()));

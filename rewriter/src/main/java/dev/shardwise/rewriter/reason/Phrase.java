@@ -145,6 +145,10 @@ public enum Phrase {
   COULD_BE_TRUSTED("%s; shardwise.trust takes its placement on trust"),
   WITH_DETAIL("%s (%s)"),
   NOT_VERIFIED("the placement of %s is not verified"),
+  REPLICAS_NOT_CHECKED(
+      "this statement cannot prove the placement of %s itself, and a check cannot reach every replica"),
+  PENDING_MUTATIONS("apply_mutations_on_fly may show rows of %s with keys that no check has seen"),
+  PROOF_COSTS_MORE("the proof that their rows are in place would cost more than the broadcast"),
   CHECK_PENDING("the placement of %s is still being checked"),
   EMPTY_TABLE("%s is empty, which proves nothing about where its rows will go"),
   MISPLACED("rows of %s are not where its sharding key says"),

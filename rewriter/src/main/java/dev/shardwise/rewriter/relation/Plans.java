@@ -2,6 +2,7 @@ package dev.shardwise.rewriter.relation;
 
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -16,6 +17,13 @@ public final class Plans {
     List<Pipeline> all = new ArrayList<>();
     collect(root, new HashSet<>(), all);
     return all;
+  }
+
+  /** The queries that those pipelines belong to. */
+  public static Set<QueryPlan> queries(Node root) {
+    Set<QueryPlan> seen = new LinkedHashSet<>();
+    collect(root, seen, new ArrayList<>());
+    return seen;
   }
 
   private static void collect(Node node, Set<QueryPlan> seen, List<Pipeline> all) {

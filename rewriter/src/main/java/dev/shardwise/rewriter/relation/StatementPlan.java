@@ -21,14 +21,19 @@ public record StatementPlan(
     Map<WithItem, Finding> dissolved,
     Map<Input, Finding> qualified,
     Map<Input, Finding> keyless,
-    List<Finding> findings) {
+    List<Finding> findings,
+    Evidence evidence) {
 
   public static StatementPlan of(@Nullable QueryPlan root, List<Finding> findings) {
-    return new StatementPlan(root, Map.of(), Map.of(), Map.of(), findings);
+    return new StatementPlan(root, Map.of(), Map.of(), Map.of(), findings, Evidence.NONE);
   }
 
   public StatementPlan noting(Finding finding) {
     List<Finding> all = Stream.concat(findings.stream(), Stream.of(finding)).toList();
-    return new StatementPlan(root, dissolved, qualified, keyless, all);
+    return new StatementPlan(root, dissolved, qualified, keyless, all, evidence);
+  }
+
+  public StatementPlan with(Evidence other) {
+    return new StatementPlan(root, dissolved, qualified, keyless, findings, other);
   }
 }

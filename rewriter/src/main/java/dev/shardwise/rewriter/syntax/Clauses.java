@@ -61,6 +61,7 @@ public final class Clauses {
   Span span = new Span(0, 0);
   int selectKeyword;
   int wherePosition;
+  int orderByPosition;
 
   Clauses() {}
 
@@ -144,5 +145,10 @@ public final class Clauses {
   /** The token that is WHERE, or that a WHERE would go before. */
   public int wherePosition() {
     return wherePosition;
+  }
+
+  /** The token that begins ORDER BY, or that an ORDER BY would go before. */
+  public int orderByPosition() {
+    return orderByPosition;
   }
 }

@@ -29,6 +29,7 @@ final class TailReader {
       clauses.features.add(Feature.QUALIFY);
       clauses.qualify = expressions.aliased(true);
     }
+    clauses.orderByPosition = in.at;
     if (in.takes("ORDER", "BY")) {
       clauses.features.add(Feature.ORDER_BY);
       do {

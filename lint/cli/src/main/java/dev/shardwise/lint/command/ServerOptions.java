@@ -25,6 +25,11 @@ final class ServerOptions {
   @Nullable String user;
 
   LiveCatalog open(Console console) throws SQLException {
+    return open(console, new Properties());
+  }
+
+  /** With these options of the driver, unless the URL has them. */
+  LiveCatalog open(Console console, Properties properties) throws SQLException {
     if (url == null) {
       throw new InputException("this command needs a live cluster: give --url JDBC_URL");
     }
@@ -32,7 +37,6 @@ final class ServerOptions {
       throw new InputException(
           "--url takes a JDBC URL, such as jdbc:clickhouse://host:8123/database");
     }
-    Properties properties = new Properties();
     if (user != null) {
       properties.setProperty("user", user);
     }

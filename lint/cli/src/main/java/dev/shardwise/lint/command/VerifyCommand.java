@@ -4,6 +4,7 @@ import dev.shardwise.driver.catalog.LiveCatalog;
 import dev.shardwise.lint.live.TableCheck;
 import dev.shardwise.lint.live.Verification;
 import dev.shardwise.lint.live.VerifyReport;
+import dev.shardwise.lint.report.Words;
 import dev.shardwise.lint.text.InputException;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Table;
@@ -11,7 +12,9 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Properties;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -38,6 +41,13 @@ final class VerifyCommand implements Callable<Integer> {
   @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
   ListFormat format = ListFormat.TEXT;
 
+  @Option(
+      names = "--publish",
+      paramLabel = "DB.TABLE",
+      description =
+          "Go on from the result in this table, and leave the new one there for drivers that name it in shardwise.published.")
+  @Nullable String publish;
+
   private final Console console;
 
   VerifyCommand(Console console) {
@@ -46,16 +56,37 @@ final class VerifyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws SQLException {
-    try (LiveCatalog catalog = server.open(console)) {
+    Properties options = new Properties();
+    if (publish != null) {
+      options.setProperty("shardwise.published", publish);
+    }
+    try (LiveCatalog catalog = server.open(console, options)) {
       Verification verification = Verification.of(catalog, chosen(catalog), console.progress());
       console.out.print(
           format == ListFormat.JSON
               ? VerifyReport.json(verification)
               : VerifyReport.text(verification));
+      if (publish != null) {
+        publish(catalog, verification);
+      }
       if (verification.has(TableCheck.Verdict.MISPLACED)) {
         return ExitCode.FINDINGS;
       }
       return verification.has(TableCheck.Verdict.FAILED) ? ExitCode.CANNOT_RUN : ExitCode.CLEAN;
+    }
+  }
+
+  private void publish(LiveCatalog catalog, Verification verification) throws SQLException {
+    for (TableCheck check : verification.tables()) {
+      if (check.verdict() == TableCheck.Verdict.PLACED
+          || check.verdict() == TableCheck.Verdict.MISPLACED) {
+        String outcome =
+            catalog
+                .publish(check.table())
+                .map(why -> " is not published: " + why)
+                .orElse(" is published");
+        console.err.println(Words.printable(check.table().name() + outcome + "."));
+      }
     }
   }
 

@@ -9,12 +9,17 @@ import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
  * Where one Distributed table's rows lie.
  *
  * @param skew the fullest shard's rows over its fair share, by weight; 1 is even
+ * @param partitions the misplaced rows by the id of their partition, where that is known
+ * @param constraints for each shard, what would keep more rows from being misplaced; empty if none
+ *     is
  * @param detail why the check failed, or a doubt about its result; may be empty
  */
 public record TableCheck(
@@ -24,6 +29,8 @@ public record TableCheck(
     List<Long> rowsByShard,
     long misplaced,
     double skew,
+    SortedMap<String, Long> partitions,
+    List<String> constraints,
     String detail) {
 
   /** The outcome. */
@@ -47,11 +54,14 @@ public record TableCheck(
   static TableCheck of(LiveCatalog catalog, Table table) {
     Engine.Distributed engine = (Engine.Distributed) table.engine();
     List<ShardRows> shards;
+    SortedMap<String, Long> partitions;
     try {
       shards = catalog.shardRows(table);
+      partitions = catalog.misplacedPartitions(table);
     } catch (SQLException e) {
       String reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
-      return new TableCheck(table, engine, Verdict.FAILED, List.of(), 0, 1, reason);
+      return new TableCheck(
+          table, engine, Verdict.FAILED, List.of(), 0, 1, new TreeMap<>(), List.of(), reason);
     }
     List<Long> rows = shards.stream().map(ShardRows::rows).toList();
     boolean repeatable = ShardingKey.of(table, engine.shardingKey()).repeatable();
@@ -73,7 +83,18 @@ public record TableCheck(
         cluster
             .map(known -> known.shards().stream().map(Cluster.Shard::weight).toList())
             .orElse(Collections.nCopies(rows.size(), 1));
-    return new TableCheck(table, engine, verdict, rows, misplaced, skew(rows, weights), doubt);
+    List<String> constraints =
+        misplaced > 0 ? catalog.checkConstraints(table, rows.size()) : List.of();
+    return new TableCheck(
+        table,
+        engine,
+        verdict,
+        rows,
+        misplaced,
+        skew(rows, weights),
+        partitions,
+        constraints,
+        doubt);
   }
 
   private static double skew(List<Long> rows, List<Integer> weights) {

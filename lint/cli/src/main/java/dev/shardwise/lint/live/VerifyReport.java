@@ -44,7 +44,28 @@ public final class VerifyReport {
                       check.table().name() + " (" + String.join(", ", check.key().columns()) + ")")
               .collect(Collectors.joining(", ", "  ", "\n")));
     }
+    verification.tables().stream()
+        .filter(check -> check.misplaced() > 0)
+        .forEach(check -> text.append(remedy(check)));
     return Words.printable(text.toString());
+  }
+
+  private static String remedy(TableCheck check) {
+    StringBuilder text = new StringBuilder();
+    if (!check.partitions().isEmpty()) {
+      text.append(
+          "\nThe misplaced rows of %s are in these partitions:\n".formatted(check.table().name()));
+      check
+          .partitions()
+          .forEach((id, rows) -> text.append("  %s: %s\n".formatted(id, Words.count(rows, "row"))));
+    }
+    text.append(
+        "\nTo have %s refuse misplaced rows, run on each shard its line. Drop the constraint before you add a shard.\n"
+            .formatted(check.engine().local()));
+    for (int at = 0; at < check.constraints().size(); at++) {
+      text.append("  /* shard %d */ %s;\n".formatted(at + 1, check.constraints().get(at)));
+    }
+    return text.toString();
   }
 
   private static String placement(TableCheck check) {
@@ -73,6 +94,8 @@ public final class VerifyReport {
               .put("skew", Math.round(check.skew() * 100) / 100.0)
               .put("detail", check.detail());
       check.rowsByShard().forEach(table.putArray("rowsByShard")::add);
+      check.partitions().forEach(table.putObject("misplacedByPartition")::put);
+      check.constraints().forEach(table.putArray("constraints")::add);
     }
     ArrayNode joinable = root.putArray("joinable");
     for (List<TableCheck> group : verification.joinable()) {

@@ -1,0 +1,56 @@
+package dev.shardwise.rewriter.emit;
+
+import dev.shardwise.rewriter.edit.Change;
+import dev.shardwise.rewriter.edit.Change.Layer;
+import dev.shardwise.rewriter.edit.Sql;
+import dev.shardwise.rewriter.relation.Evidence;
+import dev.shardwise.rewriter.relation.Pipeline;
+import dev.shardwise.rewriter.text.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Writes what one SELECT needs to prove that the rows which it colocates are in place. */
+record GuardWriter(Emitter emitter, Pipeline plan) {
+
+  @SuppressWarnings("ReferenceEquality") // Nodes are shared, and compared by identity.
+  List<Change> write() {
+    Evidence evidence = emitter.plan.evidence();
+    List<Change> changes = new ArrayList<>(0);
+    Evidence.Guard guard = evidence.guards().get(plan);
+    if (guard != null) {
+      emitter.noteMovedSubquery();
+      changes.addAll(WhereWriter.adding(plan.select(), condition(guard)));
+    }
+    if (evidence.sorted() == plan) {
+      // The initiator merges sorted streams, for which it needs a first block from every shard.
+      Span last = Span.of(plan.select().written().clauses().orderByPosition() - 1);
+      changes.add(Change.after(last, Layer.ORDER_BY, Sql.of(" ORDER BY materialize(0)")));
+    }
+    return changes;
+  }
+
+  /** A scalar subquery would run on the initiator alone, so it is an IN. */
+  private Sql condition(Evidence.Guard guard) {
+    List<Sql> tests =
+        Stream.concat(
+                guard.reads().stream().map(this::test), guard.identityTests().stream().map(Sql::of))
+            .toList();
+    return Sql.of("1 NOT IN (").joined(" UNION ALL ", tests).add(")");
+  }
+
+  private Sql test(Evidence.Read read) {
+    Sql select =
+        Sql.of("SELECT " + read.proof().test() + " FROM " + read.claim().engine().local().sql());
+    List<Sql> conditions = new ArrayList<>(List.of(Sql.of(read.proof().unchecked())));
+    Evidence.Filters partitions = read.partitions();
+    if (partitions != null) {
+      select.add(" AS ").name(Objects.requireNonNull(partitions.table().qualifier()));
+      ScalarWriter moved =
+          ScalarWriter.inPlace(emitter, partitions.select()).into(partitions.table());
+      partitions.conditions().forEach(one -> conditions.add(Emitter.bracketed(moved.copy(one))));
+    }
+    return select.conditions("WHERE", conditions);
+  }
+}

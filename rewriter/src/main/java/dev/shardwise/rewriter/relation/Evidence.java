@@ -1,0 +1,55 @@
+package dev.shardwise.rewriter.relation;
+
+import dev.shardwise.rewriter.bind.Input;
+import dev.shardwise.rewriter.bind.Scalar;
+import dev.shardwise.rewriter.catalog.PlacementProof;
+import dev.shardwise.rewriter.catalog.TableName;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a plan makes sure of the placements that it assumes.
+ *
+ * @param guards by identity, for each SELECT that proves them on the shards
+ * @param sorted the outermost SELECT, if it must get an ORDER BY to hold back its rows until every
+ *     shard has passed its guard
+ * @param checkedFirst the tables that whoever sends the statement must check first
+ */
+public record Evidence(
+    Map<Pipeline, Guard> guards, @Nullable Pipeline sorted, Set<TableName> checkedFirst) {
+
+  public static final Evidence NONE = checkingFirst(Set.of());
+
+  /**
+   * A condition that is true, or throws on a shard that has a misplaced row.
+   *
+   * @param identityTests as the catalog gives them
+   */
+  public record Guard(List<Read> reads, List<String> identityTests) {}
+
+  /**
+   * The rows of one table that a guard tests.
+   *
+   * @param partitions null for all the unchecked rows
+   */
+  public record Read(Sharding claim, PlacementProof proof, @Nullable Filters partitions) {}
+
+  /** The conditions by which a SELECT picks the partitions of one of its tables. */
+  public record Filters(Pipeline select, Input table, List<Scalar> conditions) {}
+
+  public static Evidence checkingFirst(Set<TableName> tables) {
+    return new Evidence(new IdentityHashMap<>(0), null, Set.copyOf(tables));
+  }
+
+  /** The tables that the guards speak of. */
+  public Set<TableName> proven() {
+    return guards.values().stream()
+        .flatMap(guard -> guard.reads().stream())
+        .map(read -> read.claim().table().name())
+        .collect(Collectors.toUnmodifiableSet());
+  }
+}
