@@ -183,7 +183,7 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
     }
     try (Connection connection = connect()) {
       new Publications(store)
-          .write(connection, watch.subject(), survey.get().ledger(), table(store).isPresent());
+          .write(connection, watch.subject(), survey.get(), table(store).isPresent());
     }
     return Optional.empty();
   }

@@ -12,10 +12,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,62 +51,30 @@ final class PartLister {
   }
 
   Survey list(Survey before, ShardQueries queries, ServerVersion version) throws SQLException {
-    Ledger ledger = before.ledger();
-    boolean whole =
-        before.isSettled() && (mutated || runs(ledger) > 2 * runsWhenPruned + SPARE_RUNS);
+    boolean prunes =
+        before.isSettled() && (mutated || runs(before.ledger()) > 2 * runsWhenPruned + SPARE_RUNS);
+    List<PartQueries.Answer> answers =
+        askReplicas(prunes ? Ledger.EMPTY : before.ledger(), queries, version);
+    Optional<String> obstacle =
+        answers.stream().flatMap(answer -> Stream.ofNullable(answer.obstacle())).findFirst();
+    if (obstacle.isPresent()) {
+      return before.against(obstacle.get());
+    }
+    int shards = answers.stream().mapToInt(answer -> answer.replica().shard()).max().orElseThrow();
+    Ledger known = shards == before.shards() ? before.ledger() : Ledger.EMPTY;
     Cluster cluster = subject.cluster();
-    boolean alone = cluster != null && !cluster.hasReplicas();
-    boolean chooses = !alone && queries.canChooseReplica();
-    int tries =
-        !chooses
-            ? 1
-            : cluster == null ? ShardQueries.MOST_REPLICAS : replicaCounts(cluster).max().orElse(1);
-    routes.clear();
-    List<PartQueries.Answer> answers = new ArrayList<>();
-    long arrivals = 0;
-    for (int replica = 0; replica < tries; replica++) {
-      Map<String, String> route = chooses ? ShardQueries.onReplica(replica) : Map.of();
-      PartQueries nodes = new PartQueries(subject, queries, version, route);
-      List<PartQueries.Answer> listed =
-          parts(nodes, whole ? Ledger.EMPTY : before.ledger(), version);
-      int known = routes.size();
-      for (PartQueries.Answer answer : listed) {
-        if (answer.obstacle() != null) {
-          return before.against(answer.obstacle());
-        }
-        if (routes.putIfAbsent(answer.replica().server(), route) == null) {
-          answers.add(answer);
-        }
-      }
-      if (routes.size() == known && cluster == null) {
-        break;
-      }
-    }
-    mutated &= !whole;
-    for (PartQueries.Answer answer : answers) {
-      ReplicaLedger own = ledger.of(answer.replica());
-      List<Part> parts = answer.parts();
-      if (own != null) {
-        arrivals += arrivals(own, parts);
-        mutated |= parts.stream().anyMatch(part -> part.mutation() > 0 && !own.covers(part));
-      }
-      ReplicaLedger listed =
-          (own == null ? ReplicaLedger.empty(answer.replica()) : own).listed(parts);
-      ledger = ledger.with(whole ? listed.pruned(parts) : listed);
-      seenAt.put(answer.replica().server(), System.nanoTime());
-    }
-    runsWhenPruned = whole ? runs(ledger) : runsWhenPruned;
-    seenAt.values().removeIf(time -> System.nanoTime() - time > FORGET_NODE_NANOS);
     boolean everyReplica =
-        cluster == null ? chooses : answers.size() == replicaCounts(cluster).sum();
-    long shards = answers.stream().map(answer -> answer.replica().shard()).distinct().count();
+        cluster == null
+            ? queries.canChooseReplica()
+            : answers.size() == replicaCounts(cluster).sum();
     boolean mayLag =
         queries.settings().maxReplicaDelay() > 0
             && answers.stream().anyMatch(answer -> answer.replica().replicated())
             && !(everyReplica && answers.size() == shards);
+    long arrivals = answers.stream().mapToLong(answer -> arrivals(known, answer)).sum();
     Survey survey =
         new Survey(
-            ledger.only(seenAt.keySet()),
+            updated(known, answers, prunes),
             Set.copyOf(routes.keySet()),
             null,
             everyReplica,
@@ -113,6 +83,50 @@ final class PartLister {
             arrivals * shards / answers.size());
     String lag = mayLag ? lag(queries, version) : null;
     return lag == null ? survey : survey.against(lag);
+  }
+
+  /** With no layout to read, asks for each shard's next replica until no new node answers. */
+  private List<PartQueries.Answer> askReplicas(
+      Ledger known, ShardQueries queries, ServerVersion version) throws SQLException {
+    Cluster cluster = subject.cluster();
+    int most =
+        cluster == null ? ShardQueries.MOST_REPLICAS : replicaCounts(cluster).max().orElse(1);
+    boolean chooses = most > 1 && queries.canChooseReplica();
+    routes.clear();
+    List<PartQueries.Answer> answers = new ArrayList<>();
+    for (int replica = 0; replica < (chooses ? most : 1); replica++) {
+      Map<String, String> route = chooses ? ShardQueries.onReplica(replica) : Map.of();
+      int found = answers.size();
+      for (PartQueries.Answer answer :
+          parts(new PartQueries(subject, queries, version, route), known, version)) {
+        if (routes.putIfAbsent(answer.replica().server(), route) == null) {
+          answers.add(answer);
+        }
+      }
+      if (cluster == null && answers.size() == found) {
+        break;
+      }
+    }
+    return answers;
+  }
+
+  private Ledger updated(Ledger known, List<PartQueries.Answer> answers, boolean prunes) {
+    Ledger ledger = known;
+    mutated &= !prunes;
+    for (PartQueries.Answer answer : answers) {
+      ReplicaLedger own = known.of(answer.replica());
+      List<Part> parts = answer.parts();
+      // What a mutation leaves of a run between two parts would keep their runs apart.
+      mutated |=
+          own != null && parts.stream().anyMatch(part -> part.mutation() > 0 && !own.covers(part));
+      ReplicaLedger listed =
+          (own == null ? ReplicaLedger.empty(answer.replica()) : own).listed(parts);
+      ledger = ledger.with(prunes ? listed.pruned(parts) : listed);
+      seenAt.put(answer.replica().server(), System.nanoTime());
+    }
+    runsWhenPruned = prunes ? runs(ledger) : runsWhenPruned;
+    seenAt.values().removeIf(time -> System.nanoTime() - time > FORGET_NODE_NANOS);
+    return ledger.only(seenAt.keySet());
   }
 
   /** A node that the ledger does not speak of may have left out any part, and is asked again. */
@@ -163,9 +177,13 @@ final class PartLister {
   }
 
   /** A merged or mutated part holds old rows, which a guard would not read. */
-  private static long arrivals(ReplicaLedger before, List<Part> parts) {
+  private static long arrivals(Ledger known, PartQueries.Answer answer) {
+    ReplicaLedger before = known.of(answer.replica());
+    if (before == null) {
+      return 0;
+    }
     Set<Part> open = before.open().stream().map(OpenPart::part).collect(Collectors.toSet());
-    return parts.stream()
+    return answer.parts().stream()
         .filter(part -> part.from() == part.to() && part.mutation() == 0)
         .filter(part -> !open.contains(part) && !before.covers(part))
         .mapToLong(Part::rows)

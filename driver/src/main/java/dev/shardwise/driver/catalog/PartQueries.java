@@ -4,6 +4,7 @@ import dev.shardwise.driver.ledger.LedgerSql;
 import dev.shardwise.driver.ledger.Part;
 import dev.shardwise.driver.ledger.Replica;
 import dev.shardwise.rewriter.SqlQuoting;
+import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.ServerVersion;
 import java.sql.SQLException;
@@ -77,10 +78,10 @@ final class PartQueries {
   }
 
   /** The misplaced rows of each part, among those that the condition picks. */
-  List<Answer> misplaced(String condition) throws SQLException {
+  List<Answer> misplaced(int shards, String condition) throws SQLException {
     return ask(
         "_part",
-        "countIf(" + subject.misplaced() + ")",
+        "countIf(" + subject.misplaced(shards) + ")",
         "%s WHERE %s GROUP BY _part".formatted(subject.local().sql(), condition));
   }
 
@@ -163,7 +164,7 @@ final class PartQueries {
             table.text(2),
             table.text(6),
             table.text(4) + ", " + table.text(5),
-            subject.keyColumns());
+            subject.keyColumns().columns().stream().map(Column::name).toList());
     Replica replica =
         new Replica(
             node.text(0),

@@ -32,12 +32,12 @@ final class PieceReader {
 
   /** {@code routes} has the settings that reach each node. */
   Ledger read(
-      Ledger before,
+      Survey before,
       Map<String, Map<String, String>> routes,
       ShardQueries queries,
       ServerVersion version)
       throws SQLException {
-    Ledger ledger = before;
+    Ledger ledger = before.ledger();
     long rows = Math.max(1, Math.min(rowsOnEachNode, limits.verifyMaxRows() / routes.size()));
     for (Map<String, String> route : Set.copyOf(routes.values())) {
       Map<String, Piece> pieces = new HashMap<>();
@@ -47,18 +47,20 @@ final class PieceReader {
         }
       }
       if (!pieces.isEmpty()) {
-        ledger = read(ledger, pieces, new PartQueries(subject, queries, version, route));
+        ledger =
+            read(
+                ledger, before.shards(), pieces, new PartQueries(subject, queries, version, route));
       }
     }
     return ledger;
   }
 
-  private Ledger read(Ledger before, Map<String, Piece> pieces, PartQueries nodes)
+  private Ledger read(Ledger before, int shards, Map<String, Piece> pieces, PartQueries nodes)
       throws SQLException {
     long start = System.nanoTime();
     List<PartQueries.Answer> answers;
     try {
-      answers = nodes.misplaced(new LedgerSql(before).rowsOf(pieces));
+      answers = nodes.misplaced(shards, new LedgerSql(before).rowsOf(pieces));
     } catch (SQLException e) {
       boolean mayShrink = rowsOnEachNode > FEWEST_ROWS;
       rowsOnEachNode = Math.max(FEWEST_ROWS, rowsOnEachNode / 4);

@@ -181,7 +181,7 @@ final class PlacementWatch {
   private void schedule() {
     int own = generation;
     try {
-      host.run(subject.clusterName(), () -> step(own));
+      host.run(subject.engine().cluster(), () -> step(own));
     } catch (RejectedExecutionException closed) {
       abandonSteps();
     }
@@ -213,14 +213,15 @@ final class PlacementWatch {
     ServerVersion version = host.version();
     Survey survey = lister.list(state.survey(), queries, version);
     if (!survey.isSettled()) {
-      survey = survey.with(withPublished(survey.ledger(), queries));
-      survey = survey.with(reader.read(survey.ledger(), lister.routes(), queries, version));
+      survey = survey.with(withPublished(survey, queries));
+      survey = survey.with(reader.read(survey, lister.routes(), queries, version));
     }
     set(survey, null);
   }
 
   /** What others have published is worth a look-up only in place of a larger read. */
-  private Ledger withPublished(Ledger own, ShardQueries queries) {
+  private Ledger withPublished(Survey survey, ShardQueries queries) {
+    Ledger own = survey.ledger();
     TableName store = host.limits().published();
     boolean worthIt =
         state.survey().answered().isEmpty() || own.unreadRows() > LedgerSql.MOST_ROWS_OF_A_PART;
@@ -229,7 +230,8 @@ final class PlacementWatch {
     }
     publishedReadAt = System.nanoTime();
     Ledger ledger = own;
-    for (ReplicaLedger theirs : new Publications(store).read(subject, queries).replicas()) {
+    for (ReplicaLedger theirs :
+        new Publications(store).read(subject, survey.shards(), queries).replicas()) {
       ReplicaLedger ours = own.byServer().get(theirs.replica().server());
       ledger = ours == null ? ledger : ledger.with(ours.learningFrom(theirs));
     }

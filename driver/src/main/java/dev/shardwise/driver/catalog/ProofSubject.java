@@ -1,41 +1,52 @@
 package dev.shardwise.driver.catalog;
 
 import dev.shardwise.rewriter.catalog.Cluster;
+import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What "in place" means for one Distributed table. A ledger holds for as long as this stays equal.
  *
  * @param cluster null when the user may not read it
- * @param misplaced a condition on a row of the local table, on the shard that has it
- * @param keyColumns those that the sharding key reads
+ * @param keyColumns the table with only the columns that its sharding key reads
  */
-record ProofSubject(
-    TableName table,
-    TableName local,
-    String clusterName,
-    @Nullable Cluster cluster,
-    String misplaced,
-    List<String> keyColumns) {
+record ProofSubject(Engine.Distributed engine, @Nullable Cluster cluster, Table keyColumns) {
 
   static ProofSubject of(Table table, Engine.Distributed engine, @Nullable Cluster cluster) {
-    String key = Objects.requireNonNull(engine.shardingKey());
-    return new ProofSubject(
-        table.name(),
-        engine.local(),
-        engine.cluster(),
-        cluster,
-        ShardFormula.isMisplaced(key, table, cluster),
-        List.copyOf(KeyStorage.namesIn(key)));
+    Set<String> read = KeyStorage.namesIn(Objects.requireNonNull(engine.shardingKey()));
+    List<Column> columns =
+        table.columns().stream().filter(column -> read.contains(column.name())).toList();
+    return new ProofSubject(engine, cluster, new Table(table.name(), engine, columns));
   }
 
-  /** For a published ledger. The number of shards is part of each replica's identity. */
-  String basis() {
-    return local.sql() + " " + misplaced;
+  TableName table() {
+    return keyColumns.name();
+  }
+
+  TableName local() {
+    return engine.local();
+  }
+
+  /**
+   * A condition on a row of the local table, on the shard that has it. The count is written out, as
+   * the old analyzer tries the condition on the initiator, where {@code shardCount()} is 0.
+   */
+  String misplaced(int shards) {
+    return ShardFormula.isMisplaced(
+        Objects.requireNonNull(engine.shardingKey()),
+        keyColumns,
+        cluster,
+        Integer.toString(shards));
+  }
+
+  /** For a published ledger. */
+  String basis(int shards) {
+    return local().sql() + " " + misplaced(shards);
   }
 }

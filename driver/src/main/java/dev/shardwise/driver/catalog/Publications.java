@@ -16,13 +16,15 @@ record Publications(TableName store) {
   private static final Logger LOG = LoggerFactory.getLogger(Publications.class);
 
   /** The newest ledger of that table. Without one that can be used, a driver checks for itself. */
-  Ledger read(ProofSubject subject, ShardQueries queries) {
+  Ledger read(ProofSubject subject, int shards, ShardQueries queries) {
     String select =
         "SELECT ledger FROM %s WHERE name = %s AND version = %d ORDER BY published_at DESC LIMIT 1"
             .formatted(store.sql(), SqlQuoting.string(subject.table().sql()), LedgerText.VERSION);
     try {
       List<Row> rows = queries.rows(select, "ledger");
-      return rows.isEmpty() ? Ledger.EMPTY : LedgerText.read(subject.basis(), rows.get(0).text(0));
+      return rows.isEmpty()
+          ? Ledger.EMPTY
+          : LedgerText.read(subject.basis(shards), rows.get(0).text(0));
     } catch (SQLException | IllegalArgumentException e) {
       LOG.warn(
           "What {} says of {} is not used: {}",
@@ -34,7 +36,7 @@ record Publications(TableName store) {
   }
 
   /** Makes the table if the server lacks it. */
-  void write(Connection connection, ProofSubject subject, Ledger ledger, boolean exists)
+  void write(Connection connection, ProofSubject subject, Survey survey, boolean exists)
       throws SQLException {
     try (Statement statement = connection.createStatement()) {
       if (!exists) {
@@ -48,7 +50,8 @@ record Publications(TableName store) {
                   store.sql(),
                   SqlQuoting.string(subject.table().sql()),
                   LedgerText.VERSION,
-                  SqlQuoting.string(LedgerText.write(subject.basis(), ledger))));
+                  SqlQuoting.string(
+                      LedgerText.write(subject.basis(survey.shards()), survey.current()))));
     }
   }
 }

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The server's choice of a shard for a row, as SQL. */
 final class ShardFormula {
-  private static final String SHARD_COUNT = "shardCount()";
   private static final Pattern UNSIGNED_HASH =
       Pattern.compile(
           "(city|sip|xx|int|metro|farm)Hash(32|64)|murmurHash[23]_(32|64)|xxh3|halfMD5");
@@ -23,9 +22,10 @@ final class ShardFormula {
    * Whether a row is on another shard than its key names. Equal weights are written alike whether
    * or not they are known, so that users with other grants can share a published check.
    */
-  static String isMisplaced(String shardingKey, Table table, @Nullable Cluster cluster) {
+  static String isMisplaced(
+      String shardingKey, Table table, @Nullable Cluster cluster, String count) {
     Cluster weighted = cluster == null || hasUnitWeights(cluster) ? null : cluster;
-    String shard = shardOf(shardingKey, table, weighted, SHARD_COUNT);
+    String shard = shardOf(shardingKey, table, weighted, count);
     return isUnsigned(shardingKey, table)
         ? shard + " != shardNum()"
         : "ifNull(%s != shardNum(), 1)".formatted(shard);
@@ -67,7 +67,7 @@ final class ShardFormula {
    * @param cluster null when the weights are not known, and so are taken to be equal
    */
   static String shardOf(String shardingKey, @Nullable Cluster cluster) {
-    return shardOfUnsigned(unsigned(shardingKey), cluster, SHARD_COUNT);
+    return shardOfUnsigned(unsigned(shardingKey), cluster, "shardCount()");
   }
 
   private static String unsigned(String shardingKey) {

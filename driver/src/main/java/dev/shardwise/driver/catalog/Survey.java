@@ -44,6 +44,10 @@ record Survey(
     return new Survey(ledger, answered, reason, false, mayLag, partitionKey, 0);
   }
 
+  int shards() {
+    return current().replicas().stream().mapToInt(one -> one.replica().shard()).max().orElse(0);
+  }
+
   Ledger current() {
     return ledger.only(answered);
   }
@@ -67,7 +71,7 @@ record Survey(
     boolean inPart = anyPlaced && verdict.verdict() != Placement.Verdict.VERIFIED;
     return new PlacementProof(
         verdict,
-        LedgerSql.test(subject.misplaced()),
+        LedgerSql.test(subject.misplaced(shards())),
         // The hint picks whole parts, and spares each of their rows the condition.
         new LedgerSql(ledger).unchecked("_part").map(sql -> "indexHint(" + sql + ")").orElse(""),
         inPart ? List.copyOf(KeyStorage.namesIn(partitionKey)) : List.of(),
