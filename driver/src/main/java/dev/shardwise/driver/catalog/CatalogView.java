@@ -3,6 +3,7 @@ package dev.shardwise.driver.catalog;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.catalog.IdentityTests;
 import dev.shardwise.rewriter.catalog.Placement;
 import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.Presence;
@@ -161,7 +162,7 @@ public final class CatalogView implements Catalog {
   }
 
   @Override
-  public List<String> identityTests(List<Table> distributed) {
+  public IdentityTests identityTests(List<Table> distributed) {
     return proofs.identityTests(distributed);
   }
 
@@ -223,6 +224,10 @@ public final class CatalogView implements Catalog {
 
   boolean skipsShards(Table distributed) {
     return definition(distributed.name()).map(Definition::skipsShards).orElse(false);
+  }
+
+  String fingerprint(Table table) {
+    return definition(table.name()).map(Definition::fingerprint).orElse("0");
   }
 
   Proofs proofs() {

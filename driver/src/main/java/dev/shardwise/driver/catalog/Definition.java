@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * A table with its engine and columns, as it was read.
  *
  * @param table null when the table had gone
+ * @param fingerprint {@link #FINGERPRINT}, which unlike the stamp is the same on every initiator
  * @param settled false when the table was changed so lately that a further change could have the
  *     same stamp, which counts whole seconds
  * @param skipsShards whether the table's own settings may let a read pass over a shard
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 record Definition(
     @Nullable Table table,
     String stamp,
+    String fingerprint,
     boolean settled,
     boolean skipsShards,
     Map<String, String> aliases,
@@ -34,6 +36,9 @@ record Definition(
     Map<String, String> macros,
     long readAt,
     int bytes) {
+
+  /** A hash of the name and engine in a row of {@code system.tables}, as SQL. */
+  static final String FINGERPRINT = "cityHash64(database, name, engine_full)";
 
   private static final int NAMES_IN_A_QUERY = 200;
 
@@ -52,7 +57,7 @@ record Definition(
       List<String> some = names.subList(from, Math.min(names.size(), from + NAMES_IN_A_QUERY));
       long now = System.nanoTime();
       Definition gone =
-          new Definition(null, "", false, false, Map.of(), false, server.macros(), now, 200);
+          new Definition(null, "", "0", false, false, Map.of(), false, server.macros(), now, 200);
       some.forEach(name -> definitions.put(name, gone));
 
       String inDatabase = " WHERE database = " + SqlQuoting.string(database);
@@ -67,7 +72,8 @@ record Definition(
               Listing.stamp(server),
               // A database that keeps no time of change gives 0.
               "database = 'system' OR (toUInt32(metadata_modification_time) > 0"
-                  + " AND metadata_modification_time < now() - 1)");
+                  + " AND metadata_modification_time < now() - 1)",
+              FINGERPRINT);
       List<Row> columnRows =
           lookups.load(
               "system.columns" + inDatabase + " AND " + Row.among("table", some) + settings,
@@ -87,6 +93,7 @@ record Definition(
             new Definition(
                 new Table(new TableName(database, row.text(0)), engine, own),
                 row.text(3),
+                row.text(5),
                 row.number(4) == 1,
                 row.text(2).contains("skip_unavailable_shards"),
                 ownAliases,

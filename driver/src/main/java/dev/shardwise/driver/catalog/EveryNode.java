@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Has each node of a cluster, and the initiator, run a query that gives one row. */
 final class EveryNode {
-  private static final String SERVER = LedgerSql.SERVER;
 
   private final ShardQueries queries;
   private final List<UnaryOperator<String>> ways = new ArrayList<>();
@@ -30,21 +29,15 @@ final class EveryNode {
       ShardQueries queries, String cluster, @Nullable Cluster layout, @Nullable TableName through) {
     this.queries = queries;
     if (through != null) {
-      ways.add(own -> through(through, own));
+      // Each node runs the right side for itself. A RIGHT JOIN that matches nothing returns that
+      // row even from an empty shard, and reads none of the left table.
+      ways.add(
+          own -> "%s AS _left ALL RIGHT JOIN (%s) AS _right ON 0".formatted(through.sql(), own));
     }
     // A Distributed table reaches one replica of each shard, and is then only the second best.
     ways.add(
         layout != null && layout.hasReplicas() ? 0 : ways.size(),
         own -> "clusterAllReplicas(%s, view(%s))".formatted(SqlQuoting.string(cluster), own));
-  }
-
-  /**
-   * What follows FROM for each shard of a Distributed table to run a SELECT for itself. A RIGHT
-   * JOIN that matches nothing returns its rows even from an empty shard, and reads none of the left
-   * table.
-   */
-  static String through(TableName distributed, String own) {
-    return "%s AS _left ALL RIGHT JOIN (%s) AS _right ON 0".formatted(distributed.sql(), own);
   }
 
   /**
@@ -70,7 +63,7 @@ final class EveryNode {
 
   private List<Row> askShards(String own, List<String> columns) throws SQLException {
     int server = columns.indexOf("_server");
-    String signed = "SELECT *, %s AS _server FROM (%s)".formatted(SERVER, own);
+    String signed = "SELECT *, %s AS _server FROM (%s)".formatted(LedgerSql.SERVER, own);
     while (true) {
       try {
         String select =
@@ -95,7 +88,7 @@ final class EveryNode {
   private String initiator() throws SQLException {
     if (initiator == null) {
       initiator =
-          queries.rowsOfEveryNode("SELECT " + SERVER + " AS _server", "_server").stream()
+          queries.rowsOfEveryNode("SELECT " + LedgerSql.SERVER + " AS _server", "_server").stream()
               .map(row -> row.text(0))
               .findFirst()
               .orElse("");

@@ -158,6 +158,9 @@ final class PartLister {
   private @Nullable String lag(ShardQueries queries, ServerVersion version) throws SQLException {
     long allowed = queries.settings().maxReplicaDelay();
     try {
+      // The user's own grant counts, though other shards may be asked with the cluster's account.
+      queries.rowsOfEveryNode(
+          "SELECT absolute_delay FROM system.replicas WHERE database = ''", "absolute_delay");
       for (Map<String, String> route : Set.copyOf(routes.values())) {
         for (PartQueries.Answer answer :
             new PartQueries(subject, queries, version, route).delays()) {

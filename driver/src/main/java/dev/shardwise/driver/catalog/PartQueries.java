@@ -4,6 +4,7 @@ import dev.shardwise.driver.ledger.LedgerSql;
 import dev.shardwise.driver.ledger.Part;
 import dev.shardwise.driver.ledger.Replica;
 import dev.shardwise.rewriter.SqlQuoting;
+import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.ServerVersion;
@@ -104,11 +105,14 @@ final class PartQueries {
         "SELECT '' AS _name, %s AS _values FROM system.tables WHERE database = %s AND name = %s UNION ALL SELECT toString(%s), toString(%s) FROM %s%s"
             .formatted(description(), database(), table(), name, value, from, limits());
     String signed =
-        "SELECT %s AS _server, shardNum() AS _shard, shardCount() AS _shards, _name, _values FROM (%s)"
+        "SELECT %s AS _server, shardNum() AS _shard, shardCount() AS _count, _name, _values FROM (%s)"
             .formatted(LedgerSql.SERVER, own);
+    // As in EveryNode. But for ON 0 the old analyzer reads the whole left table, and
+    // optimize_skip_unused_shards asks no shard.
     String select =
-        "SELECT %s FROM %s"
-            .formatted(String.join(", ", COLUMNS), EveryNode.through(subject.table(), signed));
+        ("SELECT _server, _shard, _count + ignore(%s) AS _shards, _name, _values FROM %s AS _left"
+                + " ALL RIGHT JOIN (%s) AS _right ON _left._part = _right._server PREWHERE _left._part = ''")
+            .formatted(ProofSubject.areUnchanged(List.of(subject)), subject.table().sql(), signed);
     Map<String, List<Row>> byServer =
         queries.rowsOfEveryNode(select, route, COLUMNS).stream()
             .collect(Collectors.groupingBy(row -> row.text(0)));
@@ -116,8 +120,9 @@ final class PartQueries {
     for (List<Row> rows : byServer.values()) {
       answers.add(answer(rows, byServer.size()));
     }
-    if (answers.isEmpty()) {
-      throw new SQLException("no shard answered");
+    Cluster cluster = subject.cluster();
+    if (answers.isEmpty() || (cluster != null && cluster.shards().size() != answers.size())) {
+      throw new SQLException("the shards that answered are not those of its cluster");
     }
     return answers;
   }

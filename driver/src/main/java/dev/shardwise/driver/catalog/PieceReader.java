@@ -16,7 +16,7 @@ import java.util.Set;
 /** Reads the next piece of the unread parts, sized by the time that the last one took. */
 final class PieceReader {
   private static final long FIRST_ROWS = 4_000_000;
-  private static final long FEWEST_ROWS = 50_000;
+  private static final long FEWEST_ROWS = 8_192;
 
   /** Short, since what a piece has read is lost when the last connection closes. */
   private static final Duration AIM = Duration.ofSeconds(1);
@@ -62,9 +62,9 @@ final class PieceReader {
     try {
       answers = nodes.misplaced(shards, new LedgerSql(before).rowsOf(pieces));
     } catch (SQLException e) {
-      boolean mayShrink = rowsOnEachNode > FEWEST_ROWS;
-      rowsOnEachNode = Math.max(FEWEST_ROWS, rowsOnEachNode / 4);
-      if (mayShrink && ErrorCodes.isOverLimit(e)) {
+      long tried = Math.min(rowsOnEachNode, before.unreadRows() / pieces.size());
+      rowsOnEachNode = Math.max(FEWEST_ROWS, tried / 4);
+      if (tried > FEWEST_ROWS && ErrorCodes.isOverLimit(e)) {
         return before;
       }
       throw e;

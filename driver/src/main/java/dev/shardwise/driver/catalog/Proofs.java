@@ -5,6 +5,7 @@ import dev.shardwise.driver.ledger.LedgerSql;
 import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.catalog.IdentityTests;
 import dev.shardwise.rewriter.catalog.Placement;
 import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.Table;
@@ -73,7 +74,7 @@ final class Proofs {
   /**
    * One SELECT serves several tables, as each costs the shards more than the rows that it reads.
    */
-  List<String> identityTests(List<Table> tables) {
+  IdentityTests identityTests(List<Table> tables) {
     List<List<Table>> groups = new ArrayList<>();
     for (Table table : tables) {
       groups.stream()
@@ -92,7 +93,8 @@ final class Proofs {
         tests.add(select(LedgerSql.throwIf(LAGS), "system.replicas", "table", lagging));
       }
     }
-    return tests;
+    return new IdentityTests(
+        ProofSubject.areUnchanged(tables.stream().map(this::subject).toList()), tests);
   }
 
   /** Of two ledgers of one local table, a new one must not vouch for an old one. */
@@ -187,7 +189,8 @@ final class Proofs {
 
   private ProofSubject subject(Table table) {
     Engine.Distributed engine = (Engine.Distributed) table.engine();
-    return ProofSubject.of(table, engine, catalog.cluster(engine.cluster()).orElse(null));
+    return ProofSubject.of(
+        table, engine, catalog.cluster(engine.cluster()).orElse(null), catalog.fingerprint(table));
   }
 
   private static TableName local(Table table) {

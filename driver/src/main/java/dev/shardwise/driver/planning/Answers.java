@@ -2,6 +2,7 @@ package dev.shardwise.driver.planning;
 
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
+import dev.shardwise.rewriter.catalog.IdentityTests;
 import dev.shardwise.rewriter.catalog.Placement;
 import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.Presence;
@@ -177,7 +178,7 @@ final class Answers {
     }
 
     @Override
-    public List<String> identityTests(List<Table> distributed) {
+    public IdentityTests identityTests(List<Table> distributed) {
       return ask(c -> c.identityTests(distributed), "identityTests", distributed);
     }
 

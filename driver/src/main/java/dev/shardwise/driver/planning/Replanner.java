@@ -39,6 +39,7 @@ record Replanner(Backend backend, CatalogView catalog) {
    */
   Planned afterGuard(Planned planned, Planned.ByPlan basis) {
     if (basis.failedProofs() == 0) {
+      catalog.readAgain(basis.cached().answers().databases());
       catalog.checkAfterGuard(basis.cached().plan().provenTables());
     } else {
       catalog.withdrawProofs();

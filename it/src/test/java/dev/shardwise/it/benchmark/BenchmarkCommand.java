@@ -11,6 +11,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -28,6 +29,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
   enum Part {
     WORKLOAD,
     VARIANTS,
+    PROOF,
     TPCH,
     GROWTH,
     CASES
@@ -39,7 +41,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "PART",
-      description = "workload, variants, tpch, growth or cases. Default: all.")
+      description = "workload, variants, proof, tpch, growth or cases. Default: all.")
   Set<Part> parts = EnumSet.allOf(Part.class);
 
   @Option(names = "--scale", description = "Multiplies the rows of every table. Default: 1.")
@@ -99,7 +101,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
         cluster.node(1).value("SELECT version()"),
         Runtime.getRuntime().availableProcessors(),
         scale);
-    if (parts.contains(Part.WORKLOAD) || parts.contains(Part.VARIANTS)) {
+    if (Stream.of(Part.WORKLOAD, Part.VARIANTS, Part.PROOF).anyMatch(parts::contains)) {
       DataSet.load(cluster, Workload.DATABASE, scale);
     }
     if (parts.contains(Part.WORKLOAD)) {
@@ -117,6 +119,13 @@ public final class BenchmarkCommand implements Callable<Integer> {
       DataSet.load(cluster, TpcH.DATABASE, scale);
       Scores scores = TpcH.run(cluster, Duration.ofMillis(400));
       report("TPC-H", scores, scores.summary());
+    }
+    // Last, as it adds rows to the shop.
+    if (parts.contains(Part.PROOF)) {
+      ProofPrice price = new ProofPrice(cluster);
+      System.out.printf(
+          "## The proof%n%n%s%n%s%n%s%n",
+          price.table(false), price.poolLess(cluster, scale), price.table(true));
     }
   }
 

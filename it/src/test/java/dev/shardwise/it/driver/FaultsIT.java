@@ -35,7 +35,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** No wrong row outside the documented window, no hang, no write twice, and nothing left over. */
+/** No wrong row, no hang, no write twice, and nothing left over. */
 @Timeout(300)
 class FaultsIT {
   @AfterEach
@@ -133,9 +133,9 @@ class FaultsIT {
   }
 
   @Test
-  void rowsMisplacedAfterAGoodVerdictAreSeenWithinTwoIntervals() throws Exception {
+  void withoutProofsMisplacedRowsAreSeenWithinTwoIntervals() throws Exception {
     Pair pair = Pair.create();
-    try (Connection connection = Lab.connect("shardwise.verify_interval=500ms");
+    try (Connection connection = Lab.connect("shardwise.verify_interval=500ms", Jdbc.NO_PROOF);
         PreparedStatement prepared = connection.prepareStatement(pair.join())) {
       eventually("colocation", () -> strategyOf(connection, pair.join()) == Strategy.COLOCATE);
 
@@ -153,7 +153,8 @@ class FaultsIT {
     String insert = "INSERT INTO FUNCTION null('n UInt64') " + written.join();
     try (Spy spy = new Spy();
         Connection connection =
-            DriverManager.getConnection(spy.inside(Lab.url("shardwise.catalog_refresh=1h")));
+            DriverManager.getConnection(
+                spy.inside(Lab.url("shardwise.catalog_refresh=1h", Jdbc.NO_PROOF)));
         Statement statement = connection.createStatement()) {
       assertThat(strategyOf(connection, read.join())).isEqualTo(Strategy.COLOCATE);
       replaceLocalTable(read);
@@ -183,7 +184,7 @@ class FaultsIT {
 
       assertThatThrownBy(() -> result.get(45, TimeUnit.SECONDS))
           .hasMessageContaining("cancelled before it was sent");
-      assertThat(spy.sent()).noneMatch(sql -> sql.contains(" JOIN "));
+      assertThat(spy.sent()).allMatch(sql -> sql.contains("Shardwise look-up"));
     }
   }
 

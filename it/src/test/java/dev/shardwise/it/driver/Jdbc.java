@@ -27,6 +27,9 @@ final class Jdbc {
   /** On the fixture: colocated. */
   static final String JOIN = "SELECT count() FROM student s JOIN score c ON s.id = c.id";
 
+  /** The behaviour of release 0.1.0: whole tables are checked from time to time. */
+  static final String NO_PROOF = "shardwise.proof=off";
+
   static final String JOIN_COUNT = "240";
 
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(90);

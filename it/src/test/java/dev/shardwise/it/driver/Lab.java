@@ -20,7 +20,7 @@ final class Lab {
           .withSetting("skip_unavailable_shards", 1)
           .withSetting("readonly", 1);
 
-  /** Sees few rows of the views named {@code guarded*}, and of the table {@code filtered_l}. */
+  /** Sees few rows of the views named {@code guarded*}, and not all of two local tables. */
   static final User FILTERED =
       User.named("filtered")
           .withPassword("f")
@@ -28,7 +28,8 @@ final class Lab {
           .withRowFilter("lab", "guarded", "id < 3")
           .withRowFilter("lab", "guarded_join", "id < 3")
           .withRowFilter("lab", "guarded_by_id", "id < 3")
-          .withRowFilter("lab", "filtered_l", "id < 5");
+          .withRowFilter("lab", "filtered_l", "id < 5")
+          .withRowFilter("lab", "watched_l", "id > 0");
 
   static final User NARROW_READONLY =
       User.named("narrow_readonly")
@@ -61,6 +62,7 @@ final class Lab {
               .shards(3)
               .database("lab")
               .withoutKeeper()
+              .cluster("pair", 1, 2)
               .cluster("mirrored", Shard.on(1), Shard.on(2, 3))
               .cluster("weighted", Shard.on(1).withWeight(2), Shard.on(2), Shard.on(3))
               .setting("fsync_metadata", 0)

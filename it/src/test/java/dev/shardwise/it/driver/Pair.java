@@ -19,22 +19,37 @@ record Pair(String left, String right) {
     return new Pair(Lab.newName("a"), Lab.newName("b")).define(cluster, type, key);
   }
 
+  /** Empty tables with these columns and this engine, sharded by {@code id}. */
+  static Pair of(String cluster, String definition) {
+    return new Pair(Lab.newName("a"), Lab.newName("b")).defineAs(cluster, definition, "id");
+  }
+
   Pair define(String cluster, String type, String key) {
+    return defineAs(cluster, "(id " + type + ") ENGINE = MergeTree ORDER BY id", key);
+  }
+
+  private Pair defineAs(String cluster, String definition, String key) {
     for (String table : List.of(left, right)) {
       Lab.cluster()
           .executeOnEveryNode(
-              "CREATE TABLE %s (id %s) ENGINE = MergeTree ORDER BY id; %s"
+              "CREATE TABLE %s %s; %s"
                   .formatted(
-                      SqlQuoting.name(table + "_l"), type, distributed(table, cluster, key)));
+                      SqlQuoting.name(table + "_l"), definition, distributed(table, cluster, key)));
     }
     return this;
   }
 
   Pair fill(String id) {
+    return fill(id, 60);
+  }
+
+  /** {@code values} is a select list over {@code number}. */
+  Pair fill(String values, long rows) {
     for (String table : List.of(left, right)) {
       Lab.node(1)
           .execute(
-              "INSERT INTO %s SELECT %s FROM numbers(60)".formatted(SqlQuoting.name(table), id));
+              "INSERT INTO %s SELECT %s FROM numbers(%d)"
+                  .formatted(SqlQuoting.name(table), values, rows));
     }
     return this;
   }
@@ -48,27 +63,30 @@ record Pair(String left, String right) {
     return "INSERT INTO " + right + "_l VALUES (0)";
   }
 
-  /** Makes any read of the right table take minutes, on the last node. */
+  /** Makes any read of the right table's key take a minute, on the last node. */
   Pair stall() {
     Lab.node(3)
         .execute(
             """
-        RENAME TABLE %1$s_l TO %1$s_rows;
-        CREATE VIEW %1$s_l AS SELECT id FROM %1$s_rows UNION ALL
-          SELECT toUInt32(number) FROM numbers(4000) WHERE sleepEachRow(0.05) = 1 SETTINGS max_block_size = 1
-        """
+            RENAME TABLE %1$s_l TO %1$s_rows;
+            CREATE TABLE %1$s_l (raw UInt32, id UInt32 ALIAS raw + sleepEachRow(0.5))
+              ENGINE = MergeTree PARTITION BY raw ORDER BY raw;
+            INSERT INTO %1$s_l SELECT 3 * number + 2 FROM numbers(100)
+            """
                 .formatted(right));
     return this;
   }
 
   void endStall() {
-    Lab.node(3).execute("DROP VIEW %1$s_l; RENAME TABLE %1$s_rows TO %1$s_l".formatted(right));
+    Lab.node(3).execute("DROP TABLE %1$s_l; RENAME TABLE %1$s_rows TO %1$s_l".formatted(right));
   }
 
-  /** Whether the first node runs a query on the right table, and has not been told to stop. */
+  /**
+   * Whether the first node is held up in a query on the right table, and has not been told to stop.
+   */
   boolean isBeingRead() {
     String running =
-        "SELECT count() FROM system.processes WHERE query LIKE '%%`%s`%%' AND query_id != queryID() AND NOT is_cancelled";
+        "SELECT count() FROM system.processes WHERE query LIKE '%%`%s`%%' AND elapsed > 0.3 AND query_id != queryID() AND NOT is_cancelled";
     return !Lab.node(1).value(running.formatted(right)).equals("0");
   }
 

@@ -30,13 +30,13 @@ class PlacementIT {
         Connection connection = DriverManager.getConnection(spy.inside(Lab.url()))) {
       value(connection, "SELECT count() FROM " + pair.left());
       value(connection, pair.join().replace("= b.id", "= b.id + 1"));
-      assertThat(spy.sent()).noneMatch(sql -> sql.contains("_misplaced"));
+      assertThat(spy.sent()).noneMatch(sql -> sql.contains("countIf(id % 3"));
 
       value(connection, pair.join());
       value(connection, pair.join() + " WHERE a.id > 5");
 
       assertThat(spy.sent())
-          .filteredOn(sql -> sql.contains("_misplaced"))
+          .filteredOn(sql -> sql.contains("countIf(id % 3"))
           .hasSize(2)
           .allSatisfy(
               sql -> assertThat(sql).contains("priority = 1000", "max_execution_time = 30"));
@@ -44,9 +44,9 @@ class PlacementIT {
   }
 
   @Test
-  void adviceAboutAGlobalJoinStartsNoCheck() throws SQLException {
+  void withoutProofsAdviceAboutAGlobalJoinStartsNoCheck() throws SQLException {
     Counters counters = new Counters();
-    try (Connection connection = Jdbc.school(Fixture.ownCatalog())) {
+    try (Connection connection = Jdbc.school(Fixture.ownCatalog(), Jdbc.NO_PROOF)) {
       value(connection, "SELECT count() FROM student s GLOBAL JOIN score c ON s.id = c.id");
 
       assertThat(counters.ofNewCatalog().getPlacementChecks()).isZero();
@@ -88,8 +88,8 @@ class PlacementIT {
   }
 
   @Test
-  void aTableOverTheRowBudgetIsNotChecked() throws SQLException {
-    try (Connection connection = Jdbc.school("shardwise.verify_max_rows=200")) {
+  void withoutProofsATableOverTheRowBudgetIsNotChecked() throws SQLException {
+    try (Connection connection = Jdbc.school("shardwise.verify_max_rows=200", Jdbc.NO_PROOF)) {
       assertThat(strategyOf(connection, Jdbc.JOIN)).isEqualTo(Strategy.BROADCAST);
       assertThat(Jdbc.reason(connection, Jdbc.JOIN)).contains("shardwise.verify_max_rows");
     }

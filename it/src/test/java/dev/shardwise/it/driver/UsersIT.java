@@ -24,9 +24,9 @@ class UsersIT {
     try (Connection admin = Jdbc.school();
         Connection readOnly = Jdbc.school(Fixture.as(Fixture.READONLY))) {
       for (Case given : Fixture.cases()) {
-        assertThat(readOnly.nativeSQL(given.query()))
+        assertThat(withoutTimes(readOnly.nativeSQL(given.query())))
             .as(given.name())
-            .isEqualTo(admin.nativeSQL(given.query()));
+            .isEqualTo(withoutTimes(admin.nativeSQL(given.query())));
       }
       assertThat(value(readOnly, Jdbc.JOIN)).isEqualTo(Jdbc.JOIN_COUNT);
       assertThat(explain(readOnly, Jdbc.JOIN)).hasSize(1);
@@ -91,12 +91,22 @@ class UsersIT {
   }
 
   @Test
-  void aReadOnlyUserWhoseProfileSkipsShardsCannotVerify() throws SQLException {
+  void aReadOnlyUserWhoseProfileSkipsShardsColocatesOnlyAfterEachHasAnswered() throws SQLException {
     Pair pair = Pair.create();
-    try (Connection connection = Lab.connect(Fixture.as(Lab.LENIENT))) {
-      assertThat(value(connection, pair.join())).isEqualTo(Pair.MATCHES);
-      assertThat(strategyOf(connection, pair.join())).isEqualTo(Strategy.BROADCAST);
-      assertThat(Jdbc.reason(connection, pair.join())).contains("skip_unavailable_shards");
+    try (Connection proving = Lab.connect(Fixture.as(Lab.LENIENT));
+        Connection periodic = Lab.connect(Fixture.as(Lab.LENIENT), Jdbc.NO_PROOF)) {
+      assertThat(proving.nativeSQL(pair.join()))
+          .contains(pair.right() + "_l")
+          .doesNotContain("throwIf");
+      assertThat(value(proving, pair.join())).isEqualTo(Pair.MATCHES);
+
+      assertThat(strategyOf(periodic, pair.join())).isEqualTo(Strategy.BROADCAST);
+      assertThat(Jdbc.reason(periodic, pair.join())).contains("skip_unavailable_shards");
     }
+  }
+
+  /** Two checks may be a second apart on when a server started. */
+  private static String withoutTimes(String sql) {
+    return sql.replaceAll("\\b\\d{10}\\b", "0");
   }
 }

@@ -24,9 +24,10 @@ class CommandsIT {
   }
 
   @Test
-  void explainPrintsWhatTheDriverSends() throws SQLException {
+  void explainPrintsWhatTheDriverSendsButForTheProof() throws SQLException {
     try (Connection driver =
-        DriverManager.getConnection(Fixture.url("shardwise.verify_wait=60s"))) {
+        DriverManager.getConnection(
+            Fixture.url("shardwise.verify_wait=60s", "shardwise.proof=off"))) {
       assertThat(run("explain", "--url", Fixture.url(), ON_KEY).out())
           .contains("colocate [double-distributed]", "(20 against 4 on 4 shards)")
           .endsWith("Rewritten:\n" + driver.nativeSQL(ON_KEY) + "\n");

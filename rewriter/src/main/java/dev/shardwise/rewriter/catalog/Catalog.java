@@ -80,12 +80,9 @@ public interface Catalog {
     return PlacementProof.none(new Placement(Placement.Verdict.UNKNOWN, ""));
   }
 
-  /**
-   * SELECTs that throw on a shard whose local tables are not those that their {@link #proof} speaks
-   * of, or lag too far. Each has one column, which is 0.
-   */
-  default List<String> identityTests(List<Table> distributed) {
-    return List.of();
+  /** For tables that have a {@link #proof}. */
+  default IdentityTests identityTests(List<Table> distributed) {
+    return new IdentityTests("1", List.of());
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.shardwise.rewriter.check;
 
 import dev.shardwise.rewriter.bind.BoundSelect;
 import dev.shardwise.rewriter.bind.Scalar;
+import dev.shardwise.rewriter.catalog.IdentityTests;
 import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.distribute.Colocation;
@@ -100,7 +101,14 @@ public final class PlacementEvidence {
     return !context.writes()
         && colocation.assumedElsewhere().isEmpty()
         && context.server().runsGuards()
-        && selects.stream().allMatch(select -> everyShardRunsGuard(select.sent()));
+        && selects.stream()
+            .allMatch(select -> everyShardRunsGuard(select.sent()) && onOneCluster(select));
+  }
+
+  /** A guard runs on the shards of the first table, and would miss one added to another cluster. */
+  private static boolean onOneCluster(Colocations select) {
+    return select.assumed(true).stream().map(claim -> claim.engine().cluster()).distinct().count()
+        == 1;
   }
 
   /** A shard on which {@code shardNum() = 2} is false drops the rest of WHERE. */
@@ -115,7 +123,7 @@ public final class PlacementEvidence {
     Pipeline sorted = null;
     if (!awaitsEveryGuard(null)) {
       sorted = root.branches().get(0);
-      if (sorted.select().has(Feature.ORDER_BY)
+      if (!maySort(sorted.select())
           || !awaitsEveryGuard(sorted)
           || (claims.stream().allMatch(this::mayBeCheckedFirst) && !areSmall(claims))) {
         return null;
@@ -130,6 +138,11 @@ public final class PlacementEvidence {
       guards.put(select.sent(), guard);
     }
     return new Evidence(guards, sorted, Set.of());
+  }
+
+  /** After a window on the initiator, the old analyzer does not compute the key. */
+  private static boolean maySort(BoundSelect select) {
+    return !select.has(Feature.ORDER_BY) && !select.calls(Scalar.Nature.WINDOW);
   }
 
   private boolean awaitsEveryGuard(@Nullable Pipeline sorted) {
@@ -158,11 +171,12 @@ public final class PlacementEvidence {
         reads.add(new Evidence.Read(claim, proof, null));
       }
     }
-    List<String> identityTests =
+    IdentityTests identities =
         context.catalog().identityTests(claims.stream().map(Sharding::table).toList());
-    return identityTests.stream().anyMatch(context::withWouldHideNameIn)
+    return context.withWouldHideNameIn(identities.onInitiator())
+            || identities.onShards().stream().anyMatch(context::withWouldHideNameIn)
         ? null
-        : new Evidence.Guard(reads, identityTests);
+        : new Evidence.Guard(reads, identities);
   }
 
   private Evidence checkedFirst(Set<Sharding> claims) {

@@ -31,13 +31,16 @@ record GuardWriter(Emitter emitter, Pipeline plan) {
     return changes;
   }
 
-  /** A scalar subquery would run on the initiator alone, so it is an IN. */
+  /** The initiator runs a scalar subquery, and each shard the subquery of an IN. */
   private Sql condition(Evidence.Guard guard) {
     List<Sql> tests =
         Stream.concat(
-                guard.reads().stream().map(this::test), guard.identityTests().stream().map(Sql::of))
+                guard.reads().stream().map(this::test),
+                guard.identities().onShards().stream().map(Sql::of))
             .toList();
-    return Sql.of("1 NOT IN (").joined(" UNION ALL ", tests).add(")");
+    return Sql.of(guard.identities().onInitiator() + " NOT IN (")
+        .joined(" UNION ALL ", tests)
+        .add(")");
   }
 
   private Sql test(Evidence.Read read) {

@@ -2,6 +2,7 @@ package dev.shardwise.rewriter.relation;
 
 import dev.shardwise.rewriter.bind.Input;
 import dev.shardwise.rewriter.bind.Scalar;
+import dev.shardwise.rewriter.catalog.IdentityTests;
 import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.TableName;
 import java.util.IdentityHashMap;
@@ -24,12 +25,8 @@ public record Evidence(
 
   public static final Evidence NONE = checkingFirst(Set.of());
 
-  /**
-   * A condition that is true, or throws on a shard that has a misplaced row.
-   *
-   * @param identityTests as the catalog gives them
-   */
-  public record Guard(List<Read> reads, List<String> identityTests) {}
+  /** A condition that is true, or throws on a shard that has a misplaced row. */
+  public record Guard(List<Read> reads, IdentityTests identities) {}
 
   /**
    * The rows of one table that a guard tests.
