@@ -281,8 +281,10 @@ final class PlacementWatch {
     if (state.failure() != null) {
       return Math.min(longest, Math.max(RETRY, 10 * took));
     }
-    long limit = state.proof().isWhole() ? longest : Math.min(longest, RETRY);
-    return Math.min(limit, found ? SHORTEST_PAUSE : Math.max(SHORTEST_PAUSE, 2 * pause));
+    boolean quiet = !found && state.proof().isWhole();
+    boolean many = state.survey().arrivals() > LedgerSql.MOST_ROWS_OF_A_PART / 2;
+    long wanted = many ? SHORTEST_PAUSE : Math.max(SHORTEST_PAUSE, 2 * pause);
+    return Math.min(wanted, quiet ? longest : Math.min(longest, RETRY));
   }
 
   private void rest(long nanos) {

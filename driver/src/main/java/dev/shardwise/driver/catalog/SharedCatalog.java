@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
@@ -29,6 +30,7 @@ import org.slf4j.LoggerFactory;
 public final class SharedCatalog {
   private static final Logger LOG = LoggerFactory.getLogger(SharedCatalog.class);
   private static final long CLOSE_MILLIS = 2_000;
+  private static final long MOMENT_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final Placement PENDING = new Placement(Placement.Verdict.PENDING, "");
 
   private record Placed(TableName table, TableName local, String cluster) {
@@ -84,6 +86,7 @@ public final class SharedCatalog {
   private final Verdicts<Sought, Presence> presences;
   private final Verdicts<Counted, Optional<TableSize>> sizes;
   private final Verdicts<TableName, ViewAccess> accesses;
+  private volatile long suspendedAt = System.nanoTime();
 
   public SharedCatalog(CatalogLimits limits) {
     this.limits = limits;
@@ -117,12 +120,17 @@ public final class SharedCatalog {
             changed);
   }
 
-  /** Starts work. Nothing was watched while it was suspended, so the tables are read again. */
+  /**
+   * Starts work. After more than a moment the tables are read again. An application without a pool
+   * would pay for that with each statement, and no answer outlives its lifespan in any case.
+   */
   public void resume(ConnectionSource source) {
     schema.abandonReads();
     watches.abandonSteps();
     verdicts().forEach(Verdicts::abandonReads);
-    tablesChanged();
+    if (System.nanoTime() - suspendedAt > MOMENT_NANOS) {
+      tablesChanged();
+    }
     lookups.open(source);
     Duration shortest = Collections.min(List.of(limits.refresh(), limits.verifyInterval()));
     workers.start(this::refresh, shortest.dividedBy(8));
@@ -130,6 +138,7 @@ public final class SharedCatalog {
 
   /** Stops work. The task that is returned waits briefly for the connections to close. */
   public Runnable suspend() {
+    suspendedAt = System.nanoTime();
     watches.abandonSteps();
     Thread closing = workers.stop(lookups.close());
     return () -> {

@@ -67,6 +67,26 @@ class ProofIT {
     }
   }
 
+  /** The guard stands inside the IN, which the last shard has no row to apply to. */
+  @ParameterizedTest
+  @ValueSource(strings = {"", " AND id < 2"})
+  void aShardWithNoRowsOfTheFirstTableStillRunsItsGuard(String filter) throws SQLException {
+    Pair pair = Pair.empty("main", "UInt32", "id");
+    Lab.node(1)
+        .execute(
+            "INSERT INTO %s VALUES (0); INSERT INTO %s VALUES (1)"
+                .formatted(pair.left(), pair.right()));
+    String sql =
+        "SELECT count() FROM %s WHERE id IN (SELECT id FROM %s)%s"
+            .formatted(pair.left(), pair.right(), filter);
+    try (Connection connection = Lab.connect()) {
+      assertThat(connection.nativeSQL(sql)).contains("WHERE id IN (SELECT id FROM `lab`", GUARD);
+      Lab.node(3).execute(pair.misplaceARow());
+
+      assertThat(value(connection, sql)).isEqualTo("1");
+    }
+  }
+
   @Test
   void aWriteIsCheckedFirstAndSentOnce() throws SQLException {
     Pair pair = Pair.create();

@@ -7,6 +7,7 @@ import dev.shardwise.rewriter.bind.JoinStep;
 import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.catalog.Column;
+import dev.shardwise.rewriter.dialect.Server;
 import dev.shardwise.rewriter.distribute.Context;
 import dev.shardwise.rewriter.optimise.EarlyFilters;
 import dev.shardwise.rewriter.relation.Evidence;
@@ -89,6 +90,29 @@ record Colocations(List<Pipeline> pipelines, List<Step> steps) {
 
   Pipeline sent() {
     return pipelines.get(0);
+  }
+
+  /**
+   * The SELECT whose WHERE the guard goes in. Once an IN has a second condition beside it, the
+   * server sorts its set to see which of the two should go first, and takes up to four times as
+   * long. So the guard goes inside such an IN, whose set each shard builds before it gives a row.
+   */
+  Pipeline host(Server server) {
+    return server.runsScalarsFirst() ? host(sent()) : sent();
+  }
+
+  private static Pipeline host(Pipeline plan) {
+    for (Operator.SemiJoin in : plan.semiJoins()) {
+      if (in.proof() != null
+          && plan.select().filters().contains(in.in())
+          && in.in().right() instanceof Relation.Subquery
+          && in.right() instanceof QueryPlan inner
+          && inner.branches().size() == 1
+          && inner.query().text().equals(plan.select().text())) {
+        return host(inner.branches().get(0));
+      }
+    }
+    return plan;
   }
 
   /** The placements that the steps assume: ours, or those of the author. */

@@ -101,8 +101,7 @@ public final class PlacementEvidence {
     return !context.writes()
         && colocation.assumedElsewhere().isEmpty()
         && context.server().runsGuards()
-        && selects.stream()
-            .allMatch(select -> everyShardRunsGuard(select.sent()) && onOneCluster(select));
+        && selects.stream().allMatch(select -> everyShardRunsGuard(select) && onOneCluster(select));
   }
 
   /** A guard runs on the shards of the first table, and would miss one added to another cluster. */
@@ -112,11 +111,12 @@ public final class PlacementEvidence {
   }
 
   /** A shard on which {@code shardNum() = 2} is false drops the rest of WHERE. */
-  private boolean everyShardRunsGuard(Pipeline plan) {
-    BoundSelect select = plan.select();
-    return (context.server().runsEveryJoinOnShards() || plan.joins().size() < 2)
-        && !select.calls(Scalar.Nature.UNKNOWN)
-        && !select.mentioned().contains("_shard_num");
+  private boolean everyShardRunsGuard(Colocations select) {
+    return (context.server().runsEveryJoinOnShards() || select.sent().joins().size() < 2)
+        && select.pipelines().stream()
+            .map(Pipeline::select)
+            .noneMatch(
+                one -> one.calls(Scalar.Nature.UNKNOWN) || one.mentioned().contains("_shard_num"));
   }
 
   private @Nullable Evidence guarded(Set<Sharding> claims) {
@@ -135,7 +135,7 @@ public final class PlacementEvidence {
       if (guard == null) {
         return null;
       }
-      guards.put(select.sent(), guard);
+      guards.put(select.host(context.server()), guard);
     }
     return new Evidence(guards, sorted, Set.of());
   }
