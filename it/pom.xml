@@ -15,6 +15,8 @@
 
   <properties>
     <module.name>dev.shardwise.testkit</module.name>
+    <!-- .ci/long runs them. -->
+    <excludedGroups>long</excludedGroups>
   </properties>
 
   <dependencies>

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -19,11 +20,13 @@ class DifferentialIT {
   private static final int COUNT = 250;
 
   @Test
+  @Tag("long")
   void generatedQueriesGetTheAnswersOfOneNode() throws Exception {
     assertAllAgree(1, false);
   }
 
   @Test
+  @Tag("long")
   void theyDoWithEveryOptimisationForcedOn() throws Exception {
     assertAllAgree(1 + COUNT, true);
   }
@@ -47,6 +50,7 @@ class DifferentialIT {
   }
 
   @Test
+  @Tag("long")
   void noJoinReportsARowThatArrivesAsUnmatched() throws Exception {
     Arrivals run = new Arrivals(Annex.server());
     run.run(LongStream.rangeClosed(1, 60).boxed().toList());

@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -76,6 +77,7 @@ class SecondPlanIT {
   }
 
   @Test
+  @Tag("long")
   void noFilterIsCopiedPastTheLongestTextThatTheServerReads() throws SQLException {
     String values =
         IntStream.range(100_000, 120_000).mapToObj(String::valueOf).collect(joining(", "));
