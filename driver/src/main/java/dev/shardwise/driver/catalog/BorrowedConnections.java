@@ -9,6 +9,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,12 +31,12 @@ public final class BorrowedConnections implements ConnectionSource {
   }
 
   @Override
-  public <T> T use(boolean urgent, Work<T> work) throws SQLException {
+  public <T> T use(BooleanSupplier urgent, Work<T> work) throws SQLException {
     CompletableFuture<Connection> borrowed = new CompletableFuture<>();
     borrowers.execute(() -> borrow(borrowed));
     try {
       while (!arrives(borrowed)) {
-        Optional<T> done = urgent ? waiting.use(work) : Optional.empty();
+        Optional<T> done = urgent.getAsBoolean() ? waiting.use(work) : Optional.empty();
         if (done.isPresent()) {
           return done.get();
         }

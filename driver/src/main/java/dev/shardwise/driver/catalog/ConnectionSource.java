@@ -3,6 +3,7 @@ package dev.shardwise.driver.catalog;
 import dev.shardwise.driver.config.Address;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.function.BooleanSupplier;
 
 /** Where look-ups get their connections. */
 public interface ConnectionSource extends AutoCloseable {
@@ -19,9 +20,9 @@ public interface ConnectionSource extends AutoCloseable {
   /**
    * Does the work on a connection that nothing else uses meanwhile.
    *
-   * @param urgent whether statements cannot be planned until it is done
+   * @param urgent whether, just now, a statement cannot go on until it is done
    */
-  <T> T use(boolean urgent, Work<T> work) throws SQLException;
+  <T> T use(BooleanSupplier urgent, Work<T> work) throws SQLException;
 
   /** Closes every connection, also those in use. */
   @Override

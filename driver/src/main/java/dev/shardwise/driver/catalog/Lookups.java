@@ -13,6 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,13 +51,13 @@ final class Lookups {
 
   /** Reads the initiator's system tables. See {@link Row#fetch}. */
   List<Row> load(String from, String... columns) throws SQLException {
-    return run(true, LOAD_LIMIT, statement -> Row.fetch(statement, List.of(columns), from));
+    return run(() -> true, LOAD_LIMIT, statement -> Row.fetch(statement, List.of(columns), from));
   }
 
   /** The first column of a statement that cannot stand in a subquery, such as an EXPLAIN. */
   List<String> lines(Duration limit, String sql) throws SQLException {
     return run(
-        true,
+        () -> true,
         limit.plus(GRACE),
         statement -> {
           List<String> lines = new ArrayList<>();
@@ -70,9 +71,10 @@ final class Lookups {
   }
 
   /** Reads from the shards. A query that fails here is killed, in case it still runs there. */
-  List<Row> check(Duration limit, String from, String... columns) throws SQLException {
+  List<Row> check(BooleanSupplier urgent, Duration limit, String from, String... columns)
+      throws SQLException {
     return run(
-        false,
+        urgent,
         limit.plus(GRACE),
         statement -> {
           checking.add(statement);
@@ -93,7 +95,8 @@ final class Lookups {
     List<T> on(Statement statement) throws SQLException;
   }
 
-  private <T> List<T> run(boolean urgent, Duration limit, Query<T> query) throws SQLException {
+  private <T> List<T> run(BooleanSupplier urgent, Duration limit, Query<T> query)
+      throws SQLException {
     ConnectionSource current = source;
     if (current == null) {
       throw new RejectedExecutionException("every connection has been closed");

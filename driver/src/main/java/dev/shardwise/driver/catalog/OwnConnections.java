@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,7 +25,7 @@ final class OwnConnections implements ConnectionSource {
   }
 
   @Override
-  public <T> T use(boolean urgent, Work<T> work) throws SQLException {
+  public <T> T use(BooleanSupplier urgent, Work<T> work) throws SQLException {
     Connection connection = idle.pollFirst();
     if (connection == null) {
       connection = address.connect();

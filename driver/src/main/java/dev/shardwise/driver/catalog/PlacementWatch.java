@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,8 @@ final class PlacementWatch {
   private static final long SHORTEST_PAUSE = TimeUnit.SECONDS.toNanos(1);
   private static final long RETRY = TimeUnit.SECONDS.toNanos(5);
   private static final long DISUSED = TimeUnit.MINUTES.toNanos(30);
+
+  private static final long QUICK_ROWS = 1_000_000;
 
   /** A user who cannot choose a replica may not reach the same one twice. */
   private static final int MOST_IDLE_STEPS = 8;
@@ -65,6 +68,9 @@ final class PlacementWatch {
 
   /** Held during a step, which may outlast the workers that it was started on. */
   private final Object stepping = new Object();
+
+  /** The statements that wait for {@link #again}, and may hold the last connections of a pool. */
+  private final AtomicInteger waiting = new AtomicInteger();
 
   private volatile State state = new State(Survey.NONE, PlacementProof.none(PENDING), null);
   private volatile long usedAt = System.nanoTime();
@@ -147,7 +153,14 @@ final class PlacementWatch {
       }
       CompletableFuture<State> awaited = ask();
       long askedAt = busySince;
-      return wait -> wait.on(awaited, askedAt);
+      return wait -> {
+        waiting.incrementAndGet();
+        try {
+          return wait.on(awaited, askedAt);
+        } finally {
+          waiting.decrementAndGet();
+        }
+      };
     }
   }
 
@@ -201,7 +214,7 @@ final class PlacementWatch {
       State before = state;
       try {
         advance();
-      } catch (SQLException | RuntimeException e) {
+      } catch (SQLException | RuntimeException | Error e) {
         failed(own, e);
       }
       afterStep(own, before);
@@ -211,9 +224,13 @@ final class PlacementWatch {
   private void advance() throws SQLException {
     ShardQueries queries = host.shardQueries();
     ServerVersion version = host.version();
+    queries.urgentWhen(() -> waiting.get() > 0);
     Survey survey = lister.list(state.survey(), queries, version);
     if (!survey.isSettled()) {
       survey = survey.with(withPublished(survey, queries));
+      // A statement cannot stop waiting while its connection is lent, so only for a short read.
+      boolean quick = survey.ledger().unreadRows() <= QUICK_ROWS;
+      queries.urgentWhen(() -> quick && waiting.get() > 0);
       survey = survey.with(reader.read(survey, lister.routes(), queries, version));
     }
     set(survey, null);
@@ -238,7 +255,7 @@ final class PlacementWatch {
     return ledger;
   }
 
-  private synchronized void failed(int own, Exception cause) {
+  private synchronized void failed(int own, Throwable cause) {
     if (own == generation) {
       LOG.debug("The check of {} failed", subject.table(), cause);
       set(state.survey(), "the check failed: " + CatalogException.summary(cause));
@@ -263,7 +280,7 @@ final class PlacementWatch {
             && idleSteps < MOST_IDLE_STEPS
             && System.nanoTime() - usedAt < DISUSED;
     if (!goesOn) {
-      begun.forEach(waiting -> waiting.complete(state));
+      begun.forEach(asked -> asked.complete(state));
       begun.clear();
       if (next == null || state.failure() != null) {
         rest(pauseAfter(found));
@@ -296,8 +313,7 @@ final class PlacementWatch {
             state.survey(),
             state.proof(),
             Objects.requireNonNullElse(state.failure(), "the check was stopped"));
-    Stream.concat(begun.stream(), Stream.ofNullable(next))
-        .forEach(waiting -> waiting.complete(last));
+    Stream.concat(begun.stream(), Stream.ofNullable(next)).forEach(asked -> asked.complete(last));
     begun.clear();
     next = null;
   }

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /** Runs queries that reach the shards: whole or not at all, at low priority, within a budget. */
@@ -16,11 +17,17 @@ final class ShardQueries {
   private final Lookups lookups;
   private final Duration limit;
   private LookupSettings settings;
+  private BooleanSupplier urgent = () -> false;
 
   ShardQueries(Lookups lookups, ServerInfo server, Duration limit) {
     this.lookups = lookups;
     this.limit = limit;
     this.settings = server.settings();
+  }
+
+  /** When the next queries may take the connection of a statement that waits, if none is free. */
+  void urgentWhen(BooleanSupplier test) {
+    urgent = test;
   }
 
   LookupSettings settings() {
@@ -74,7 +81,8 @@ final class ShardQueries {
               .formatted(obstacle.get()));
     }
     try {
-      return lookups.check(limit, "(" + select + ")" + settings.forCheck(limit, more), columns);
+      return lookups.check(
+          urgent, limit, "(" + select + ")" + settings.forCheck(limit, more), columns);
     } catch (SQLException e) {
       boolean constrained =
           ErrorCodes.of(e) == ErrorCodes.SETTING_CONSTRAINT_VIOLATION

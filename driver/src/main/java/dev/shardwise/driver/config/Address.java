@@ -41,6 +41,9 @@ public final class Address {
           "session_timeout",
           "query_id",
           "jdbc_query_id_generator",
+          // One connection's limits must not fail the look-ups of all that share its catalog.
+          "max_execution_time",
+          "max_memory_usage",
           QUERY_CACHE);
 
   /** These label, pace or limit a query. They change neither its rows, nor rights, nor a plan. */
@@ -48,8 +51,8 @@ public final class Address {
       Pattern.compile(
           "log_(comment|quer\\w+|formatted_queries|profile_events|processors_profiles)|send_logs_level"
               + "|client_name|product_name|ApplicationName|quota_key|workload|priority|os_thread_priority"
-              + "|max_(threads|insert_threads|block_size|memory_usage|execution_time|bytes_before_external_\\w+)"
-              + "|(socket|connect|connection|connection_request)_timeout|connection_ttl|max_open_connections"
+              + "|max_(threads|insert_threads|block_size|bytes_before_external_\\w+)"
+              + "|(socket|connect|connection|connection_request|send|receive)_timeout|connection_ttl|max_open_connections"
               + "|compress|decompress|async_insert|wait_for_async_insert");
 
   /** Properties whose value is itself a list of {@code key=value}. */

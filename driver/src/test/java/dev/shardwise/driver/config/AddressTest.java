@@ -148,6 +148,23 @@ class AddressTest {
         Proxy.newProxyInstance(AddressTest.class.getClassLoader(), new Class<?>[] {type}, handler));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "clickhouse_setting_log_comment=a, true",
+    "clickhouse_setting_max_memory_usage=1000&socket_timeout=5, true",
+    "custom_settings=max_threads=2, true",
+    "clickhouse_setting_role=auditor, false",
+    "clickhouse_setting_SQL_tenant=7, false",
+    "clickhouse_setting_session_timezone=UTC, false",
+    "'custom_settings=max_threads=2,final=1', false"
+  })
+  void onlySettingsThatChangeNeitherRowsNorRightsShareACatalog(String parameters, boolean shares)
+      throws SQLException {
+    String url = "jdbc:shardwise:clickhouse://host:8123/db";
+
+    assertThat(keyOf(url + "?" + parameters).equals(keyOf(url))).isEqualTo(shares);
+  }
+
   private static Object keyOf(String url) throws SQLException {
     return Address.of(url, null).serverAndUser();
   }

@@ -12,6 +12,7 @@ import dev.shardwise.it.Fixture;
 import dev.shardwise.rewriter.Strategy;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Map;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
@@ -57,6 +58,23 @@ class DataSourceIT {
             });
       }
       eventually("all is given back", () -> pool.getHikariPoolMXBean().getActiveConnections() == 0);
+    }
+  }
+
+  @Test
+  void aCheckJustBeforeAStatementUsesItsConnectionIfThePoolHasNoOther() throws Exception {
+    String union = Jdbc.JOIN + " HAVING 0 UNION ALL " + Jdbc.JOIN;
+    try (HikariDataSource pool = Fixture.pool(Fixture.plainUrl("school"));
+        ShardwiseDataSource source = new ShardwiseDataSource(pool, PATIENT);
+        Connection connection = source.getConnection();
+        Statement statement = connection.createStatement()) {
+      assertThat(connection.nativeSQL(union)).contains("score_l").doesNotContain("throwIf");
+      try (Connection last = pool.getConnection()) {
+        assertThat(last.isClosed()).isFalse();
+
+        assertThat(value(statement.executeQuery(union))).isEqualTo(Jdbc.JOIN_COUNT);
+        assertThat(Jdbc.warnings(statement)).hasSize(2).allMatch(one -> one.contains(": colocate"));
+      }
     }
   }
 

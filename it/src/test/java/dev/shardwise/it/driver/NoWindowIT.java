@@ -33,6 +33,7 @@ import org.junit.jupiter.api.Timeout;
  * afterwards get the answers of one node. Each round has new tables, and a seed of its own.
  */
 class NoWindowIT {
+  private static final List<Misplacement> WAYS = List.of(Misplacement.values());
   private static final int THREADS = 4;
   private static final int QUERIES_A_ROUND = 8;
 
@@ -64,7 +65,7 @@ class NoWindowIT {
   @Test
   @Timeout(600)
   void eachWayOnce() throws Exception {
-    run(1, Misplacement.values().length);
+    run(1, WAYS.size());
   }
 
   @Test
@@ -91,7 +92,7 @@ class NoWindowIT {
 
   private void round(long seed) throws Exception {
     SplittableRandom dice = new SplittableRandom(seed);
-    Misplacement way = Misplacement.values()[Math.floorMod(seed, Misplacement.values().length)];
+    Misplacement way = WAYS.get(Math.floorMod(seed, WAYS.size()));
     Pair pair = tables(way.cluster());
     boolean left = dice.nextBoolean();
     String table = left ? pair.left() : pair.right();

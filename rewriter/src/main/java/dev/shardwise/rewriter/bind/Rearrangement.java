@@ -152,13 +152,17 @@ final class Rearrangement {
   }
 
   /**
-   * The new analyzer refuses a subquery and an expression with one alias, as in {@code sum(score)
-   * AS score FROM score}. The old one has each shard take the name of a CTE for its definition.
+   * The new analyzer refuses a subquery, or a first table, and an expression with one alias, as in
+   * {@code sum(score) AS score FROM score}. The old one has each shard take the name of a CTE for
+   * its definition.
    */
   private boolean isTaken(String alias, Input input, Standing standing) {
     boolean wrapped = standing instanceof Standing.Wrapped;
     boolean bareCte = input.relation() instanceof Relation.Cte && alias.equals(input.tableName());
-    if (wrapped && (before.rules().tree() ? before.isAlias(alias) : bareCte)) {
+    boolean firstGetsAlias = input.index() == 0 && input.source().alias() == null;
+    if (before.rules().tree()
+        ? (wrapped || firstGetsAlias) && before.isAlias(alias)
+        : wrapped && bareCte) {
       return true;
     }
     Predicate<Input> rival =

@@ -129,7 +129,7 @@ public final class PlacementEvidence {
         return null;
       }
     }
-    Map<Pipeline, Evidence.Guard> guards = new IdentityHashMap<>();
+    IdentityHashMap<Pipeline, Evidence.Guard> guards = new IdentityHashMap<>();
     for (Colocations select : selects) {
       Evidence.Guard guard = guard(select);
       if (guard == null) {

@@ -7,7 +7,6 @@ import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.TableName;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -15,13 +14,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a plan makes sure of the placements that it assumes.
  *
- * @param guards by identity, for each SELECT that proves them on the shards
+ * @param guards for each SELECT that proves them on the shards
  * @param sorted the outermost SELECT, if it must get an ORDER BY to hold back its rows until every
  *     shard has passed its guard
  * @param checkedFirst the tables that whoever sends the statement must check first
  */
 public record Evidence(
-    Map<Pipeline, Guard> guards, @Nullable Pipeline sorted, Set<TableName> checkedFirst) {
+    IdentityHashMap<Pipeline, Guard> guards,
+    @Nullable Pipeline sorted,
+    Set<TableName> checkedFirst) {
 
   public static final Evidence NONE = checkingFirst(Set.of());
 
