@@ -5,6 +5,7 @@ import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Placement;
+import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.Presence;
 import dev.shardwise.rewriter.catalog.ServerVersion;
 import dev.shardwise.rewriter.catalog.Table;
@@ -25,6 +26,7 @@ public final class TestCatalog implements Catalog {
   final Map<String, Placement> placements = new HashMap<>();
   final List<String> placementsAsked = new ArrayList<>();
   final Map<String, Presence> presences = new HashMap<>();
+  boolean proves;
   ServerVersion version = ServerVersion.TESTED;
 
   private final Map<TableName, Table> tables = new LinkedHashMap<>();
@@ -130,6 +132,22 @@ public final class TestCatalog implements Catalog {
                 "areSame", "(x, y) -> x = y",
                 "looksUp", "x -> (SELECT max(id) FROM db.score WHERE course = x)")
             .get(name));
+  }
+
+  @Override
+  public boolean provesPlacement() {
+    return proves;
+  }
+
+  /**
+   * {@code imported} is partitioned by {@code origin}, and no check reaches each of {@code fee}.
+   */
+  @Override
+  public PlacementProof proof(Table distributed) {
+    String name = distributed.name().table();
+    List<String> partitions = name.equals("imported") ? List.of("origin") : List.of();
+    return new PlacementProof(
+        placement(distributed), "TEST", "NEW", partitions, !name.equals("fee"), true, 0);
   }
 
   @Override

@@ -98,6 +98,16 @@ final class Examiner implements AutoCloseable {
         .anyMatch(fault -> !Joins.anyIn(fault.example().sql()));
   }
 
+  /** The text that the driver would send. */
+  String sent(Generated query) throws SQLException {
+    return connection(driverUrl(query, false)).nativeSQL(query.sql());
+  }
+
+  /** Runs a text on the cluster without Shardwise, under the query's settings. */
+  QueryResult unplanned(Generated query, String sql) throws SQLException {
+    return Answers.of(connection("jdbc:" + url("school", query, List.of())), sql, List.of());
+  }
+
   private String driverUrl(Generated query, boolean forced) {
     String url = "jdbc:shardwise:" + url("school", query, List.of()) + "&" + Annex.AWAIT_PLACEMENT;
     // The tables stand still, and there is a catalog for each set of settings.
