@@ -39,6 +39,8 @@ class EvidenceTest {
           check          | SELECT count() FROM JOINED WHERE shardNum() = 1
           check          | SELECT count() FROM JOINED SETTINGS optimize_skip_unused_shards = 1
           check          | SELECT count() FROM JOINED JOIN course k ON k.course = s.cls SETTINGS enable_analyzer = 0
+          check          | SELECT name FROM JOINED SETTINGS max_rows_to_sort = 15
+          check          | SELECT count() FROM JOINED SETTINGS set_overflow_mode = 'break'
           check          | SELECT count() FROM student JOIN locker USING id
           check          | SELECT cust FROM orders o JOIN customer c USING cust
           check          | INSERT INTO shortlist SELECT count() FROM JOINED

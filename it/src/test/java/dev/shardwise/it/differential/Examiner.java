@@ -127,6 +127,11 @@ final class Examiner implements AutoCloseable {
       return List.of();
     } catch (SQLException refused) {
       String message = String.valueOf(refused.getMessage());
+      if (message.contains("The catalog could not be read")) {
+        // A setting breaks the look-ups, which the driver reports. A fault of the planner is no
+        // doubt.
+        return List.of(message);
+      }
       return message.startsWith("Shardwise refuses the statement in strict mode")
           ? Stream.of(message.split("\n  ", -1)).skip(1).toList()
           : List.of();

@@ -5,6 +5,7 @@ import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.catalog.IdentityTests;
 import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.dialect.Setting;
 import dev.shardwise.rewriter.distribute.Colocation;
 import dev.shardwise.rewriter.distribute.Context;
 import dev.shardwise.rewriter.distribute.Shards;
@@ -140,9 +141,15 @@ public final class PlacementEvidence {
     return new Evidence(guards, sorted, Set.of());
   }
 
-  /** After a window on the initiator, the old analyzer does not compute the key. */
-  private static boolean maySort(BoundSelect select) {
-    return !select.has(Feature.ORDER_BY) && !select.calls(Scalar.Nature.WINDOW);
+  /**
+   * A limit on sorting could cut the result. After a window on the initiator, the old analyzer does
+   * not compute the key.
+   */
+  private boolean maySort(BoundSelect select) {
+    return !select.has(Feature.ORDER_BY)
+        && !select.calls(Scalar.Nature.WINDOW)
+        && !context.settings().mayBeOn(Setting.MAX_ROWS_TO_SORT)
+        && !context.settings().mayBeOn(Setting.MAX_BYTES_TO_SORT);
   }
 
   private boolean awaitsEveryGuard(@Nullable Pipeline sorted) {

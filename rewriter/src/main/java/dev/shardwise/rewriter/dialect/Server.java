@@ -220,6 +220,11 @@ public final class Server {
   public boolean runsGuards() {
     return !turnsInsIntoJoins()
         && Stream.of(
+                Setting.SET_OVERFLOW_MODE,
+                Setting.READ_OVERFLOW_MODE,
+                Setting.READ_OVERFLOW_MODE_LEAF)
+            .noneMatch(mode -> settings.mayBe(mode, "break"))
+        && Stream.of(
                 Setting.OPTIMIZE_SKIP_UNUSED_SHARDS,
                 Setting.SKIP_UNAVAILABLE_SHARDS,
                 Setting.USE_QUERY_CACHE,
