@@ -300,7 +300,7 @@ final class PlacementWatch {
     }
     boolean quiet = !found && state.proof().isWhole();
     boolean many = state.survey().arrivals() > LedgerSql.MOST_ROWS_OF_A_PART / 2;
-    long wanted = many ? SHORTEST_PAUSE : Math.max(SHORTEST_PAUSE, 2 * pause);
+    long wanted = many ? SHORTEST_PAUSE : Math.max(RETRY, 2 * pause);
     return Math.min(wanted, quiet ? longest : Math.min(longest, RETRY));
   }
 

@@ -95,6 +95,8 @@ final class Race implements AutoCloseable {
           nanos.add(System.nanoTime() - start);
         } else {
           countedId = ShardedCluster.queryId(statement);
+          // The timed connection has other settings, and so a catalog and checks of its own.
+          timing.get(contender).nativeSQL(sql);
         }
         fault = result.differenceFrom(expected).map(Outcome.Wrong::new).orElse(null);
       } catch (SQLException e) {
