@@ -37,9 +37,13 @@ final class Failures {
 
   private Failures() {}
 
+  /**
+   * A message names the call that threw, unless the vendor driver could not read it, as in 0.9.1.
+   */
   static boolean isFailedProof(SQLException error) {
+    String message = String.valueOf(error.getMessage());
     return ErrorCodes.of(error) == THROW_IF
-        && String.valueOf(error.getMessage()).contains(LedgerSql.NOT_PROVEN);
+        && (message.contains(LedgerSql.NOT_PROVEN) || !message.contains("throwIf"));
   }
 
   static boolean mayBeFromGuard(SQLException error) {

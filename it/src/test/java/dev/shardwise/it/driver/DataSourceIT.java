@@ -68,7 +68,9 @@ class DataSourceIT {
         ShardwiseDataSource source = new ShardwiseDataSource(pool, PATIENT);
         Connection connection = source.getConnection();
         Statement statement = connection.createStatement()) {
-      assertThat(connection.nativeSQL(union)).contains("score_l").doesNotContain("throwIf");
+      assertThat(Jdbc.explain(connection, union).get(0).get("sql"))
+          .contains("score_l")
+          .doesNotContain("throwIf");
       try (Connection last = pool.getConnection()) {
         assertThat(last.isClosed()).isFalse();
 
