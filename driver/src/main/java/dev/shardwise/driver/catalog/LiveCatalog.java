@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -140,7 +141,7 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
    * table has no parts that a check could tell apart.
    */
   public SortedMap<String, Long> misplacedPartitions(Table distributed) throws SQLException {
-    return survey(distributed).map(Survey::misplacedRows).orElseGet(TreeMap::new);
+    return survey(distributed, view().proofs()).map(Survey::misplacedRows).orElseGet(TreeMap::new);
   }
 
   /**
@@ -173,7 +174,7 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
   public Optional<String> publish(Table distributed) throws SQLException {
     TableName store = Objects.requireNonNull(published, "shardwise.published is not set");
     Proofs proofs = view().proofs();
-    Optional<Survey> survey = survey(distributed);
+    Optional<Survey> survey = survey(distributed, proofs);
     if (survey.isEmpty()) {
       return Optional.of(proofs.proof(distributed).placement().detail());
     }
@@ -190,12 +191,17 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
 
   /** By parts where every replica can be reached so, which reads each row only once. */
   private List<ShardRows> count(Table distributed, Engine.Distributed engine) throws SQLException {
-    Survey survey = survey(distributed).filter(Survey::everyReplica).orElse(null);
+    Proofs proofs = view().proofs();
+    if (mayHaveProof(distributed, proofs)) {
+      // The counts are of now, however lately this catalog has checked the table.
+      proofs.checkAgain(Set.of(distributed.name()), state -> true);
+    }
+    Survey survey = survey(distributed, proofs).filter(Survey::everyReplica).orElse(null);
     if (survey == null) {
       return view().placementCheck(distributed, engine).count(shared.shardQueries());
     }
     Map<Integer, Map<String, Long>> misplaced = survey.current().misplacedRows();
-    ProofSubject subject = view().proofs().watch(distributed).subject();
+    ProofSubject subject = proofs.watch(distributed).subject();
     List<ShardRows> counts = new ArrayList<>();
     for (PartQueries.Answer node :
         new PartQueries(subject, shared.shardQueries(), version(), Map.of()).rows()) {
@@ -211,11 +217,8 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
   }
 
   /** Empty for a table that can have no proof. */
-  private Optional<Survey> survey(Table distributed) throws SQLException {
-    Proofs proofs = view().proofs();
-    if (proofs.obstacle(distributed) != null
-        || !SqlText.of(Objects.requireNonNull(engineOf(distributed).shardingKey()))
-            .isDeterministic()) {
+  private static Optional<Survey> survey(Table distributed, Proofs proofs) throws SQLException {
+    if (!mayHaveProof(distributed, proofs)) {
       return Optional.empty();
     }
     PlacementWatch.State state = proofs.state(distributed);
@@ -224,6 +227,12 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
           Objects.requireNonNullElse(state.failure(), "a replica could not be reached twice"));
     }
     return Optional.of(state.survey()).filter(survey -> survey.obstacle() == null);
+  }
+
+  private static boolean mayHaveProof(Table distributed, Proofs proofs) {
+    return proofs.obstacle(distributed) == null
+        && SqlText.of(Objects.requireNonNull(engineOf(distributed).shardingKey()))
+            .isDeterministic();
   }
 
   private static Engine.Distributed engineOf(Table table) {

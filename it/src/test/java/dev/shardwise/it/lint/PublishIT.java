@@ -4,14 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.shardwise.driver.catalog.LiveCatalog;
+import dev.shardwise.driver.catalog.ShardRows;
 import dev.shardwise.it.Fixture;
 import dev.shardwise.it.planner.Annex;
+import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.testkit.QueryResult;
 import dev.shardwise.testkit.ShardedCluster;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Properties;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -100,6 +105,19 @@ class PublishIT {
             "CREATE OR REPLACE TABLE fleet.a_l ENGINE = MergeTree PARTITION BY p ORDER BY id AS SELECT if(id = 1, 0, id) AS id, p FROM fleet.a_l");
 
     assertThat(count()).isEqualTo("20002");
+  }
+
+  @Test
+  void aToolThatCountsTwiceSeesARowThatWasMisplacedInBetween() throws SQLException {
+    try (LiveCatalog catalog = LiveCatalog.open(Fixture.url(), new Properties())) {
+      Table table = catalog.table(new TableName("fleet", "a")).orElseThrow();
+      assertThat(catalog.shardRows(table)).extracting(ShardRows::misplaced).containsOnly(0L);
+      CLUSTER.node(2).execute("INSERT INTO fleet.a_l VALUES (0, 2024)");
+
+      assertThat(catalog.shardRows(table))
+          .extracting(ShardRows::misplaced)
+          .containsExactly(0L, 1L, 0L, 0L);
+    }
   }
 
   private Cli.Run verify(String... flags) {
