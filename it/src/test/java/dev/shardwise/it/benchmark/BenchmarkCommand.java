@@ -29,8 +29,11 @@ public final class BenchmarkCommand implements Callable<Integer> {
   enum Part {
     WORKLOAD,
     VARIANTS,
+    ANALYTICS,
+    SPELLINGS,
     PROOF,
     TPCH,
+    TPCDS,
     GROWTH,
     CASES
   }
@@ -41,7 +44,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "PART",
-      description = "workload, variants, proof, tpch, growth or cases. Default: all.")
+      description = "workload, variants, analytics, spellings, proof, tpch, tpcds, growth or cases. Default: all.")
   Set<Part> parts = EnumSet.allOf(Part.class);
 
   @Option(names = "--scale", description = "Multiplies the rows of every table. Default: 1.")
@@ -101,7 +104,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
         cluster.node(1).value("SELECT version()"),
         Runtime.getRuntime().availableProcessors(),
         scale);
-    if (Stream.of(Part.WORKLOAD, Part.VARIANTS, Part.PROOF).anyMatch(parts::contains)) {
+    if (Stream.of(Part.WORKLOAD, Part.VARIANTS, Part.ANALYTICS, Part.SPELLINGS, Part.PROOF).anyMatch(parts::contains)) {
       DataSet.load(cluster, Workload.DATABASE, scale);
     }
     if (parts.contains(Part.WORKLOAD)) {
@@ -115,10 +118,20 @@ public final class BenchmarkCommand implements Callable<Integer> {
       Scores scores = Workload.run(cluster, "variants.txt", Duration.ofMillis(800));
       report("Variants", scores, scores.summary());
     }
-    if (parts.contains(Part.TPCH)) {
-      DataSet.load(cluster, TpcH.DATABASE, scale);
-      Scores scores = TpcH.run(cluster, Duration.ofMillis(400));
-      report("TPC-H", scores, scores.summary());
+    if (parts.contains(Part.ANALYTICS)) {
+      Scores scores = Workload.run(cluster, "analytics.txt", Duration.ofMillis(1200));
+      report("Analytics", scores, scores.summary());
+    }
+    if (parts.contains(Part.SPELLINGS)) {
+      Scores scores = Workload.run(cluster, "spellings.txt", Duration.ofMillis(600));
+      report("Spellings", scores, scores.summary());
+    }
+    for (Tpc tpc : Tpc.values()) {
+      if (parts.contains(tpc == Tpc.H ? Part.TPCH : Part.TPCDS)) {
+        tpc.load(cluster, scale);
+        Scores scores = tpc.run(cluster, Duration.ofMillis(400));
+        report(tpc.title(), scores, scores.summary());
+      }
     }
     // Last, as it adds rows to the shop.
     if (parts.contains(Part.PROOF)) {

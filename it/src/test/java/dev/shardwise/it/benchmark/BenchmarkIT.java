@@ -27,13 +27,14 @@ class BenchmarkIT {
   @AfterAll
   static void dropData() {
     CLUSTER.executeOnEveryNode(
-        "DROP DATABASE IF EXISTS shop; DROP DATABASE IF EXISTS tpch; DROP DATABASE IF EXISTS tpch_truth");
+        "DROP DATABASE IF EXISTS shop");
+    Tpc.H.drop(CLUSTER);
   }
 
   @TestFactory
   Stream<DynamicTest> theWorkloadGetsTheAnswersOfItsHandTunedText() throws IOException {
     DataSet.load(CLUSTER, Workload.DATABASE, 0.005);
-    return Stream.of("cases.txt", "variants.txt")
+    return Stream.of("cases.txt", "variants.txt", "analytics.txt", "spellings.txt")
         .flatMap(file -> Case.read("benchmark/" + file).stream())
         .map(
             given ->
@@ -44,16 +45,10 @@ class BenchmarkIT {
 
   @TestFactory
   Stream<DynamicTest> tpcHGetsTheAnswersOfOneNode() throws IOException {
-    DataSet.load(CLUSTER, TpcH.DATABASE, 0.03);
-    assertThat(TpcH.queries()).hasSize(20);
-    return TpcH.queries().entrySet().stream()
-        .map(
-            query ->
-                dynamicTest(
-                    query.getKey(),
-                    () ->
-                        assertAgrees(
-                            TpcH.DATABASE, query.getValue(), "tpch_truth", query.getValue())));
+    Tpc.H.load(CLUSTER, 0.05);
+    assertThat(Tpc.H.queries()).hasSize(22);
+    return Tpc.H.queries().entrySet().stream()
+        .map(query -> dynamicTest(query.getKey(), () -> assertAgrees("tpch", query.getValue(), "tpch_truth", query.getValue())));
   }
 
   private static void assertAgrees(String database, String sql, String reference, String rightSql)

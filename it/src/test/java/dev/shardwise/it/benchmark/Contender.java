@@ -10,7 +10,8 @@ enum Contender {
   PLAIN("plain driver", ""),
   ALLOW("distributed_product_mode='allow'", "distributed_product_mode=allow"),
   LOCAL("distributed_product_mode='local'", "distributed_product_mode=local"),
-  GLOBAL("prefer_global_in_and_join=1", "prefer_global_in_and_join=1");
+  GLOBAL("prefer_global_in_and_join=1", "prefer_global_in_and_join=1"),
+  ONE_NODE("one node", "");
 
   /** A query past either limit counts as failed, so that one bad plan cannot stall the run. */
   static final int LIMIT_SECONDS = 15;
@@ -29,6 +30,11 @@ enum Contender {
     return label;
   }
 
+  /** One node reads a copy that is not sharded. */
+  String database(String sharded) {
+    return this == ONE_NODE ? sharded + "_truth" : sharded;
+  }
+
   String url(Node node, String database) {
     String limits =
         "?clickhouse_setting_max_execution_time=%d&clickhouse_setting_max_memory_usage=%d"
@@ -36,7 +42,7 @@ enum Contender {
     if (this == SHARDWISE) {
       return node.url(database) + limits + "&" + Annex.AWAIT_PLACEMENT;
     }
-    return node.plainUrl(database)
+    return node.plainUrl(database(database))
         + limits
         + (setting.isEmpty() ? "" : "&clickhouse_setting_" + setting);
   }

@@ -23,6 +23,10 @@ final class DataSet {
             SCALED
                 .matcher(resource(database + "-first-node.sql"))
                 .replaceAll(n -> "" + Math.max(4, Math.round(Long.parseLong(n.group(1)) * scale))));
+    merge(cluster, database);
+  }
+
+  static void merge(ShardedCluster cluster, String database) {
     String inParts =
         "SELECT table FROM system.parts WHERE active AND database = '%s' GROUP BY table HAVING count() > 1";
     for (var node : cluster.nodes()) {

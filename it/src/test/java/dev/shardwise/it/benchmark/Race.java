@@ -33,12 +33,12 @@ final class Race implements AutoCloseable {
   /**
    * @param enough a contender whose timed runs of a query have taken this long may stop
    */
-  Race(ShardedCluster cluster, String database, List<Contender> contenders, Duration enough)
+  Race(ShardedCluster cluster, Function<Contender, String> urls, List<Contender> contenders, Duration enough)
       throws SQLException {
     this.cluster = cluster;
     this.enough = enough;
     for (Contender contender : contenders) {
-      String url = contender.url(cluster.node(1), database);
+      String url = urls.apply(contender);
       timing.put(contender, DriverManager.getConnection(url));
       counting.put(contender, DriverManager.getConnection(url + "&" + Fixture.COUNT_EVERY_SHARD));
     }

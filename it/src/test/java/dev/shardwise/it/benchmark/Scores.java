@@ -16,6 +16,7 @@ final class Scores {
 
   private final List<Contender> contenders;
   private final Map<String, Map<Contender, Outcome>> byQuery = new LinkedHashMap<>();
+  private final List<String> leftOut = new ArrayList<>();
 
   Scores(List<Contender> contenders) {
     this.contenders = contenders;
@@ -23,6 +24,11 @@ final class Scores {
 
   void add(String query, Map<Contender, Outcome> outcomes) {
     byQuery.put(query, outcomes);
+  }
+
+  /** For a query that one node cannot run. */
+  void leaveOut(String query, Outcome.Failed failure) {
+    leftOut.add(query + " (" + cell(failure) + ")");
   }
 
   List<Contender> contenders() {
@@ -78,7 +84,7 @@ final class Scores {
   String summary() {
     MarkdownTable table =
         new MarkdownTable(
-            List.of("Through", "Ran", "Right", "Time over Shardwise's", "Lowest", "Highest"));
+            List.of("Through", "Ran", "Right", "Time over Shardwise's", "Lowest", "Highest", "In all"));
     for (Contender contender : contenders) {
       List<Outcome> outcomes = byQuery.values().stream().map(all -> all.get(contender)).toList();
       long ran = outcomes.stream().filter(outcome -> !(outcome instanceof Outcome.Failed)).count();
@@ -91,9 +97,11 @@ final class Scores {
               right + " of " + outcomes.size(),
               times(timeRatio(contender)),
               times(ratios.stream().mapToDouble(Double::doubleValue).min()),
-              times(ratios.stream().mapToDouble(Double::doubleValue).max())));
+              times(ratios.stream().mapToDouble(Double::doubleValue).max()),
+              String.format(Locale.ROOT, "%.1f s", outcomes.stream().mapToDouble(one -> one instanceof Right timed ? timed.millis() : 0).sum() / 1000)));
     }
-    return "Geometric mean, over the queries that both got right.\n\n" + table;
+    return "Geometric mean, over the queries that both got right. The sum is over those that each got right.\n\n" + table
+        + (leftOut.isEmpty() ? "" : "\nOne node cannot run " + String.join(", ", leftOut) + ".\n");
   }
 
   static String cell(Outcome outcome) {
