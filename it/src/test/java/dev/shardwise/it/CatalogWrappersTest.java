@@ -32,7 +32,7 @@ class CatalogWrappersTest {
       })
   void aToolPassesOnAllButThoseAboutProofs(Class<?> wrapper) {
     assertThat(inherited(wrapper))
-        .containsExactlyInAnyOrder("provesPlacement", "proof", "identityTests");
+        .containsExactlyInAnyOrder("provesPlacement", "proof", "identityTests", "viewTest");
   }
 
   private static Stream<String> inherited(Class<?> wrapper) {

@@ -17,7 +17,8 @@ import java.util.Set;
  * @param disabled rules that are switched off; each must be {@link Rule#optional}
  * @param smallTableRows no optimisation is spent on a table with fewer rows. With 0, every
  *     optimisation is applied wherever it is right, whatever the sizes.
- * @param maxBroadcastRows a broadcast estimated above this gets {@link Rule#LARGE_BROADCAST}
+ * @param maxBroadcastRows a broadcast estimated above this gets {@link Rule#LARGE_BROADCAST}, and a
+ *     gather {@link Rule#LARGE_GATHER}
  */
 public record Options(
     Colocate colocate,
@@ -106,12 +107,34 @@ public record Options(
         maxBroadcastRows);
   }
 
-  /** With every rule off that is about speed alone, but the limit on broadcasts, which guards. */
+  /** With every rule off that is about speed alone, but the limits on size, which guard. */
   public Options withoutOptimisations() {
     Set<Rule> all = new HashSet<>(disabled);
     Arrays.stream(Rule.values())
-        .filter(rule -> rule.optional() && rule != Rule.LARGE_BROADCAST)
+        .filter(
+            rule -> rule.optional() && rule != Rule.LARGE_BROADCAST && rule != Rule.LARGE_GATHER)
         .forEach(all::add);
+    return withDisabled(all);
+  }
+
+  /**
+   * For a tool that writes plans into source files. The rules that are left out pay at today's
+   * sizes only, and recast a query so far that its author would not know it again.
+   */
+  public Options withoutRecasting() {
+    Set<Rule> all = new HashSet<>(disabled);
+    all.addAll(
+        List.of(
+            Rule.JOIN_ORDER,
+            Rule.MIRROR_RIGHT_JOIN,
+            Rule.COLOCATE_SUBQUERY,
+            Rule.CARRY_FILTER,
+            Rule.FILTER_SUBQUERY,
+            Rule.MERGE_SUBQUERY,
+            Rule.FACTOR_OR,
+            Rule.DECORRELATE,
+            Rule.AGGREGATE_EARLY,
+            Rule.LIMIT_EARLY));
     return withDisabled(all);
   }
 

@@ -36,7 +36,20 @@ public enum Rule {
   PER_SHARD_INSERT(Severity.WARNING, false, "An INSERT ... SELECT runs on each shard alone"),
   UNSAFE_SETTING(Severity.WARNING, false, "A setting makes the shards get the statement wrong"),
   LOCAL_DICTIONARY(Severity.WARNING, false, "A joined dictionary holds only one shard's rows"),
-  FINAL_ACROSS_SHARDS(Severity.WARNING, false, "FINAL cannot merge versions on different shards");
+  FINAL_ACROSS_SHARDS(Severity.WARNING, false, "FINAL cannot merge versions on different shards"),
+  LARGE_GATHER(Severity.WARNING, true, "A very large table is brought to the initiator"),
+  ESTIMATE(Severity.NONE, false, "What the plan is expected to cost, and the next best plan"),
+  JOIN_ORDER(Severity.INFO, true, "The joins that drop most rows come late"),
+  MIRROR_RIGHT_JOIN(Severity.INFO, true, "A RIGHT JOIN keeps the rows of the large table"),
+  COLOCATE_SUBQUERY(
+      Severity.INFO, true, "A subquery brings to the initiator what the shards could finish"),
+  CARRY_FILTER(Severity.INFO, true, "A filter on a join key is applied to one side only"),
+  FILTER_SUBQUERY(Severity.INFO, true, "A CTE or subquery computes rows that its reader drops"),
+  MERGE_SUBQUERY(Severity.INFO, true, "A subquery only hides a large table"),
+  FACTOR_OR(Severity.INFO, true, "A join key or a filter stands inside each branch of an OR"),
+  DECORRELATE(Severity.INFO, true, "A correlated subquery could be an IN or a JOIN"),
+  AGGREGATE_EARLY(Severity.INFO, true, "Rows are joined one by one, only to be added up"),
+  LIMIT_EARLY(Severity.INFO, true, "Every row is joined, though only the first few are returned");
 
   private final Severity severity;
   private final boolean optional;

@@ -1,7 +1,10 @@
 package dev.shardwise.driver.catalog;
 
+import dev.shardwise.driver.ledger.LedgerSql;
+import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
+import dev.shardwise.rewriter.catalog.ColumnSample;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.IdentityTests;
 import dev.shardwise.rewriter.catalog.Placement;
@@ -16,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -179,6 +183,62 @@ public final class CatalogView implements Catalog {
         .map(own -> new PresenceCheck(own, cluster, cluster(cluster).orElse(null), way))
         .map(check -> shared.presence(check, stamp(table), forVerdicts))
         .orElse(Presence.UNKNOWN);
+  }
+
+  @Override
+  public Map<String, ColumnSample> sample(Table table, Set<String> columns) {
+    return sampled(table)
+        .map(sampled -> shared.estimates().sample(sampled, columns, forVerdicts))
+        .orElse(Map.of());
+  }
+
+  @Override
+  public OptionalLong rowsToRead(Table table, String condition) {
+    return sampled(table)
+        .map(sampled -> shared.estimates().rowsToRead(sampled, condition, forVerdicts))
+        .orElse(OptionalLong.empty());
+  }
+
+  @Override
+  public boolean mayCallCluster(String cluster) {
+    return !otherRoles && shared.mayCallCluster(cluster, forVerdicts);
+  }
+
+  @Override
+  public Optional<String> viewTest(Table view) {
+    return Optional.of(
+        "(SELECT %s FROM system.tables WHERE database = %s AND name = %s)"
+            .formatted(
+                LedgerSql.throwIf(
+                    "countIf(%s = %s) = 0"
+                        .formatted(Definition.VIEW_FINGERPRINT, fingerprint(view))),
+                SqlQuoting.string(view.name().database()),
+                SqlQuoting.string(view.name().table())));
+  }
+
+  /** The initiator's own rows stand for those of every shard. */
+  private Optional<SampledTable> sampled(Table table) {
+    Engine.Distributed sharded =
+        table.engine() instanceof Engine.Distributed engine ? engine : null;
+    Table stored = sharded == null ? table : table(sharded.local()).orElse(null);
+    if (stored == null
+        || !(stored.engine() instanceof Engine.Plain plain)
+        || !plain.name().endsWith("MergeTree")) {
+      return Optional.empty();
+    }
+    long rows = schema.localRows(stored.name(), forTables);
+    int shards =
+        sharded == null ? 1 : cluster(sharded.cluster()).map(one -> one.shards().size()).orElse(1);
+    String key = sharded == null ? null : sharded.shardingKey();
+    return rows <= 0
+        ? Optional.empty()
+        : Optional.of(
+            new SampledTable(
+                stored,
+                stamp(stored.name()),
+                rows,
+                shards,
+                key == null ? List.of() : List.copyOf(KeyStorage.namesIn(key))));
   }
 
   @Override

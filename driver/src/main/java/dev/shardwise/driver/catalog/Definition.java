@@ -40,6 +40,9 @@ record Definition(
   /** A hash of the name and engine in a row of {@code system.tables}, as SQL. */
   static final String FINGERPRINT = "cityHash64(database, name, engine_full)";
 
+  /** The same for a view, which has no engine clause. */
+  static final String VIEW_FINGERPRINT = "cityHash64(create_table_query)";
+
   private static final int NAMES_IN_A_QUERY = 200;
 
   /** Whether this is the table that a listing, started at that time, shows. */
@@ -73,7 +76,7 @@ record Definition(
               // A database that keeps no time of change gives 0.
               "database = 'system' OR (toUInt32(metadata_modification_time) > 0"
                   + " AND metadata_modification_time < now() - 1)",
-              FINGERPRINT);
+              "if(engine = 'View', " + VIEW_FINGERPRINT + ", " + FINGERPRINT + ")");
       List<Row> columnRows =
           lookups.load(
               "system.columns" + inDatabase + " AND " + Row.among("table", some) + settings,

@@ -7,6 +7,7 @@ import dev.shardwise.rewriter.Session;
 import dev.shardwise.rewriter.SqlText;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
+import dev.shardwise.rewriter.catalog.ColumnSample;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Placement;
 import dev.shardwise.rewriter.catalog.Presence;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.Set;
 import java.util.SortedMap;
@@ -306,6 +308,21 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
   @Override
   public Presence presence(TableName table, String cluster, @Nullable Table through) {
     return view().presence(table, cluster, through);
+  }
+
+  @Override
+  public Map<String, ColumnSample> sample(Table table, Set<String> columns) {
+    return view().sample(table, columns);
+  }
+
+  @Override
+  public OptionalLong rowsToRead(Table table, String condition) {
+    return view().rowsToRead(table, condition);
+  }
+
+  @Override
+  public boolean mayCallCluster(String cluster) {
+    return view().mayCallCluster(cluster);
   }
 
   @Override

@@ -56,6 +56,11 @@ final class Lookups {
 
   /** The first column of a statement that cannot stand in a subquery, such as an EXPLAIN. */
   List<String> lines(Duration limit, String sql) throws SQLException {
+    return column(limit, sql, 1);
+  }
+
+  /** Another of its columns, counted from 1. */
+  List<String> column(Duration limit, String sql, int column) throws SQLException {
     return run(
         () -> true,
         limit.plus(GRACE),
@@ -63,7 +68,7 @@ final class Lookups {
           List<String> lines = new ArrayList<>();
           try (ResultSet result = statement.executeQuery(sql + " " + Row.MARK)) {
             while (result.next()) {
-              lines.add(result.getString(1));
+              lines.add(result.getString(column));
             }
           }
           return lines;

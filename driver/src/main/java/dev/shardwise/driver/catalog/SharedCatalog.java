@@ -1,6 +1,7 @@
 package dev.shardwise.driver.catalog;
 
 import dev.shardwise.driver.config.CatalogLimits;
+import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.catalog.Placement;
 import dev.shardwise.rewriter.catalog.Presence;
 import dev.shardwise.rewriter.catalog.ServerVersion;
@@ -86,6 +87,8 @@ public final class SharedCatalog {
   private final Verdicts<Sought, Presence> presences;
   private final Verdicts<Counted, Optional<TableSize>> sizes;
   private final Verdicts<TableName, ViewAccess> accesses;
+  private final Verdicts<String, Boolean> clusterGrants;
+  private final Estimates estimates;
   private volatile long suspendedAt = System.nanoTime();
 
   public SharedCatalog(CatalogLimits limits) {
@@ -118,6 +121,8 @@ public final class SharedCatalog {
             limits.refresh(),
             a -> a != ViewAccess.UNKNOWN,
             changed);
+    clusterGrants = new Verdicts<>(workers::check, interval, granted -> true, changed);
+    estimates = new Estimates(lookups, workers, schema::lastServer, changed);
   }
 
   /**
@@ -128,6 +133,7 @@ public final class SharedCatalog {
     schema.abandonReads();
     watches.abandonSteps();
     verdicts().forEach(Verdicts::abandonReads);
+    estimates.abandonReads();
     if (System.nanoTime() - suspendedAt > MOMENT_NANOS) {
       tablesChanged();
     }
@@ -170,6 +176,7 @@ public final class SharedCatalog {
   /** After a statement that may have changed clusters, macros or grants. */
   public void serverChanged() {
     schema.forgetServer();
+    clusterGrants.forget(cluster -> true);
   }
 
   /** After DDL that holds these names, which may have moved rows without changing a definition. */
@@ -242,6 +249,15 @@ public final class SharedCatalog {
     return Objects.requireNonNullElse(size, Optional.empty());
   }
 
+  boolean mayCallCluster(String cluster, Wait wait) {
+    return Boolean.TRUE.equals(
+        clusterGrants.get(cluster, cluster, () -> callsCluster(cluster), wait));
+  }
+
+  Estimates estimates() {
+    return estimates;
+  }
+
   ShardQueries shardQueries() {
     return new ShardQueries(lookups, schema.lastServer(), limits.verifyTimeout());
   }
@@ -274,13 +290,27 @@ public final class SharedCatalog {
     }
   }
 
+  private boolean callsCluster(String cluster) {
+    try {
+      shardQueries()
+          .rows(
+              "SELECT 1 AS _one FROM cluster(%s, view(SELECT 1)) LIMIT 0"
+                  .formatted(SqlQuoting.string(cluster)),
+              "_one");
+      return true;
+    } catch (SQLException e) {
+      LOG.debug("Cannot call cluster() on {}", cluster, e);
+      return false;
+    }
+  }
+
   private void refresh() {
     schema.refresh();
     verdicts().forEach(Verdicts::refresh);
   }
 
   private List<Verdicts<?, ?>> verdicts() {
-    return List.of(placements, presences, sizes, accesses);
+    return List.of(placements, presences, sizes, accesses, clusterGrants);
   }
 
   private static boolean isConclusive(Placement placement) {

@@ -19,7 +19,10 @@ final class Workers {
   private static final AtomicInteger THREADS = new AtomicInteger();
 
   private record Running(
-      ExecutorService loads, Map<String, ExecutorService> checks, ScheduledExecutorService timer) {}
+      ExecutorService loads,
+      ExecutorService estimates,
+      Map<String, ExecutorService> checks,
+      ScheduledExecutorService timer) {}
 
   private volatile @Nullable Running running;
 
@@ -35,13 +38,18 @@ final class Workers {
   @SuppressWarnings("FutureReturnValueIgnored") // The tick ends with its executor.
   void start(Runnable tick, Duration period) {
     ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(named("refresh"));
-    running = new Running(pool("catalog", 2), new HashMap<>(), timer);
+    running = new Running(pool("catalog", 2), pool("estimate", 1), new HashMap<>(), timer);
     timer.scheduleWithFixedDelay(tick, period.toNanos(), period.toNanos(), TimeUnit.NANOSECONDS);
   }
 
   /** Runs a short read that statements wait for. */
   void load(Runnable task) {
     running().loads().execute(task);
+  }
+
+  /** Runs a read that statements can do without, so it must hold up no other. */
+  void estimate(Runnable task) {
+    running().estimates().execute(task);
   }
 
   /**
@@ -58,6 +66,7 @@ final class Workers {
     running = null;
     stopping.timer().shutdownNow();
     stopping.loads().shutdownNow();
+    stopping.estimates().shutdownNow();
     stopping.checks().values().forEach(ExecutorService::shutdownNow);
     Thread last = named("close").newThread(farewell);
     last.start();

@@ -2,6 +2,7 @@ package dev.shardwise.driver.planning;
 
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
+import dev.shardwise.rewriter.catalog.ColumnSample;
 import dev.shardwise.rewriter.catalog.IdentityTests;
 import dev.shardwise.rewriter.catalog.Placement;
 import dev.shardwise.rewriter.catalog.PlacementProof;
@@ -16,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -186,6 +188,26 @@ final class Answers {
     public Presence presence(TableName table, String cluster, @Nullable Table through) {
       return ask(
           c -> c.presence(table, cluster, through), "presence", table, cluster, through == null);
+    }
+
+    @Override
+    public Map<String, ColumnSample> sample(Table table, Set<String> columns) {
+      return ask(c -> c.sample(table, columns), "sample", table.name(), columns);
+    }
+
+    @Override
+    public OptionalLong rowsToRead(Table table, String condition) {
+      return ask(c -> c.rowsToRead(table, condition), "rowsToRead", table.name(), condition);
+    }
+
+    @Override
+    public boolean mayCallCluster(String cluster) {
+      return ask(c -> c.mayCallCluster(cluster), "mayCallCluster", cluster);
+    }
+
+    @Override
+    public Optional<String> viewTest(Table view) {
+      return ask(c -> c.viewTest(view), "viewTest", view.name());
     }
 
     @Override

@@ -16,7 +16,12 @@ final class Acceptance {
 
   static Scores run() throws SQLException {
     Scores scores = new Scores(CONTENDERS);
-    try (Race race = new Race(Fixture.cluster(), contender -> contender.url(Fixture.cluster().node(1), "school"), CONTENDERS, Duration.ZERO)) {
+    try (Race race =
+        new Race(
+            Fixture.cluster(),
+            contender -> contender.url(Fixture.cluster().node(1), "school"),
+            CONTENDERS,
+            Duration.ZERO)) {
       for (Case given : Fixture.cases()) {
         scores.add(
             given.name(), race.run(contender -> given.query(), Fixture.truth(given.query())));

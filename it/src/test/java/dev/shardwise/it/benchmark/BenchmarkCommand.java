@@ -44,7 +44,8 @@ public final class BenchmarkCommand implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "PART",
-      description = "workload, variants, analytics, spellings, proof, tpch, tpcds, growth or cases. Default: all.")
+      description =
+          "workload, variants, analytics, spellings, proof, tpch, tpcds, growth or cases. Default: all.")
   Set<Part> parts = EnumSet.allOf(Part.class);
 
   @Option(names = "--scale", description = "Multiplies the rows of every table. Default: 1.")
@@ -104,7 +105,8 @@ public final class BenchmarkCommand implements Callable<Integer> {
         cluster.node(1).value("SELECT version()"),
         Runtime.getRuntime().availableProcessors(),
         scale);
-    if (Stream.of(Part.WORKLOAD, Part.VARIANTS, Part.ANALYTICS, Part.SPELLINGS, Part.PROOF).anyMatch(parts::contains)) {
+    if (Stream.of(Part.WORKLOAD, Part.VARIANTS, Part.ANALYTICS, Part.SPELLINGS, Part.PROOF)
+        .anyMatch(parts::contains)) {
       DataSet.load(cluster, Workload.DATABASE, scale);
     }
     if (parts.contains(Part.WORKLOAD)) {

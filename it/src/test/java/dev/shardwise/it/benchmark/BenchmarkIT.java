@@ -26,8 +26,7 @@ class BenchmarkIT {
 
   @AfterAll
   static void dropData() {
-    CLUSTER.executeOnEveryNode(
-        "DROP DATABASE IF EXISTS shop");
+    CLUSTER.executeOnEveryNode("DROP DATABASE IF EXISTS shop");
     Tpc.H.drop(CLUSTER);
   }
 
@@ -48,7 +47,11 @@ class BenchmarkIT {
     Tpc.H.load(CLUSTER, 0.05);
     assertThat(Tpc.H.queries()).hasSize(22);
     return Tpc.H.queries().entrySet().stream()
-        .map(query -> dynamicTest(query.getKey(), () -> assertAgrees("tpch", query.getValue(), "tpch_truth", query.getValue())));
+        .map(
+            query ->
+                dynamicTest(
+                    query.getKey(),
+                    () -> assertAgrees("tpch", query.getValue(), "tpch_truth", query.getValue())));
   }
 
   private static void assertAgrees(String database, String sql, String reference, String rightSql)

@@ -49,7 +49,12 @@ final class Growth {
             .node(1)
             .execute(ROWS.formatted(database, Math.max(100, Math.round(250_000 * scale))));
         String reference = Contender.GLOBAL.url(cluster.node(1), database);
-        try (Race race = new Race(cluster, contender -> contender.url(cluster.node(1), database), CONTENDERS, enough);
+        try (Race race =
+                new Race(
+                    cluster,
+                    contender -> contender.url(cluster.node(1), database),
+                    CONTENDERS,
+                    enough);
             Connection global = DriverManager.getConnection(reference)) {
           for (String sql : List.of(ON_KEY, OFF_KEY)) {
             scores.add(name(shards, sql), race.run(contender -> sql, QueryResult.of(global, sql)));

@@ -33,7 +33,11 @@ final class Race implements AutoCloseable {
   /**
    * @param enough a contender whose timed runs of a query have taken this long may stop
    */
-  Race(ShardedCluster cluster, Function<Contender, String> urls, List<Contender> contenders, Duration enough)
+  Race(
+      ShardedCluster cluster,
+      Function<Contender, String> urls,
+      List<Contender> contenders,
+      Duration enough)
       throws SQLException {
     this.cluster = cluster;
     this.enough = enough;

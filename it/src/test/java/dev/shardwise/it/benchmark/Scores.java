@@ -84,7 +84,8 @@ final class Scores {
   String summary() {
     MarkdownTable table =
         new MarkdownTable(
-            List.of("Through", "Ran", "Right", "Time over Shardwise's", "Lowest", "Highest", "In all"));
+            List.of(
+                "Through", "Ran", "Right", "Time over Shardwise's", "Lowest", "Highest", "In all"));
     for (Contender contender : contenders) {
       List<Outcome> outcomes = byQuery.values().stream().map(all -> all.get(contender)).toList();
       long ran = outcomes.stream().filter(outcome -> !(outcome instanceof Outcome.Failed)).count();
@@ -98,9 +99,16 @@ final class Scores {
               times(timeRatio(contender)),
               times(ratios.stream().mapToDouble(Double::doubleValue).min()),
               times(ratios.stream().mapToDouble(Double::doubleValue).max()),
-              String.format(Locale.ROOT, "%.1f s", outcomes.stream().mapToDouble(one -> one instanceof Right timed ? timed.millis() : 0).sum() / 1000)));
+              String.format(
+                  Locale.ROOT,
+                  "%.1f s",
+                  outcomes.stream()
+                          .mapToDouble(one -> one instanceof Right timed ? timed.millis() : 0)
+                          .sum()
+                      / 1000)));
     }
-    return "Geometric mean, over the queries that both got right. The sum is over those that each got right.\n\n" + table
+    return "Geometric mean, over the queries that both got right. The sum is over those that each got right.\n\n"
+        + table
         + (leftOut.isEmpty() ? "" : "\nOne node cannot run " + String.join(", ", leftOut) + ".\n");
   }
 

@@ -1,26 +1,33 @@
 package dev.shardwise.it.benchmark;
 
+import dev.shardwise.testkit.QueryResult;
+import dev.shardwise.testkit.ShardedCluster;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.function.DoubleFunction;
-import java.util.stream.Collectors;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.shardwise.testkit.QueryResult;
-import java.sql.SQLException;
-import dev.shardwise.testkit.ShardedCluster;
-import java.nio.charset.StandardCharsets;
+import java.util.function.DoubleFunction;
+import java.util.stream.Collectors;
 
 /** A benchmark that others wrote: its tables, and its texts as Apache Spark's tests have them. */
 enum Tpc {
   H("TPC-H", "tpch", 22, 0.1, TpcHTables::at, List.of()),
-  DS("TPC-DS", "tpcds", 99, 0.2, TpcDsTables::at, List.of("union_default_mode=DISTINCT", "joined_subquery_requires_alias=0"));
+  DS(
+      "TPC-DS",
+      "tpcds",
+      99,
+      0.2,
+      TpcDsTables::at,
+      List.of("union_default_mode=DISTINCT", "joined_subquery_requires_alias=0"));
 
-  private static final List<Contender> CONTENDERS = List.of(Contender.SHARDWISE, Contender.GLOBAL, Contender.ONE_NODE);
+  private static final List<Contender> CONTENDERS =
+      List.of(Contender.SHARDWISE, Contender.GLOBAL, Contender.ONE_NODE);
 
   private final String title;
   private final String database;
@@ -32,13 +39,20 @@ enum Tpc {
 
   private final String settings;
 
-  Tpc(String title, String database, int count, double scaleFactor, DoubleFunction<List<TpcTable>> tables, List<String> settings) {
+  Tpc(
+      String title,
+      String database,
+      int count,
+      double scaleFactor,
+      DoubleFunction<List<TpcTable>> tables,
+      List<String> settings) {
     this.title = title;
     this.database = database;
     this.count = count;
     this.scaleFactor = scaleFactor;
     this.tables = tables;
-    this.settings = settings.stream().map(one -> "&clickhouse_setting_" + one).collect(Collectors.joining());
+    this.settings =
+        settings.stream().map(one -> "&clickhouse_setting_" + one).collect(Collectors.joining());
   }
 
   String title() {
@@ -57,7 +71,9 @@ enum Tpc {
   }
 
   void drop(ShardedCluster cluster) {
-    cluster.executeOnEveryNode("DROP DATABASE IF EXISTS %s; DROP DATABASE IF EXISTS %s".formatted(database, Contender.ONE_NODE.database(database)));
+    cluster.executeOnEveryNode(
+        "DROP DATABASE IF EXISTS %s; DROP DATABASE IF EXISTS %s"
+            .formatted(database, Contender.ONE_NODE.database(database)));
   }
 
   /** By name. The last LIMIT is left out, as it may choose among rows that tie. */
@@ -67,7 +83,11 @@ enum Tpc {
       for (String name : List.of("q" + number, "q" + number + "a", "q" + number + "b")) {
         try (InputStream in = Tpc.class.getResourceAsStream("/" + database + "/" + name + ".sql")) {
           if (in != null) {
-            queries.put(name, new String(in.readAllBytes(), StandardCharsets.UTF_8).strip().replaceFirst("(?i)\\s+LIMIT\\s+\\d+$", ""));
+            queries.put(
+                name,
+                new String(in.readAllBytes(), StandardCharsets.UTF_8)
+                    .strip()
+                    .replaceFirst("(?i)\\s+LIMIT\\s+\\d+$", ""));
           }
         }
       }

@@ -1,19 +1,19 @@
 package dev.shardwise.it.benchmark;
 
-import io.trino.tpcds.Table;
-import io.trino.tpcds.Session;
 import io.trino.tpcds.Results;
+import io.trino.tpcds.Session;
+import io.trino.tpcds.Table;
 import io.trino.tpcds.column.ColumnType;
-import java.util.stream.StreamSupport;
 import java.util.Arrays;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.StreamSupport;
 
 /**
- * The tables of TPC-DS. Facts are placed by item, and the three customer tables and {@code item} by their own keys.
- * Every node has the rest. All columns but those of a primary key are Nullable.
+ * The tables of TPC-DS. Facts are placed by item, and the three customer tables and {@code item} by
+ * their own keys. Every node has the rest. All columns but those of a primary key are Nullable.
  */
 final class TpcDsTables {
   private static final Map<Table, List<String>> FACT_KEYS =
@@ -31,7 +31,10 @@ final class TpcDsTables {
   private TpcDsTables() {}
 
   static List<TpcTable> at(double scaleFactor) {
-    return Table.getBaseTables().stream().filter(table -> table != Table.DBGEN_VERSION).map(table -> of(table, scaleFactor)).toList();
+    return Table.getBaseTables().stream()
+        .filter(table -> table != Table.DBGEN_VERSION)
+        .map(table -> of(table, scaleFactor))
+        .toList();
   }
 
   private static TpcTable of(Table table, double scaleFactor) {
@@ -40,21 +43,31 @@ final class TpcDsTables {
     return new TpcTable(
         table.getName(),
         Arrays.stream(table.getColumns())
-            .map(column -> (key.contains(column.getName()) ? "%s %s" : "%s Nullable(%s)").formatted(column.getName(), type(column.getType())))
+            .map(
+                column ->
+                    (key.contains(column.getName()) ? "%s %s" : "%s Nullable(%s)")
+                        .formatted(column.getName(), type(column.getType())))
             .toList(),
         key,
         FACT_KEYS.containsKey(table) || SHARDED_DIMENSIONS.contains(table) ? key.get(0) : null,
         // A sale comes with its return, if it has one.
-        () -> StreamSupport.stream(Results.constructResults(table, session).spliterator(), false)
-            .filter(rows -> !rows.isEmpty())
-            .map(rows -> rows.get(0).stream().map(value -> value == null ? "\\N" : value).collect(Collectors.joining("\t"))));
+        () ->
+            StreamSupport.stream(Results.constructResults(table, session).spliterator(), false)
+                .filter(rows -> !rows.isEmpty())
+                .map(
+                    rows ->
+                        rows.get(0).stream()
+                            .map(value -> value == null ? "\\N" : value)
+                            .collect(Collectors.joining("\t"))));
   }
 
   private static String type(ColumnType type) {
     return switch (type.getBase()) {
       case IDENTIFIER, INTEGER -> "Int64";
       case DATE -> "Date32";
-      case DECIMAL -> "Decimal(%d, %d)".formatted(type.getPrecision().orElseThrow(), type.getScale().orElseThrow());
+      case DECIMAL ->
+          "Decimal(%d, %d)"
+              .formatted(type.getPrecision().orElseThrow(), type.getScale().orElseThrow());
       case VARCHAR, CHAR, TIME -> "String";
     };
   }

@@ -1,17 +1,21 @@
 package dev.shardwise.it.benchmark;
 
-import io.trino.tpch.TpchTable;
 import io.trino.tpch.TpchColumn;
-import java.util.stream.StreamSupport;
+import io.trino.tpch.TpchTable;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.StreamSupport;
 
 /** The tables of TPC-H. Each large one is placed by the first column of its primary key. */
 final class TpcHTables {
   private static final Set<String> ON_EVERY_NODE = Set.of("nation", "region");
   private static final Map<String, List<String>> LONGER_KEYS =
-      Map.of("lineitem", List.of("l_orderkey", "l_linenumber"), "partsupp", List.of("ps_partkey", "ps_suppkey"));
+      Map.of(
+          "lineitem",
+          List.of("l_orderkey", "l_linenumber"),
+          "partsupp",
+          List.of("ps_partkey", "ps_suppkey"));
 
   private TpcHTables() {}
 
@@ -24,11 +28,16 @@ final class TpcHTables {
     String first = table.getColumns().get(0).getColumnName();
     return new TpcTable(
         name,
-        table.getColumns().stream().map(column -> column.getColumnName() + " " + type(column)).toList(),
+        table.getColumns().stream()
+            .map(column -> column.getColumnName() + " " + type(column))
+            .toList(),
         LONGER_KEYS.getOrDefault(name, List.of(first)),
         ON_EVERY_NODE.contains(name) ? null : first,
-        () -> StreamSupport.stream(table.createGenerator(scaleFactor, 1, 1).spliterator(), false)
-            .map(row -> String.join("\t", row.toLine().replaceFirst("\\|$", "").split("\\|", -1))));
+        () ->
+            StreamSupport.stream(table.createGenerator(scaleFactor, 1, 1).spliterator(), false)
+                .map(
+                    row ->
+                        String.join("\t", row.toLine().replaceFirst("\\|$", "").split("\\|", -1))));
   }
 
   private static String type(TpchColumn<?> column) {

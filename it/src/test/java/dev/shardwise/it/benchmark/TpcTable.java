@@ -1,17 +1,17 @@
 package dev.shardwise.it.benchmark;
 
+import dev.shardwise.testkit.Node;
+import dev.shardwise.testkit.ShardedCluster;
+import java.io.IOException;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.io.IOException;
-import java.util.stream.Collectors;
-import java.util.List;
-import dev.shardwise.testkit.Node;
-import dev.shardwise.testkit.ShardedCluster;
 import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
+import java.util.List;
 import java.util.function.Supplier;
-import java.net.URLEncoder;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One generated table of TPC-H or TPC-DS.
@@ -20,12 +20,20 @@ import java.net.URLEncoder;
  * @param placedBy the sharding key, or null for a table that every node has whole
  * @param rows each as a line of TabSeparated
  */
-record TpcTable(String name, List<String> columns, List<String> primaryKey, String placedBy, Supplier<Stream<String>> rows) {
-  private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+record TpcTable(
+    String name,
+    List<String> columns,
+    List<String> primaryKey,
+    String placedBy,
+    Supplier<Stream<String>> rows) {
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   /** Fills the database, and its one-node copy on the first node. */
   void load(ShardedCluster cluster, String database, String copy) throws IOException {
-    String layout = "(%s) ENGINE = MergeTree ORDER BY (%s)".formatted(String.join(", ", columns), String.join(", ", primaryKey));
+    String layout =
+        "(%s) ENGINE = MergeTree ORDER BY (%s)"
+            .formatted(String.join(", ", columns), String.join(", ", primaryKey));
     String table = database + "." + name;
     Node first = cluster.node(1);
     byte[] data = rows.get().collect(Collectors.joining("\n")).getBytes(StandardCharsets.UTF_8);
@@ -45,9 +53,14 @@ record TpcTable(String name, List<String> columns, List<String> primaryKey, Stri
   }
 
   private static void insert(Node node, String table, byte[] data) throws IOException {
-    String query = URLEncoder.encode("INSERT INTO " + table + " FORMAT TabSeparated", StandardCharsets.UTF_8);
-    HttpRequest request = HttpRequest.newBuilder(node.httpUri().resolve("/?query=" + query)).POST(HttpRequest.BodyPublishers.ofByteArray(data)).build();
-    HttpResponse<String> response = HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
+    String query =
+        URLEncoder.encode("INSERT INTO " + table + " FORMAT TabSeparated", StandardCharsets.UTF_8);
+    HttpRequest request =
+        HttpRequest.newBuilder(node.httpUri().resolve("/?query=" + query))
+            .POST(HttpRequest.BodyPublishers.ofByteArray(data))
+            .build();
+    HttpResponse<String> response =
+        HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
     if (response.statusCode() != 200) {
       throw new IOException("Cannot fill " + table + ": " + response.body());
     }

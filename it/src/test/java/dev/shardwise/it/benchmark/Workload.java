@@ -20,7 +20,12 @@ final class Workload {
 
   static Scores run(ShardedCluster cluster, String file, Duration enough) throws SQLException {
     Scores scores = new Scores(CONTENDERS);
-    try (Race race = new Race(cluster, contender -> contender.url(cluster.node(1), DATABASE), CONTENDERS, enough);
+    try (Race race =
+            new Race(
+                cluster,
+                contender -> contender.url(cluster.node(1), DATABASE),
+                CONTENDERS,
+                enough);
         Connection plain = DriverManager.getConnection(cluster.node(1).plainUrl(DATABASE))) {
       for (Case query : Case.read("benchmark/" + file)) {
         scores.add(

@@ -84,7 +84,7 @@ public final class BoundQuery {
   }
 
   /** Whether it leaves rows out by comparing them with other rows. */
-  boolean sifts() {
+  public boolean sifts() {
     return sifts(written)
         || branches.stream()
             .anyMatch(

@@ -77,6 +77,26 @@ public final class BoundSelect {
     return joins;
   }
 
+  /** Whether a join may give rows in which that table has default values. */
+  public boolean pads(Input input) {
+    return (input.index() > 0 && joins.get(input.index() - 1).padsRight())
+        || joins.stream().skip(input.index()).anyMatch(JoinStep::padsLeft);
+  }
+
+  /** The columns of that table that it may read. */
+  public List<ColumnId> columnsRead(Input input) {
+    Columns columns = input.columns();
+    return columns == null
+        ? List.of()
+        : columns.all().stream()
+            .filter(
+                column ->
+                    mentioned().contains(column.name())
+                        || (!stars.isEmpty() && scope().rules().inStar().contains(column.kind())))
+            .map(column -> new ColumnId(input, column.name()))
+            .toList();
+  }
+
   /** The outermost expressions of that clause. Those of WITH are bound where they are used. */
   public List<Scalar> in(Place place) {
     return clauses.getOrDefault(place, List.of());

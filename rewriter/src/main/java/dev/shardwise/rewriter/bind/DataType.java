@@ -12,10 +12,37 @@ public record DataType(String name) {
   private static final Pattern WHOLE_NUMBER_OR_TIME =
       Pattern.compile("(U?Int\\d+|Bool|Date|DateTime)\\b.*");
   private static final Pattern TYPED_BY_ROW = Pattern.compile("Dynamic|Variant|JSON|Object");
+  private static final Pattern PLAIN_KEY =
+      Pattern.compile("(U?Int\\d|Bool|Date|Decimal|Enum|UUID|IPv|(Fixed)?String).*");
   private static final Pattern HAS_MEMBERS = Pattern.compile("Tuple|Nested|Map");
 
   public boolean isKnown() {
     return !name.isEmpty();
+  }
+
+  /** Of at most 64 bits, Nullable or not. */
+  public boolean holdsIntegers() {
+    return bare().isInteger();
+  }
+
+  /** Whether a value is one number, text or time, and equal values are one and the same. */
+  public boolean isPlainKey() {
+    return PLAIN_KEY.matcher(bare().name).matches();
+  }
+
+  /** Whether the two differ at most in Nullable and LowCardinality. */
+  public boolean hasValuesOf(DataType other) {
+    return isPlainKey() && bare().equals(other.bare());
+  }
+
+  /**
+   * Whether IN compares the two as {@code =} does. It refuses a negative value for an unsigned set.
+   */
+  public boolean isMemberLike(DataType other) {
+    return hasValuesOf(other)
+        || (holdsIntegers()
+            && other.holdsIntegers()
+            && bare().name.charAt(0) == other.bare().name.charAt(0));
   }
 
   boolean isInteger() {

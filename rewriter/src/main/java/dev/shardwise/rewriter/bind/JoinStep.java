@@ -91,6 +91,11 @@ public record JoinStep(
     return kind == Join.Kind.LEFT || kind == Join.Kind.FULL;
   }
 
+  /** The same join with its sides swapped, for a RIGHT JOIN. */
+  public JoinStep mirrored(Input first) {
+    return new JoinStep(first, written, Join.Kind.LEFT, strictness, conditions, using);
+  }
+
   /** Whether ON reads columns, and only those of the tables before. */
   public boolean readsOnlyItsLeft() {
     return readsOnly(referent -> referent instanceof Referent.UsingKey || isOf(referent, false));

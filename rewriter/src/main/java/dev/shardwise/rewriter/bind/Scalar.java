@@ -151,6 +151,29 @@ public sealed interface Scalar
     return new Search(test).finds(this);
   }
 
+  /** Whether it names columns of that table, and nothing else. */
+  default boolean readsOnly(Input input) {
+    List<Reference> names = references();
+    return !names.isEmpty()
+        && names.stream()
+            .allMatch(
+                name -> name.referent() instanceof ColumnId column && column.input().equals(input));
+  }
+
+  /** Whether it is a deterministic function of columns and literals, all written right here. */
+  default boolean isSelfContained() {
+    return !has(
+        part ->
+            part instanceof Reference name
+                ? !(name.referent() instanceof ColumnId column)
+                    || column.isVirtual()
+                    || name.fixed()
+                : !(part instanceof Literal)
+                    && !(part instanceof Call call
+                        && call.nature() == Nature.DETERMINISTIC
+                        && !call.is("lambda")));
+  }
+
   /** The references inside it. */
   default List<Reference> references() {
     List<Reference> all = new ArrayList<>();

@@ -1,7 +1,10 @@
 package dev.shardwise.rewriter.catalog;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,4 +98,34 @@ public interface Catalog {
 
   /** Empty when unknown. Sizes only choose among plans that are right, so they may be stale. */
   Optional<TableSize> size(Table table);
+
+  /**
+   * Those of the columns that are known. Asked only where a large table leaves a choice of plans.
+   */
+  default Map<String, ColumnSample> sample(Table table, Set<String> columns) {
+    return Map.of();
+  }
+
+  /**
+   * The rows that the table's indexes leave to be read, over all its shards. Asked only where two
+   * very large tables meet.
+   *
+   * @param condition SQL over the table's bare column names, with the statement's literals
+   */
+  default OptionalLong rowsToRead(Table table, String condition) {
+    return OptionalLong.empty();
+  }
+
+  /** Whether this user may read that cluster through the table function {@code cluster()}. */
+  default boolean mayCallCluster(String cluster) {
+    return false;
+  }
+
+  /**
+   * A scalar subquery for the initiator that is 0, or throws as a guard does if the view has
+   * another definition by now. Asked where the catalog {@link #provesPlacement}.
+   */
+  default Optional<String> viewTest(Table view) {
+    return Optional.empty();
+  }
 }

@@ -52,13 +52,19 @@ record Colocations(List<Pipeline> pipelines, List<Step> steps) {
 
   private void collect(Pipeline plan, Set<QueryPlan> seen) {
     pipelines.add(plan);
+    Side first = plan.first();
+    Proof placed = first == null ? null : first.envelopeOrPlain().placed();
+    if (first != null && placed != null) {
+      steps.add(new Step(placed, first.input().relation(), true, false));
+    }
     for (Operator.Join join : plan.joins()) {
       JoinStep step = join.step();
       add(join.proof(), step.right().relation(), join.findings(), step.treatsLeftRowsAlone());
     }
     plan.semiJoins().forEach(in -> add(in.proof(), in.in().right(), in.findings(), true));
-    for (Node read : reads(plan)) {
-      if (read instanceof QueryPlan inner
+    for (Node read : plan.reads()) {
+      Node rows = read instanceof Node.ViewScan view && view.opened() ? view.definition() : read;
+      if (rows instanceof QueryPlan inner
           && inner.runner() == QueryPlan.Runner.EACH_SHARD
           && seen.add(inner)) {
         inner.branches().forEach(branch -> collect(branch, seen));
@@ -76,15 +82,22 @@ record Colocations(List<Pipeline> pipelines, List<Step> steps) {
                       finding.strategy() == Strategy.COLOCATE
                           && finding.effect() == Finding.Effect.EDIT
                           && (!finding.rule().optional()
-                              || finding.rule() == Rule.GLOBAL_COULD_COLOCATE));
+                              || finding.rule() == Rule.GLOBAL_COULD_COLOCATE
+                              || finding.rule() == Rule.COLOCATE_SUBQUERY));
       steps.add(new Step(proof, right, ours, mayBroadcast));
     }
   }
 
-  private static List<Node> reads(Pipeline plan) {
-    return Stream.concat(
-            plan.sides().stream().map(Side::rows),
-            plan.semiJoins().stream().map(Operator.SemiJoin::right))
+  /** The views whose definitions the shards run in their place. */
+  List<Relation.View> views() {
+    return pipelines.stream()
+        .flatMap(plan -> plan.reads().stream())
+        .flatMap(
+            read ->
+                read instanceof Node.ViewScan view && view.isOpenedForSpeed()
+                    ? Stream.of(view.view())
+                    : Stream.empty())
+        .distinct()
         .toList();
   }
 
@@ -131,7 +144,7 @@ record Colocations(List<Pipeline> pipelines, List<Step> steps) {
   List<Evidence.Filters> filters(Context context, Sharding claim, List<String> columns) {
     List<Evidence.Filters> all = new ArrayList<>();
     for (Pipeline plan : pipelines) {
-      if (reads(plan).stream().anyMatch(Node.ViewScan.class::isInstance)
+      if (plan.reads().stream().anyMatch(Node.ViewScan.class::isInstance)
           || plan.semiJoins().stream().anyMatch(in -> !in.isGlobal() && scans(in.right(), claim))) {
         return List.of();
       }

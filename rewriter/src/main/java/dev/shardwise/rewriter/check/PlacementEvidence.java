@@ -1,6 +1,7 @@
 package dev.shardwise.rewriter.check;
 
 import dev.shardwise.rewriter.bind.BoundSelect;
+import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.catalog.IdentityTests;
 import dev.shardwise.rewriter.catalog.PlacementProof;
@@ -77,7 +78,11 @@ public final class PlacementEvidence {
       return Evidence.NONE;
     }
     Evidence guarded = mayGuard && guardsWork() ? guarded(claims) : null;
-    preferCheaperBroadcasts(guarded == null);
+    preferCheaperBroadcasts();
+    if (guarded == null && selects.stream().anyMatch(select -> !select.views().isEmpty())) {
+      selects.forEach(this::closeViews);
+      return Evidence.NONE;
+    }
     return guarded != null ? guarded : checkedFirst(claims);
   }
 
@@ -94,7 +99,18 @@ public final class PlacementEvidence {
     untrusted(select.assumed(false)).forEach(this::refuseUnlessWhole);
     if (!untrusted(select.assumed(true)).isEmpty()) {
       selects.add(select);
+    } else {
+      closeViews(select);
     }
+  }
+
+  /** Only a guard can tell that a view is still what was written in its place. */
+  private void closeViews(Colocations select) {
+    select
+        .views()
+        .forEach(
+            view ->
+                refused.putIfAbsent(view.table().name(), Phrase.VIEW_NOT_PROVEN.of(view.label())));
   }
 
   /** A write has no second try, and some shards would have stored their rows by then. */
@@ -121,7 +137,9 @@ public final class PlacementEvidence {
   }
 
   private @Nullable Evidence guarded(Set<Sharding> claims) {
-    boolean hasChoice = claims.stream().allMatch(this::mayBeCheckedFirst);
+    boolean hasChoice =
+        claims.stream().allMatch(this::mayBeCheckedFirst)
+            && selects.stream().allMatch(select -> select.views().isEmpty());
     if (hasChoice && wouldSpoilJoinOrder(claims)) {
       return null;
     }
@@ -194,6 +212,14 @@ public final class PlacementEvidence {
     }
     IdentityTests identities =
         context.catalog().identityTests(claims.stream().map(Sharding::table).toList());
+    for (Relation.View view : select.views()) {
+      String test = context.catalog().viewTest(view.table()).orElse(null);
+      if (test == null) {
+        return null;
+      }
+      identities =
+          new IdentityTests(identities.onInitiator() + " + " + test, identities.onShards());
+    }
     return context.withWouldHideNameIn(identities.onInitiator())
             || identities.onShards().stream().anyMatch(context::withWouldHideNameIn)
         ? null
@@ -215,8 +241,8 @@ public final class PlacementEvidence {
     return proof(claim).isWhole() && proof(claim).checksEveryReplica();
   }
 
-  /** A check asks the shards once for each table, and a guard reads the rows that have arrived. */
-  private void preferCheaperBroadcasts(boolean checksFirst) {
+  /** A proof reads the rows that have arrived since the last check. */
+  private void preferCheaperBroadcasts() {
     long small = context.options().smallTableRows();
     for (Colocations select : selects) {
       for (Colocations.Step step : select.steps()) {
@@ -225,9 +251,7 @@ public final class PlacementEvidence {
           continue;
         }
         long arrivals = claims.stream().mapToLong(claim -> proof(claim).arrivals()).sum();
-        boolean manyArrive = arrivals > small && arrivals > rowsSent(step);
-        if (manyArrive
-            || (checksFirst && !areSmall(Set.copyOf(claims)) && sizes.rows(step.right()) < small)) {
+        if (arrivals > small && arrivals > rowsSent(step)) {
           refused.putIfAbsent(name(step.proof().right()), Phrase.PROOF_COSTS_MORE.of());
         }
       }

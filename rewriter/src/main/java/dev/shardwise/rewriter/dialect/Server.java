@@ -233,6 +233,42 @@ public final class Server {
             .noneMatch(settings::mayBeOn);
   }
 
+  /**
+   * Whether a query may take another form that gives the same rows on one node. These settings act
+   * on each part of a query, or cut rows off, and so tell two such forms apart.
+   */
+  public boolean allowsRecasting() {
+    return newAnalyzer
+        && version.atLeast(24, 8)
+        && joinsOnConstant()
+        && !filtersTables()
+        && !turnsInsIntoJoins()
+        && parallelReplicas() == null
+        && Stream.of(
+                Setting.SET_OVERFLOW_MODE,
+                Setting.JOIN_OVERFLOW_MODE,
+                Setting.DISTINCT_OVERFLOW_MODE,
+                Setting.TRANSFER_OVERFLOW_MODE,
+                Setting.READ_OVERFLOW_MODE,
+                Setting.READ_OVERFLOW_MODE_LEAF)
+            .noneMatch(mode -> settings.mayBe(mode, "break"))
+        && Stream.of(
+                Setting.LIMIT,
+                Setting.OFFSET,
+                Setting.DISTRIBUTED_GROUP_BY_NO_MERGE,
+                Setting.AGGREGATE_FUNCTIONS_NULL_FOR_EMPTY,
+                Setting.MAX_ROWS_TO_GROUP_BY,
+                Setting.USE_QUERY_CACHE,
+                Setting.ASTERISK_INCLUDE_VIRTUAL_COLUMNS,
+                Setting.ENFORCE_STRICT_IDENTIFIER_FORMAT)
+            .noneMatch(settings::mayBeOn);
+  }
+
+  /** A correlated aggregate over no rows is NULL, even a count. That may be mended after 26.7. */
+  public boolean aggregatesNothingToNull() {
+    return hasCorrelatedSubqueries() && !version.atLeast(26, 8);
+  }
+
   /** The user then counts on work being done shard by shard. */
   public boolean leavesShardsUnmerged() {
     return settings.mayBeOn(Setting.DISTRIBUTED_GROUP_BY_NO_MERGE);

@@ -48,6 +48,11 @@ public final class Colocation {
     this.keys = new ShardingKeys(context);
   }
 
+  /** Why an earlier plan found no evidence for that table or view, or null. */
+  @Nullable Reason unproven(TableName name) {
+    return unproven.get(name);
+  }
+
   public ShardingKeys keys() {
     return keys;
   }

@@ -212,6 +212,20 @@ public final class Context {
     return !options.disabled().contains(optional);
   }
 
+  /** Whether a rule may give the query another form. A write has no second plan to fall back on. */
+  public boolean mayRecast(Rule rule) {
+    return allows(rule)
+        && statement.kind() == Statement.Kind.QUERY
+        && !writes()
+        && !statement.hasTernary()
+        && !labelsCountSubqueries
+        && hint != Hint.GATHER
+        && server.allowsRecasting()
+        && statement.settings().stream()
+            .allMatch(
+                entry -> settings().holdsThroughout(entry) || Server.isHarmless(entry.name()));
+  }
+
   /** What stands in its FROM, and on the right of each of its INs. */
   public static Stream<Relation> relationsOf(BoundSelect select) {
     return Stream.concat(

@@ -101,7 +101,9 @@ final class InStrategies {
     Reason against =
         context.hint() == Hint.BROADCAST && sight.partial() == null
             ? Phrase.COMMENT_ASKS_FOR_BROADCAST.of()
-            : againstLocalTable();
+            : run.prefersToSend(in.right()) && sight.partial() == null
+                ? Phrase.PROOF_COSTS_MORE.of()
+                : againstLocalTable();
     return against != null
         ? Verdict.no(against)
         : run.localReading()

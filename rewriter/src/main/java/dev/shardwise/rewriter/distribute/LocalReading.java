@@ -1,5 +1,6 @@
 package dev.shardwise.rewriter.distribute;
 
+import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.bind.BoundQuery;
 import dev.shardwise.rewriter.bind.BoundSelect;
 import dev.shardwise.rewriter.bind.Input;
@@ -23,6 +24,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Tries a right side as each shard would read it from its own local tables. */
 record LocalReading(Planning planning, Shards shards) {
@@ -87,13 +89,11 @@ record LocalReading(Planning planning, Shards shards) {
     return Verdict.yes(new Node.Scan(relation, null, false, asRead.apply(claimed)));
   }
 
-  /**
-   * A view is not opened for speed alone: it may have been replaced since the catalog was read, and
-   * a broadcast is right whatever it holds.
-   */
   private Verdict<Node, Reason> query(Relation relation) {
-    if (relation instanceof Relation.View && shards.sight(relation).needsInitiator()) {
-      return Verdict.no(Phrase.VIEW_STAYS_CLOSED.of(relation.label()));
+    boolean opens = relation instanceof Relation.View && shards.sight(relation).needsInitiator();
+    Reason closed = opens ? againstOpening((Relation.View) relation) : null;
+    if (closed != null) {
+      return Verdict.no(closed);
     }
     BoundQuery query = Objects.requireNonNull(relation.query());
     if (relation instanceof Relation.Cte cte && !mayBeCopied(cte)) {
@@ -107,8 +107,25 @@ record LocalReading(Planning planning, Shards shards) {
                 !(relation instanceof Relation.View view)
                     ? Verdict.yes(plan)
                     : plan.summary().safe()
-                        ? Verdict.yes(new Node.ViewScan(view, plan, false, false, List.of()))
+                        ? Verdict.yes(new Node.ViewScan(view, plan, opens, false, List.of()))
                         : Verdict.no(Phrase.VIEW_JOIN_NOT_COLOCATED.of(view.label())));
+  }
+
+  /**
+   * A view may have been replaced since the catalog was read, and a broadcast is right whatever it
+   * holds. So it is opened for speed only where that counts, and where the statement proves its
+   * definition.
+   */
+  private @Nullable Reason againstOpening(Relation.View view) {
+    Context context = planning.context();
+    if (!context.catalog().provesPlacement()
+        || !context.mayRecast(Rule.COLOCATE_SUBQUERY)
+        || !view.reach().readsShards()
+        || !new Sizes(context).isLarge(view)) {
+      return Phrase.VIEW_STAYS_CLOSED.of(view.label());
+    }
+    Reason unproven = planning.colocation().unproven(view.table().name());
+    return unproven != null ? unproven : Views.againstOpening(context, view);
   }
 
   /** A CTE that is also read whole gets a copy, which reads the local tables. */

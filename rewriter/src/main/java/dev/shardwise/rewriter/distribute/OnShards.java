@@ -1,14 +1,22 @@
 package dev.shardwise.rewriter.distribute;
 
 import dev.shardwise.rewriter.bind.BoundSelect;
+import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.relation.Chain;
 
 /**
  * One SELECT as each shard runs it.
  *
  * @param nested whether it is itself a subquery that each shard runs over its own rows
+ * @param broadcastsSmallTables whether those are sent even if they could be colocated
  */
-record OnShards(Planning planning, Shards shards, Chain chain, Hazards hazards, boolean nested) {
+record OnShards(
+    Planning planning,
+    Shards shards,
+    Chain chain,
+    Hazards hazards,
+    boolean nested,
+    boolean broadcastsSmallTables) {
   Context context() {
     return planning.context();
   }
@@ -19,6 +27,10 @@ record OnShards(Planning planning, Shards shards, Chain chain, Hazards hazards, 
 
   LocalReading localReading() {
     return new LocalReading(planning, shards);
+  }
+
+  boolean prefersToSend(Relation right) {
+    return broadcastsSmallTables && !new Sizes(context()).isLarge(right);
   }
 
   boolean runsEveryJoin() {

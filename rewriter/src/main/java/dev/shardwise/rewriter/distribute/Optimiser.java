@@ -4,13 +4,26 @@ import dev.shardwise.rewriter.relation.Chain;
 import dev.shardwise.rewriter.relation.Finding;
 import dev.shardwise.rewriter.relation.Pipeline;
 import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Makes right plans faster. The planner asks it about each SELECT, from the innermost out. */
 public interface Optimiser {
-  /** An order of the tables that would send fewer rows, with the finding that says so. */
-  record Order(Chain chain, Finding finding) {}
+  /**
+   * Another way for the shards to run a SELECT.
+   *
+   * @param finding says why it is right; null for the written order
+   * @param broadcastsSmallTables whether those are sent even if they could be colocated, which
+   *     spares their proof
+   */
+  record Order(Chain chain, @Nullable Finding finding, boolean broadcastsSmallTables) {}
 
-  Optional<Order> betterOrder(Chain written);
+  /**
+   * The best plan.
+   *
+   * @param planner gives the finished plan for an order, if the shards can run it
+   */
+  Pipeline choose(Pipeline written, Function<Order, Optional<Pipeline>> planner);
 
   /** A plan that gives the same rows. */
   Pipeline improve(Pipeline plan);

@@ -13,6 +13,7 @@ import dev.shardwise.rewriter.relation.Distribution;
 import dev.shardwise.rewriter.relation.Exchange;
 import dev.shardwise.rewriter.relation.Finding;
 import dev.shardwise.rewriter.relation.Node;
+import dev.shardwise.rewriter.relation.Operator;
 import dev.shardwise.rewriter.relation.Pipeline;
 import dev.shardwise.rewriter.relation.QueryPlan;
 import dev.shardwise.rewriter.relation.Site;
@@ -53,11 +54,18 @@ public final class QueryPlanner {
     QueryPlan plan = planned.get(query);
     if (plan == null) {
       List<Pipeline> branches = new ArrayList<>(query.branches().size());
-      query.branches().forEach(select -> branches.add(finished(plan(select))));
+      query.branches().forEach(select -> branches.add(best(select)));
       plan = new QueryPlan(query, QueryPlan.Runner.INITIATOR, branches, Distribution.UNKNOWN);
       planned.put(query, plan);
     }
     return plan;
+  }
+
+  private Pipeline best(BoundSelect select) {
+    Pipeline written = finished(plan(select));
+    return select.inputs().isEmpty() || context.isCorrelated(select.text())
+        ? written
+        : optimiser.choose(written, this::inOrder);
   }
 
   private Pipeline finished(Pipeline plan) {
@@ -74,33 +82,42 @@ public final class QueryPlanner {
               why -> unsafe(select, Site.of(select.inputs().get(0)), refused.of(why)));
     }
     Chain written = select.inputs().isEmpty() ? null : Chain.of(select);
-    Optional<Pipeline> reordered =
-        written == null ? Optional.empty() : optimiser.betterOrder(written).flatMap(this::inOrder);
-    if (reordered.isPresent()) {
-      return reordered.get();
-    }
     if (written == null || !(written.first().relation() instanceof Relation.Sharded)) {
       Phrase refused = Phrase.TABLE_NOT_WRAPPED;
       return new InitiatorPlanner(planning, select)
           .asWritten()
           .fold(plan -> plan, why -> unsafe(select, Site.of(select, "SELECT"), refused.of(why)));
     }
-    return ShardPlanner.start(planning, written)
+    return ShardPlanner.start(planning, written, false)
         .fold(plan -> plan, obstacle -> gathered(select, obstacle));
   }
 
-  /** The written order may do without gathering, and is no worse if it cannot. */
   private Optional<Pipeline> inOrder(Optimiser.Order order) {
-    return ShardPlanner.start(planning, order.chain())
+    Finding why = order.finding();
+    return ShardPlanner.start(planning, order.chain(), order.broadcastsSmallTables())
         .result()
-        .filter(plan -> !plan.naming().heavy())
-        .map(
-            plan -> {
-              boolean sends =
-                  plan.sides().stream().anyMatch(side -> side.exchange() == Exchange.BROADCAST);
-              return plan.noting(
-                  List.of(order.finding().under(sends ? Strategy.BROADCAST : Strategy.COLOCATE)));
-            });
+        .filter(plan -> why == null || !plan.naming().heavy())
+        .map(plan -> finished(why == null ? plan : explained(plan, why)));
+  }
+
+  /** Joins that the initiator could have run as they are written change for speed alone. */
+  private static Pipeline explained(Pipeline plan, Finding why) {
+    boolean sends = plan.sides().stream().anyMatch(side -> side.exchange() == Exchange.BROADCAST);
+    Pipeline explained =
+        plan.noting(List.of(why.under(sends ? Strategy.BROADCAST : Strategy.COLOCATE)));
+    for (int index = 0;
+        why.rule() == Rule.COLOCATE_SUBQUERY && index < plan.joins().size();
+        index++) {
+      Operator.Join join = plan.joins().get(index);
+      explained =
+          explained.with(
+              index,
+              join.saying(
+                  join.findings().stream()
+                      .map(one -> one.effect() == Finding.Effect.EDIT ? one.by(why.rule()) : one)
+                      .toList()));
+    }
+    return explained;
   }
 
   private Pipeline gathered(BoundSelect select, Obstacle obstacle) {

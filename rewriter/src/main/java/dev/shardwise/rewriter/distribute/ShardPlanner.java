@@ -25,8 +25,12 @@ import java.util.stream.Stream;
 final class ShardPlanner {
   private ShardPlanner() {}
 
-  /** For a SELECT that the initiator starts, and whose first table is sharded. */
-  static Verdict<Pipeline, Obstacle> start(Planning planning, Chain chain) {
+  /**
+   * For a SELECT that the initiator starts, and whose first table is sharded or is to be read shard
+   * by shard.
+   */
+  static Verdict<Pipeline, Obstacle> start(
+      Planning planning, Chain chain, boolean broadcastsSmallTables) {
     Context context = planning.context();
     BoundSelect select = chain.select();
     Hazards hazards = Hazards.of(context, chain);
@@ -37,11 +41,24 @@ final class ShardPlanner {
       return Verdict.no(new Obstacle(Site.of(chain.first()), Rule.SERVER_HAZARD, fault));
     }
     Relation table = chain.first().relation();
+    OnShards run =
+        new OnShards(
+            planning,
+            Shards.of(context, Stream.of(table)),
+            chain,
+            hazards,
+            false,
+            broadcastsSmallTables);
+    if (!(table instanceof Relation.Sharded)) {
+      return new SubqueryOnShards(run)
+          .first()
+          .fold(
+              first -> plan(run, first),
+              why -> Verdict.no(new Obstacle(Site.of(chain.first()), Rule.COLOCATE_SUBQUERY, why)));
+    }
     Side first =
         new Side(
             chain.first(), planning.subplans().once(table, Site.of(chain.first())), Exchange.NONE);
-    OnShards run =
-        new OnShards(planning, Shards.of(context, Stream.of(table)), chain, hazards, false);
     return plan(run, first)
         .then(
             plan -> context.hasInOrJoin() ? new ShardSettings(run, plan).cure() : Verdict.yes(plan))
@@ -62,7 +79,7 @@ final class ShardPlanner {
     }
     Chain chain = Chain.of(select);
     OnShards run =
-        new OnShards(planning, shards, chain, Hazards.of(planning.context(), chain), true);
+        new OnShards(planning, shards, chain, Hazards.of(planning.context(), chain), true, false);
     Reason fault = run.hazards().of(Step.READ_LOCAL_FIRST);
     return fault != null
         ? Verdict.no(fault)

@@ -2,20 +2,13 @@ package dev.shardwise.rewriter.distribute;
 
 import dev.shardwise.rewriter.bind.Reach;
 import dev.shardwise.rewriter.bind.Relation;
-import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.catalog.Table;
-import java.util.List;
 import java.util.stream.Stream;
 
 /** Rough numbers of rows. They choose among plans that are right, and never make one right. */
 public record Sizes(Context context) {
   /** No comparison with it is true. */
   public static final double UNKNOWN = Double.NaN;
-
-  /** The share of rows taken to pass a comparison with constants, and any other filter. */
-  private static final double EQUALITY_SHARE = 0.1;
-
-  private static final double OTHER_SHARE = 0.5;
 
   /** For a subquery or view, its largest table: it seldom returns more. */
   public double rows(Relation relation) {
@@ -34,14 +27,6 @@ public record Sizes(Context context) {
 
   public double rows(Table table) {
     return context.catalog().size(table).map(size -> (double) size.rows()).orElse(UNKNOWN);
-  }
-
-  public static double share(List<Scalar> filters) {
-    double share = 1;
-    for (Scalar filter : filters) {
-      share *= filter.is("equals") || filter.is("in") ? EQUALITY_SHARE : OTHER_SHARE;
-    }
-    return share;
   }
 
   /** Whether every optimisation applies wherever it is right. */

@@ -69,7 +69,7 @@ final class Views {
         .orElse(null);
   }
 
-  private static @Nullable Reason againstOpening(Context context, Relation.View view) {
+  static @Nullable Reason againstOpening(Context context, Relation.View view) {
     Tokens tokens = view.query().text().tokens();
     boolean allGiven =
         IntStream.range(0, tokens.size())

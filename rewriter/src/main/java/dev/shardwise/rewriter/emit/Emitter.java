@@ -55,6 +55,7 @@ public final class Emitter {
   private final Map<WithItem, Boolean> definedAnew = new HashMap<>(0);
   private int writtenOut;
   private int copies;
+  private int sentAsText;
   private boolean movesSubqueries;
 
   private Emitter(StatementPlan plan, Settings settings) {
@@ -131,6 +132,18 @@ public final class Emitter {
     T written = writing.get();
     copies--;
     return written;
+  }
+
+  /** Writes text that the shards get as it is, without the WITH around it. */
+  <T> T sendingAsText(Supplier<T> writing) {
+    sentAsText++;
+    T written = copying(writing);
+    sentAsText--;
+    return written;
+  }
+
+  boolean writesCtesOut() {
+    return sentAsText > 0;
   }
 
   /** Whether a table must be named with its database, wherever it stands. */

@@ -1,6 +1,7 @@
 package dev.shardwise.rewriter.emit;
 
 import dev.shardwise.rewriter.bind.BoundSelect;
+import dev.shardwise.rewriter.bind.JoinStep;
 import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Change.Layer;
 import dev.shardwise.rewriter.edit.Sql;
@@ -50,7 +51,9 @@ final class JoinSpelling {
     for (int position = 1; position < sides.size(); position++) {
       Operator.Join join = plan.joins().get(position - 1);
       from.add(join.global() == Operator.Global.WITH ? " GLOBAL " : " ")
-          .add(innerJoin(plan) + " ")
+          .add(
+              (join.step().kind() == Join.Kind.LEFT ? leftJoin(plan, join.step()) : innerJoin(plan))
+                  + " ")
           .add(
               Emitter.copy(
                   select.text(),
@@ -75,6 +78,14 @@ final class JoinSpelling {
     }
     Span span = Objects.requireNonNull(select.written().clauses().fromSpan());
     return new Change(span, Change.Side.INSTEAD, Layer.CLAUSE, from);
+  }
+
+  private static String leftJoin(Pipeline plan, JoinStep step) {
+    return (step.strictness() == Join.Strictness.ALL && plan.select().joinsAnyByDefault()
+            ? "ALL "
+            : "")
+        + step.words()
+        + " JOIN";
   }
 
   private static String innerJoin(Pipeline plan) {

@@ -10,7 +10,7 @@ import dev.shardwise.rewriter.syntax.Source;
 import java.util.List;
 import java.util.Objects;
 
-/** Writes the conditions that keep of a right side only the keys that the first table has. */
+/** Writes the conditions that keep of a right side only the keys that an earlier table has. */
 record KeyCutWriter(Pipeline plan, Envelope.KeyCut cut, ScalarWriter scalars) {
   Sql onRightSide() {
     Sql tested = new Sql().names(cut.keys().stream().map(pair -> pair.right().name()).toList());
@@ -41,7 +41,7 @@ record KeyCutWriter(Pipeline plan, Envelope.KeyCut cut, ScalarWriter scalars) {
         ? Sql.of("(SELECT arrayJoin(")
             .add(select(Sql.of("groupUniqArray(").add(columns).add(")")))
             .add("))")
-        : select(columns);
+        : select(Sql.of(cut.distinct() ? "DISTINCT " : "").add(columns));
   }
 
   private Sql select(Sql columns) {

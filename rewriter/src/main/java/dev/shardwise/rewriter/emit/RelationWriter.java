@@ -10,6 +10,7 @@ import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.relation.Node;
 import dev.shardwise.rewriter.relation.QueryPlan;
 import dev.shardwise.rewriter.syntax.Expr;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,14 @@ record RelationWriter(Emitter emitter, Text text, Expr written, Relation relatio
     }
     if (rows instanceof Node.ViewScan view && view.opened()) {
       return new ViewWriter(emitter, text, written, view).write();
+    }
+    if (relation instanceof Relation.Cte cte
+        && rows instanceof QueryPlan plan
+        && emitter.writesCtesOut()) {
+      List<Change> inside = new ArrayList<>();
+      emitter.write(plan, inside);
+      return Emitter.bracketed(
+          Emitter.copy(cte.definition().text(), plan.query().written().span(), inside));
     }
     String copy =
         relation instanceof Relation.Cte cte

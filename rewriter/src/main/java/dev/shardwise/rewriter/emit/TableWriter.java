@@ -13,10 +13,12 @@ import dev.shardwise.rewriter.relation.Envelope;
 import dev.shardwise.rewriter.relation.Exchange;
 import dev.shardwise.rewriter.relation.Finding;
 import dev.shardwise.rewriter.relation.Pipeline;
+import dev.shardwise.rewriter.relation.Proof;
 import dev.shardwise.rewriter.relation.Side;
 import dev.shardwise.rewriter.syntax.Select.Place;
 import dev.shardwise.rewriter.syntax.Source;
 import dev.shardwise.rewriter.syntax.Tokens;
+import dev.shardwise.rewriter.text.Quoting;
 import dev.shardwise.rewriter.text.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,9 +60,12 @@ final class TableWriter {
     String alias = naming.aliases().get(input);
     Set<String> hidden =
         alias != null && alias.equals(input.tableName()) ? Set.of() : naming.hidden();
+    RelationWriter relation =
+        new RelationWriter(emitter, select.text(), source.target(), input.relation(), side.rows());
     boolean renamed =
-        new RelationWriter(emitter, select.text(), source.target(), input.relation(), side.rows())
-            .write(hidden, inside, own);
+        side.envelopeOrPlain().placed() == null
+            ? relation.write(hidden, inside, own)
+            : emitter.sendingAsText(() -> relation.write(hidden, inside, own));
     List<Change> ofStatement = ofStatement();
     Envelope envelope = side.envelope();
     if (envelope != null) {
@@ -155,6 +160,7 @@ final class TableWriter {
       keepReading();
     }
     envelope.filters().forEach(filter -> conditions.add(Emitter.bracketed(moved.copy(filter))));
+    envelope.carried().forEach(carried -> conditions.add(Emitter.bracketed(copy(carried))));
     Envelope.KeyCut cut = envelope.cut();
     if (cut != null) {
       KeyCutWriter keys = new KeyCutWriter(plan, cut, scalars);
@@ -164,10 +170,22 @@ final class TableWriter {
       }
     }
     close.conditions("WHERE", conditions).add(envelope.has(Envelope.Option.BARRIER) ? BARRIER : "");
-    close.add(") AS ").name(Objects.requireNonNull(plan.naming().qualifier(input)));
+    close
+        .add(envelope.placed() == null ? ") AS " : ")) AS ")
+        .name(Objects.requireNonNull(plan.naming().qualifier(input)));
     own.add(Change.before(source.span(), Layer.TABLE, open));
     own.add(Change.after(source.span(), Layer.TABLE, close));
     emitter.noteMovedSubquery();
+  }
+
+  private Sql copy(Envelope.Carried carried) {
+    Sql column = new Sql().name(carried.column().name());
+    return Emitter.copy(
+        select.text(),
+        carried.filter().written().span(),
+        carried.filter().references().stream()
+            .map(name -> Change.replace(name.written().span(), column))
+            .toList());
   }
 
   /** A column takes the place of an alias of WITH only in a SELECT that reads it. */
@@ -217,7 +235,12 @@ final class TableWriter {
                 ? select.hiddenByWith(input)
                 : List.<String>of())
             .stream().map(name -> new Sql().name(name).add(" AS ").name(name)).toList();
-    Sql open = Sql.of(asView ? "view(" : "(");
+    Proof placed = envelope.placed();
+    Sql open =
+        Sql.of(
+            placed != null
+                ? "cluster(" + Quoting.string(placed.left().engine().cluster()) + ", view("
+                : asView ? "view(" : "(");
     return (shields.isEmpty() ? open : open.add("WITH ").joined(", ", shields).add(" "))
         .add("SELECT ");
   }

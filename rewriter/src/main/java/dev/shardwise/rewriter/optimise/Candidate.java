@@ -5,6 +5,7 @@ import dev.shardwise.rewriter.relation.Chain;
 import dev.shardwise.rewriter.relation.Exchange;
 import dev.shardwise.rewriter.relation.Pipeline;
 import dev.shardwise.rewriter.relation.Side;
+import dev.shardwise.rewriter.relation.Site;
 
 /**
  * One side of a join that a {@link SideRule} may narrow.
@@ -14,6 +15,10 @@ import dev.shardwise.rewriter.relation.Side;
 record Candidate(Tools tools, Pipeline plan, Chain chain, int position, Side side) {
   Input input() {
     return side.input();
+  }
+
+  Site site() {
+    return position == 0 ? Site.of(side.input()) : Site.of(chain.steps().get(position - 1));
   }
 
   Exchange exchange() {

@@ -11,34 +11,35 @@ import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.cost.Effort;
+import dev.shardwise.rewriter.cost.Estimates;
 import dev.shardwise.rewriter.dialect.Setting;
 import dev.shardwise.rewriter.distribute.Context;
 import dev.shardwise.rewriter.distribute.Limits;
 import dev.shardwise.rewriter.distribute.LocalTables;
-import dev.shardwise.rewriter.distribute.Sizes;
 import dev.shardwise.rewriter.distribute.Totality;
 import dev.shardwise.rewriter.reason.Phrase;
-import dev.shardwise.rewriter.reason.Reason;
 import dev.shardwise.rewriter.relation.Envelope;
 import dev.shardwise.rewriter.relation.Exchange;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Join;
 import dev.shardwise.rewriter.syntax.Select.Place;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
- * Keeps of a large right side only the keys that the small first table has. A right row with
+ * Keeps of a large right side only the keys that a small earlier table has. A right row with
  * another key matches nothing, and INNER and LEFT joins never return a right row that matches
  * nothing.
  *
- * <p>The first table is read twice, and rows may arrive in between. One with a new key finds no
- * match. An inner join drops it, as if it had come a moment later. A join that would return it as
+ * <p>That table is read twice, and rows may arrive in between. One with a new key finds no match.
+ * An inner join drops it, as if it had come a moment later. A join that would return it as
  * unmatched needs both reads to share a snapshot, or else the first table cut by the very same set.
  */
 final class CutToLeftKeys implements SideRule {
-  /** Reading the left keys and probing them must cost much less than it saves. */
   private static final int RATIO = 20;
 
   /** One set for both sides is an array in the initiator's memory. */
@@ -51,44 +52,81 @@ final class CutToLeftKeys implements SideRule {
 
   @Override
   public Optional<Narrowed> apply(Candidate side, Envelope envelope) {
-    Input left = side.chain().first();
     Relation right = side.input().relation();
     if (side.position() == 0
         || side.tools().context().labelsCountSubqueries()
         || !dropsUnmatchedRightRows(side)
-        || !canBeReadAgain(side, left)
         || right.reach().reachedReads() > 1) {
       return Optional.empty();
     }
-    List<Equality> pairs = pairs(side);
-    if (pairs.isEmpty() || !fitsLimits(side)) {
-      return Optional.empty();
-    }
-    Sizes sizes = side.tools().sizes();
-    List<Scalar> filters = EarlyFilters.copyable(side.tools(), side.chain(), 0);
-    double leftRows = sizes.rows(left.relation()) * Sizes.share(filters);
-    double rightRows = sizes.rows(right);
-    if (!sizes.isMuchLarger(rightRows, leftRows, RATIO)) {
-      return Optional.empty();
-    }
-    Reason why = Phrase.CUT_TO_KEYS.of(right.label(), left.relation().label());
-    // One column keeps a set that travels small.
-    return (side.exchange() == Exchange.LOCAL
-            ? onEachShard(side, pairs, filters)
-            : byAllShards(side, pairs.get(0), filters, leftRows))
+    return side.chain().equalities(side.position() - 1).stream()
+        .map(pair -> pair.left().input())
+        .distinct()
+        .filter(left -> canBeReadAgain(side, left))
+        .flatMap(left -> by(side, left).stream())
+        .filter(cut -> pays(side, envelope, cut))
+        .min(
+            Comparator.comparingDouble(
+                cut ->
+                    side.tools()
+                        .estimates()
+                        .keptValues(side.chain().select(), cut.keys().get(0).left())))
         .map(
             cut ->
                 new Narrowed(
-                    envelope.cutBy(cut), why, Math.min(1, leftRows / Math.max(rightRows, 1))));
+                    envelope.cutBy(cut),
+                    Phrase.CUT_TO_KEYS.of(
+                        right.label(), cut.keys().get(0).left().input().relation().label())));
   }
 
-  private static List<Equality> pairs(Candidate side) {
+  private static Optional<Envelope.KeyCut> by(Candidate side, Input left) {
+    List<Equality> pairs = pairs(side, left);
+    boolean first = left.equals(side.chain().first());
+    if (pairs.isEmpty() || !fitsLimits(side, left) || (!first && !mayCutByLaterTable(side, left))) {
+      return Optional.empty();
+    }
+    List<Scalar> filters =
+        EarlyFilters.copyable(side.tools(), side.chain(), side.chain().position(left));
+    // One column keeps a set that travels small.
+    return side.exchange() == Exchange.LOCAL
+        ? onEachShard(side, pairs, filters)
+        : byAllShards(side, pairs.get(0), filters);
+  }
+
+  /** A key of a padded row is a default value that the table does not hold. */
+  private static boolean mayCutByLaterTable(Candidate side, Input left) {
+    return side.exchange() != Exchange.LOCAL
+        && side.tools().context().mayRecast(Rule.CUT_TO_LEFT_KEYS)
+        && side.chain().steps().get(side.chain().position(left) - 1).isPlainInner()
+        && !returnsUnmatchedLeftRows(side);
+  }
+
+  /** On one shard nothing is sent, and only a much smaller hash table repays the second read. */
+  private static boolean pays(Candidate side, Envelope envelope, Envelope.KeyCut cut) {
+    Tools tools = side.tools();
+    BoundSelect select = side.chain().select();
+    Equality keys = cut.keys().get(0);
+    if (tools.sizes().forced()) {
+      return true;
+    }
+    if (cut.local() != null) {
+      return tools.estimates().keptValues(select, keys.left()) * RATIO
+          <= tools.estimates().values(keys.right());
+    }
+    Function<Envelope, Effort> price =
+        one -> tools.pricing().of(side.plan().with(side.position(), side.side().in(one)));
+    return price.apply(envelope.cutBy(cut)).beats(price.apply(envelope));
+  }
+
+  private static List<Equality> pairs(Candidate side, Input left) {
     BoundSelect select = side.chain().select();
     return side.chain().equalities(side.position() - 1).stream()
         .filter(
             pair ->
-                pair.left().input().equals(side.chain().first())
-                    && pair.left().type().equals(pair.right().type())
+                pair.left().input().equals(left)
+                    && (pair.left().type().equals(pair.right().type())
+                        || (pair.left().type().hasValuesOf(pair.right().type())
+                            && !returnsUnmatchedLeftRows(side)))
                     && pair.left().type().hashesLike(pair.right().type())
                     && !select.seesWithAlias(pair.left().name())
                     && !select.seesWithAlias(pair.right().name()))
@@ -110,22 +148,29 @@ final class CutToLeftKeys implements SideRule {
                 local ->
                     (context.server().readsOneSnapshot()
                             && ((Engine.Plain) local.engine()).name().endsWith("MergeTree"))
-                        || (!returnsUnmatchedLeftRows(side) && !isFinal(side)))
-            .map(local -> new Envelope.KeyCut(pairs, filters, local, false));
+                        || (!returnsUnmatchedLeftRows(side)
+                            && !isFinal(side, side.chain().first())))
+            .map(local -> new Envelope.KeyCut(pairs, filters, local, false, false));
   }
 
   /** With FINAL, a row that is replaced between the two reads could be lost. */
   private static Optional<Envelope.KeyCut> byAllShards(
-      Candidate side, Equality pair, List<Scalar> filters, double leftRows) {
+      Candidate side, Equality pair, List<Scalar> filters) {
+    Estimates estimates = side.tools().estimates();
+    double leftRows = estimates.kept(side.chain().select(), pair.left().input());
+    double keys = estimates.keptValues(side.chain().select(), pair.left());
+    boolean repeats =
+        leftRows > 2 * keys && side.tools().limits().allow(Limits.Of.DISTINCT, leftRows);
     boolean bothSides = returnsUnmatchedLeftRows(side);
     // The server takes two copies of an IN that holds such an array for different groups.
     boolean fitsArray =
         !(leftRows > MOST_ROWS_FOR_AN_ARRAY)
             && !side.tools().context().groupsByIn()
             && !side.tools().context().server().cachesOnlyDeterministicQueries();
-    return isFinal(side) || (bothSides && !(fitsArray && whereMayCutFirstTable(side, pair.left())))
+    return isFinal(side, pair.left().input())
+            || (bothSides && !(fitsArray && whereMayCutFirstTable(side, pair.left())))
         ? Optional.empty()
-        : Optional.of(new Envelope.KeyCut(List.of(pair), filters, null, bothSides));
+        : Optional.of(new Envelope.KeyCut(List.of(pair), filters, null, bothSides, repeats));
   }
 
   private static boolean whereMayCutFirstTable(Candidate side, ColumnId key) {
@@ -162,9 +207,8 @@ final class CutToLeftKeys implements SideRule {
     return own.kind() == Join.Kind.LEFT && own.strictness() != Join.Strictness.SEMI;
   }
 
-  private static boolean isFinal(Candidate side) {
-    return side.chain().first().source().isFinal()
-        || side.tools().context().settings().mayBeOn(Setting.FINAL);
+  private static boolean isFinal(Candidate side, Input left) {
+    return left.source().isFinal() || side.tools().context().settings().mayBeOn(Setting.FINAL);
   }
 
   private static boolean canBeReadAgain(Candidate side, Input left) {
@@ -183,9 +227,9 @@ final class CutToLeftKeys implements SideRule {
         && context.server().parallelReplicas() == null;
   }
 
-  private static boolean fitsLimits(Candidate side) {
+  private static boolean fitsLimits(Candidate side, Input left) {
     Limits limits = side.tools().limits();
-    double keys = side.tools().sizes().rows(side.chain().first().relation());
+    double keys = side.tools().sizes().rows(left.relation());
     double read = 2 * keys + side.tools().sizes().rows(side.input().relation());
     return limits.allow(Limits.Of.SET, keys)
         && limits.allow(Limits.Of.TRANSFER, keys)

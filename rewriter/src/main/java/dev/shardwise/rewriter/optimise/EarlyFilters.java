@@ -86,7 +86,10 @@ public final class EarlyFilters {
         .toList();
   }
 
-  private static boolean whereMayGoFirst(Chain chain, int position) {
+  /**
+   * Whether a row of that table which fails a condition of WHERE may be left out before the joins.
+   */
+  public static boolean whereMayGoFirst(Chain chain, int position) {
     for (int index = Math.max(position - 1, 0); index < chain.steps().size(); index++) {
       JoinStep step = chain.steps().get(index);
       boolean asRight = index == position - 1;

@@ -2,7 +2,6 @@ package dev.shardwise.rewriter.optimise;
 
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.bind.Scalar;
-import dev.shardwise.rewriter.distribute.Sizes;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
 import dev.shardwise.rewriter.relation.Envelope;
@@ -29,6 +28,6 @@ final class FilterEarly implements SideRule {
     Reason why = Phrase.FILTERED_EARLY.of(side.input().relation().label());
     return filters.isEmpty()
         ? Optional.empty()
-        : Optional.of(new Narrowed(envelope.filteredBy(filters), why, Sizes.share(filters)));
+        : Optional.of(new Narrowed(envelope.filteredBy(filters), why));
   }
 }

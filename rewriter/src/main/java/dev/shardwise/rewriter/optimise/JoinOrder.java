@@ -2,6 +2,7 @@ package dev.shardwise.rewriter.optimise;
 
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Strategy;
+import dev.shardwise.rewriter.bind.BoundQuery;
 import dev.shardwise.rewriter.bind.BoundSelect;
 import dev.shardwise.rewriter.bind.ColumnId;
 import dev.shardwise.rewriter.bind.Input;
@@ -16,110 +17,226 @@ import dev.shardwise.rewriter.distribute.Hint;
 import dev.shardwise.rewriter.distribute.Limits;
 import dev.shardwise.rewriter.distribute.Optimiser;
 import dev.shardwise.rewriter.distribute.Shards;
-import dev.shardwise.rewriter.distribute.Sizes;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
 import dev.shardwise.rewriter.relation.Chain;
 import dev.shardwise.rewriter.relation.Exchange;
 import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Operator;
-import dev.shardwise.rewriter.relation.Pipeline;
 import dev.shardwise.rewriter.relation.Site;
+import dev.shardwise.rewriter.syntax.Join;
 import dev.shardwise.rewriter.syntax.Select.Place;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Puts the largest table of an inner join first, so that it stays on its shards and only the small
- * ones travel. Inner joins give the same rows in any order.
+ * The orders of a FROM clause that are worth a price: each of the largest tables first, so that it
+ * stays on its shards; a RIGHT JOIN mirrored; and a subquery that comes first run by the shards.
  */
-record JoinOrder(Tools tools) implements PlanRule {
-  private static final int RATIO = 2;
+record JoinOrder(Tools tools, Chain written) {
   private static final int MAX_TABLES = 32;
+  private static final int MOST_FIRST_TABLES = 4;
 
-  Optional<Optimiser.Order> better(Chain written) {
-    Input largest = mayReorder(written) ? bestFirst(written) : written.first();
-    if (largest.equals(written.first())
-        || !hasRoom(written, largest)
-        || !seesWholeTables(written, largest)) {
+  List<Optimiser.Order> all() {
+    return Stream.of(
+            subqueryOnShards().stream(),
+            mirrored().stream(),
+            firstTables().stream().flatMap(first -> startingAt(first).stream()))
+        .flatMap(Function.identity())
+        .toList();
+  }
+
+  /** For when no price is asked. */
+  List<Optimiser.Order> promising() {
+    return Stream.of(
+            subqueryOnShards().stream(),
+            mirrored().stream(),
+            firstTables().stream().limit(1).flatMap(first -> startingAt(first).stream()))
+        .flatMap(Function.identity())
+        .toList();
+  }
+
+  /** A table first needs no grant for {@code cluster()}. */
+  List<Optimiser.Order> withSubqueryOnShards() {
+    return !startsWithSubquery() || written.steps().size() != 1
+        ? List.of()
+        : Stream.concat(
+                Stream.of(written.steps().get(0).right())
+                    .filter(table -> table.relation() instanceof Relation.Sharded && mayReorder())
+                    .flatMap(table -> startingAt(table).stream()),
+                subqueryOnShards().stream())
+            .toList();
+  }
+
+  private boolean startsWithSubquery() {
+    Relation first = written.first().relation();
+    return first.query() != null && first.reach().readsShards() && mayMoveToShards();
+  }
+
+  /** Shards that a subquery's own filter skips would be asked again. */
+  private boolean mayMoveToShards() {
+    return tools.context().mayRecast(Rule.COLOCATE_SUBQUERY)
+        && !tools.skipping().isOn()
+        && tools.context().hint() != Hint.BROADCAST;
+  }
+
+  private Optional<Optimiser.Order> subqueryOnShards() {
+    BoundSelect select = written.select();
+    Input first = written.first();
+    if (!startsWithSubquery() || !select.in(Place.PREWHERE).isEmpty() || first.columns() == null) {
       return Optional.empty();
     }
-    String label = largest.relation().label();
-    Site site =
-        new Site(written.steps().get(largest.index() - 1).written().head().span(), "JOIN " + label);
-    Reason why = Phrase.LARGEST_GOES_FIRST.of(label);
-    Finding finding = Finding.edit(site, Strategy.BROADCAST, Rule.LARGE_RIGHT_TABLE, why);
-    return new Reordering(written)
-        .startingAt(largest)
-        .map(chain -> new Optimiser.Order(chain, finding));
-  }
-
-  /** An explicit GLOBAL is the author's choice, so there the better order is only pointed out. */
-  @Override
-  public Pipeline apply(Pipeline plan) {
-    Chain chain = plan.chain();
-    Sizes sizes = tools.sizes();
-    Pipeline advised = plan;
-    for (int index = 0; chain != null && index < plan.joins().size(); index++) {
-      Operator.Join join = plan.joins().get(index);
-      Relation right = join.step().right().relation();
-      if (join.global() == Operator.Global.AS_WRITTEN
-          && join.right().exchange() == Exchange.BROADCAST
-          && tools.context().allows(Rule.LARGE_RIGHT_TABLE)
-          && !sizes.forced()
-          && join.step().isPlainInner()
-          && isLargeAndSharded(right)
-          && sizes.isMuchLarger(estimate(chain, index + 1), estimate(chain, 0), RATIO)) {
-        Reason why = Phrase.PUT_IT_FIRST.of(right.label(), chain.first().relation().label());
-        advised =
-            advised.with(
-                index,
-                join.noting(
-                    List.of(Finding.note(Site.of(join.step()), Rule.LARGE_RIGHT_TABLE, why))));
-      }
+    BoundQuery query = Objects.requireNonNull(first.relation().query());
+    boolean meetsRows =
+        select.hasInOrJoin()
+            || query.sifts()
+            || query.branches().stream().anyMatch(BoundSelect::hasInOrJoin);
+    // Without a join, all that it saves is the rows that the SELECT groups away.
+    if (!meetsRows
+        || !(select.hasInOrJoin() || select.aggregates() || query.branches().size() > 1)) {
+      return Optional.empty();
     }
-    return advised;
+    Finding why =
+        Finding.edit(
+            Site.of(first),
+            Strategy.COLOCATE,
+            Rule.COLOCATE_SUBQUERY,
+            Phrase.SUBQUERY_ON_SHARDS.of(first.relation().label()));
+    return Optional.of(new Optimiser.Order(written, why, false));
   }
 
-  private boolean mayReorder(Chain written) {
-    Context context = tools.context();
+  private Optional<Optimiser.Order> mirrored() {
+    if (written.steps().isEmpty()
+        || !mirrors(written.steps().get(0))
+        || !tools.context().mayRecast(Rule.MIRROR_RIGHT_JOIN)) {
+      return Optional.empty();
+    }
+    JoinStep step = written.steps().get(0);
+    Input right = step.right();
+    if (!isLargeAndSharded(right.relation()) || !mayRewriteFrom() || !mayGoFirst(right)) {
+      return Optional.empty();
+    }
+    Finding why =
+        Finding.edit(
+            Site.of(step),
+            Strategy.BROADCAST,
+            Rule.MIRROR_RIGHT_JOIN,
+            Phrase.JOIN_MIRRORED.of(right.relation().label()));
+    return new Reordering(tools.estimates(), written)
+        .mirrored()
+        .map(chain -> new Optimiser.Order(chain, why, false));
+  }
+
+  /** A FULL JOIN keeps the rows of both sides. */
+  private static boolean mirrors(JoinStep step) {
+    return step.kind() == Join.Kind.RIGHT;
+  }
+
+  /** The largest first. Of equals, the one that is written first. */
+  private List<Input> firstTables() {
+    if (!mayReorder()) {
+      return List.of();
+    }
     BoundSelect select = written.select();
-    List<JoinStep> steps = written.steps();
-    Relation first = written.first().relation();
-    return !steps.isEmpty()
-        && steps.size() < MAX_TABLES
-        && steps.stream().anyMatch(step -> isLargeAndSharded(step.right().relation()))
-        && context.allows(Rule.LARGE_RIGHT_TABLE)
-        && tools.mayOptimise(select)
-        && !context.labelsCountSubqueries()
-        && context.hint() != Hint.GATHER
-        && steps.stream().allMatch(JoinOrder::isSymmetric)
-        && steps.stream()
-            .map(step -> step.written().head())
-            .noneMatch(head -> head.locality() >= 0 || head.natural())
-        && (steps.size() == 1
-            || (context.server().runsEveryJoinOnShards() && select.usingNames().isEmpty()))
-        && (first instanceof Relation.Sharded || first instanceof Relation.Plain)
-        && select.in(Place.ARRAY_JOIN).isEmpty()
-        && select.in(Place.PREWHERE).isEmpty()
-        && select.references().stream()
-            .noneMatch(name -> name.referent() instanceof ColumnId column && column.isVirtual())
-        && !context.server().leavesShardsUnmerged()
-        && context.mayCopy(Objects.requireNonNull(select.written().clauses().fromSpan()))
-        && select.inputs().stream().allMatch(input -> mayMove(written, input));
+    return written.order().stream()
+        .filter(
+            input ->
+                input.relation() instanceof Relation.Sharded
+                    && (input.index() == 0 || isSymmetric(written.steps().get(input.index() - 1))))
+        .sorted(Comparator.comparingDouble(input -> -tools.estimates().kept(select, input)))
+        .limit(MOST_FIRST_TABLES)
+        .toList();
+  }
+
+  private Optional<Optimiser.Order> startingAt(Input first) {
+    String label = first.relation().label();
+    boolean stays = first.equals(written.first());
+    boolean afterSubquery = written.first().relation().query() != null;
+    // Only a table that is worth keeping on its shards is "large".
+    Rule rule =
+        afterSubquery
+            ? Rule.COLOCATE_SUBQUERY
+            : stays || !tools.sizes().isLarge(first.relation())
+                ? Rule.JOIN_ORDER
+                : Rule.LARGE_RIGHT_TABLE;
+    boolean allowed =
+        afterSubquery
+            ? mayMoveToShards()
+            : rule == Rule.JOIN_ORDER
+                ? tools.context().mayRecast(rule)
+                : tools.context().allows(rule);
+    if (!allowed || (stays && written.steps().size() < 2) || !mayGoFirst(first)) {
+      return Optional.empty();
+    }
+    Site site =
+        stays
+            ? Site.of(first)
+            : new Site(
+                written.steps().get(first.index() - 1).written().head().span(), "JOIN " + label);
+    Reason why =
+        afterSubquery
+            ? Phrase.TABLE_BEFORE_SUBQUERY.of(label)
+            : rule == Rule.JOIN_ORDER
+                ? Phrase.SELECTIVE_JOINS_FIRST.of()
+                : Phrase.LARGEST_GOES_FIRST.of(label);
+    return new Reordering(tools.estimates(), written)
+        .startingAt(first)
+        .filter(
+            chain ->
+                !chain.order().equals(written.order())
+                    || written.steps().stream().anyMatch(step -> step.kind() == Join.Kind.CROSS))
+        .map(
+            chain ->
+                new Optimiser.Order(
+                    chain, Finding.edit(site, Strategy.BROADCAST, rule, why), false));
+  }
+
+  private boolean mayReorder() {
+    boolean movesLeftJoins = tools.context().mayRecast(Rule.JOIN_ORDER);
+    return written.steps().stream().anyMatch(JoinOrder::isSymmetric)
+        && written.steps().stream()
+            .allMatch(
+                step -> isSymmetric(step) || (movesLeftJoins && step.kind() == Join.Kind.LEFT))
+        && mayRewriteFrom();
   }
 
   private static boolean isSymmetric(JoinStep step) {
     return step.isPlainInner();
   }
 
+  private boolean mayRewriteFrom() {
+    Context context = tools.context();
+    BoundSelect select = written.select();
+    List<JoinStep> steps = written.steps();
+    Relation first = written.first().relation();
+    return steps.size() < MAX_TABLES
+        && !context.labelsCountSubqueries()
+        && context.hint() != Hint.GATHER
+        && steps.stream()
+            .map(step -> step.written().head())
+            .noneMatch(head -> head.locality() >= 0 || head.natural())
+        && (steps.size() == 1
+            || (context.server().runsEveryJoinOnShards() && select.usingNames().isEmpty()))
+        && (first instanceof Relation.Sharded
+            || first instanceof Relation.Plain
+            || first.query() != null)
+        && select.in(Place.ARRAY_JOIN).isEmpty()
+        && select.in(Place.PREWHERE).isEmpty()
+        && select.references().stream()
+            .noneMatch(name -> name.referent() instanceof ColumnId column && column.isVirtual())
+        && !context.server().leavesShardsUnmerged()
+        && context.mayCopy(Objects.requireNonNull(select.written().clauses().fromSpan()))
+        && select.inputs().stream().allMatch(this::mayMove);
+  }
+
   private boolean isLargeAndSharded(Relation relation) {
     return relation instanceof Relation.Sharded && tools.sizes().isLarge(relation);
   }
 
-  private boolean mayMove(Chain written, Input input) {
+  private boolean mayMove(Input input) {
     Relation relation = input.relation();
     String qualifier = input.qualifier();
     return !input.source().sampled()
@@ -134,29 +251,12 @@ record JoinOrder(Tools tools) implements PlanRule {
         && Hazards.of(tools.context(), written).of(Step.REORDER, input, Exchange.NONE) == null;
   }
 
-  /** The table that keeps most rows from travelling. */
-  private Input bestFirst(Chain written) {
-    Input best = written.first();
-    double most = best.relation() instanceof Relation.Sharded ? estimate(written, 0) : 0;
-    for (int position = 1; position < written.order().size(); position++) {
-      Input input = written.order().get(position);
-      if (isLargeAndSharded(input.relation())
-          && estimate(written, position) > most
-          && tools.sizes().isMuchLarger(estimate(written, position), estimate(written, 0), RATIO)) {
-        best = input;
-        most = estimate(written, position);
-      }
-    }
-    return best;
-  }
-
-  private double estimate(Chain chain, int position) {
-    return tools.sizes().rows(chain.order().get(position).relation())
-        * Sizes.share(EarlyFilters.of(tools.context(), chain, position));
+  private boolean mayGoFirst(Input first) {
+    return first.equals(written.first()) || (hasRoom(first) && seesWholeTables(first));
   }
 
   /** The table that was first is now hashed, and the one that is first now has shards to skip. */
-  private boolean hasRoom(Chain written, Input first) {
+  private boolean hasRoom(Input first) {
     return (!tools.context().settings().mayBe(Setting.JOIN_OVERFLOW_MODE, "break")
             || tools.limits().allow(Limits.Of.JOIN, tools.sizes().rows(written.first().relation())))
         && written.select().filters().stream()
@@ -164,7 +264,7 @@ record JoinOrder(Tools tools) implements PlanRule {
   }
 
   /** What a local table gives depends on which table is first. */
-  private boolean seesWholeTables(Chain written, Input first) {
+  private boolean seesWholeTables(Input first) {
     Shards shards = Shards.of(tools.context(), Stream.of(first.relation()));
     return Context.relationsOf(written.select())
         .allMatch(read -> shards.sight(read).doubtful() == null);

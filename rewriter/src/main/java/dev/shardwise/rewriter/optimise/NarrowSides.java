@@ -18,9 +18,7 @@ import dev.shardwise.rewriter.relation.Site;
 import dev.shardwise.rewriter.syntax.Expr;
 import java.util.List;
 
-/**
- * Applies each {@link SideRule} to each side of a join, and checks the size of what is still sent.
- */
+/** Applies each {@link SideRule} to each side of a join. */
 record NarrowSides(Tools tools, List<SideRule> rules) implements PlanRule {
   /** Each side that is narrowed has the SELECT's names checked anew. */
   private static final int MAX_TABLES = 64;
@@ -59,12 +57,7 @@ record NarrowSides(Tools tools, List<SideRule> rules) implements PlanRule {
 
   private Pipeline narrow(Candidate candidate) {
     Side side = candidate.side();
-    Relation table = side.input().relation();
-    Site site =
-        candidate.position() == 0
-            ? Site.of(side.input())
-            : Site.of(candidate.chain().steps().get(candidate.position() - 1));
-    double share = 1;
+    Site site = candidate.site();
     for (SideRule rule : mayNarrow(candidate) ? rules : List.<SideRule>of()) {
       SideRule.Narrowed narrowed =
           tools.context().allows(rule.rule())
@@ -74,7 +67,6 @@ record NarrowSides(Tools tools, List<SideRule> rules) implements PlanRule {
         side =
             side.in(narrowed.envelope())
                 .noting(Finding.edit(site, strategy(side), rule.rule(), narrowed.why()));
-        share *= narrowed.share();
       }
     }
     Pipeline plan = candidate.plan();
@@ -85,14 +77,7 @@ record NarrowSides(Tools tools, List<SideRule> rules) implements PlanRule {
                 .result()
                 .filter(other -> plan.naming().heavy() || !other.naming().heavy())
                 .orElse(null);
-    Pipeline best = narrowed == null ? plan : narrowed;
-    if (side.exchange() != Exchange.BROADCAST || table.query() != null) {
-      return best;
-    }
-    List<Finding> large =
-        tools.checkBroadcast(site, tools.sizes().rows(table) * (narrowed == null ? 1 : share));
-    int index = candidate.position() - 1;
-    return large.isEmpty() ? best : best.with(index, best.joins().get(index).noting(large));
+    return narrowed == null ? plan : narrowed;
   }
 
   private static Strategy strategy(Side side) {

@@ -48,7 +48,7 @@ final class PruneColumns implements SideRule {
       return Optional.empty();
     }
     Phrase why = dropped == 1 ? Phrase.COLUMN_PRUNED : Phrase.COLUMNS_PRUNED;
-    return Optional.of(new Narrowed(envelope.keeping(used), why.of(table.label(), dropped), 1));
+    return Optional.of(new Narrowed(envelope.keeping(used), why.of(table.label(), dropped)));
   }
 
   /** Column {@code n.a} of a Nested is also read through {@code ARRAY JOIN n}. */

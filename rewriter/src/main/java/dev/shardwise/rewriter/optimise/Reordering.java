@@ -7,37 +7,45 @@ import dev.shardwise.rewriter.bind.JoinStep;
 import dev.shardwise.rewriter.bind.JoinStep.Equality;
 import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.bind.Scalar.Nature;
+import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.cost.Estimates;
 import dev.shardwise.rewriter.distribute.Totality;
 import dev.shardwise.rewriter.relation.Chain;
 import dev.shardwise.rewriter.syntax.Join;
+import dev.shardwise.rewriter.syntax.Tokens;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * Joins the tables of inner joins in another order, each condition as soon as its tables are in.
+ * Joins the tables in another order. A condition of an inner join goes to the first inner join that
+ * has its tables. A LEFT JOIN keeps its ON: what becomes of a left row there does not depend on
+ * what else that row is joined with.
  */
-record Reordering(Chain written) {
-  /** Takes at each step the first table, as written, that an equality ties to those before it. */
+record Reordering(Estimates estimates, Chain written) {
+  /**
+   * Takes at each step the table that leaves the fewest rows, among those that an equality ties to
+   * the ones before.
+   */
   Optional<Chain> startingAt(Input first) {
     BoundSelect select = written.select();
     JoinStep only = written.steps().get(0);
     if (!only.written().using().isEmpty()) {
-      // The merged column has the left table's value, which is the same only in one type.
-      boolean sameTypes =
-          only.using().size() == only.written().using().size()
-              && only.using().stream()
-                  .allMatch(pair -> pair.left().type().equals(pair.right().type()));
-      return sameTypes
-          ? Optional.of(new Chain(select, first, List.of(step(written.first(), only, List.of()))))
+      return hasOneKeyType(only)
+          ? Optional.of(new Chain(select, first, List.of(inner(written.first(), only, List.of()))))
           : Optional.empty();
     }
-    List<Scalar> conditions = conditions();
-    if (!conditions.stream().allMatch(this::mayMove)) {
+    List<Scalar> conditions = innerConditions();
+    if (!conditions.stream().allMatch(this::mayMove)
+        || !written.steps().stream().allMatch(this::mayBeWrittenAnew)) {
       return Optional.empty();
     }
     Set<Input> joined = new HashSet<>(Set.of(first));
@@ -45,33 +53,144 @@ record Reordering(Chain written) {
     while (joined.size() < select.inputs().size()) {
       Input next =
           select.inputs().stream()
-              .filter(input -> !joined.contains(input))
-              .filter(
-                  input ->
-                      conditions.stream().anyMatch(condition -> ties(condition, input, joined)))
-              .findFirst()
+              .filter(input -> !joined.contains(input) && mayComeNext(input, joined, conditions))
+              .min(
+                  Comparator.<Input, Boolean>comparing(
+                          input -> awaitsItsKey(input, joined, conditions))
+                      .thenComparingDouble(input -> growth(input, joined, conditions)))
               .orElse(null);
       if (next == null) {
         return Optional.empty();
       }
       joined.add(next);
-      Predicate<Scalar> isReady = condition -> joined.containsAll(tablesOf(condition));
       JoinStep own = written.steps().get((next.equals(written.first()) ? first : next).index() - 1);
-      steps.add(step(next, own, conditions.stream().filter(isReady).toList()));
-      conditions.removeIf(isReady);
+      if (own.kind() == Join.Kind.LEFT) {
+        steps.add(own);
+      } else {
+        Predicate<Scalar> isReady = condition -> joined.containsAll(tablesOf(condition));
+        steps.add(inner(next, own, conditions.stream().filter(isReady).toList()));
+        conditions.removeIf(isReady);
+      }
     }
-    return Optional.of(new Chain(select, first, steps));
+    return conditions.isEmpty() ? Optional.of(new Chain(select, first, steps)) : Optional.empty();
   }
 
-  private static JoinStep step(Input right, JoinStep own, List<Scalar> conditions) {
+  /** With the first join, which is a RIGHT JOIN, as a LEFT JOIN. */
+  Optional<Chain> mirrored() {
+    BoundSelect select = written.select();
+    JoinStep step = written.steps().get(0);
+    List<JoinStep> later = written.steps().subList(1, written.steps().size());
+    boolean usesKeys = !step.written().using().isEmpty();
+    // A SEMI or ANTI join fills the other side's columns in a way of its own, and USING the columns
+    // that it merges.
+    boolean showsFilling =
+        !select.stars().isEmpty()
+            || select.references().stream()
+                .filter(name -> !select.readsBeforeJoins(name) || !later.isEmpty())
+                .anyMatch(
+                    name ->
+                        name.referent() instanceof ColumnId column
+                            && (step.strictness() != Join.Strictness.ALL
+                                ? column.input().equals(written.first())
+                                : select.usingNames().contains(column.name())));
+    boolean same =
+        step.strictness() != Join.Strictness.ANY
+            && step.strictness() != Join.Strictness.ASOF
+            && (usesKeys ? hasOneKeyType(step) : mayBeWrittenAnew(step))
+            && !((usesKeys || step.strictness() != Join.Strictness.ALL) && showsFilling)
+            && later.stream()
+                .allMatch(
+                    one ->
+                        (one.kind() == Join.Kind.LEFT || one.isPlainInner())
+                            && !one.conditions().isEmpty()
+                            && mayBeWrittenAnew(one));
+    return same
+        ? Optional.of(
+            new Chain(
+                select,
+                step.right(),
+                Stream.concat(Stream.of(step.mirrored(written.first())), later.stream()).toList()))
+        : Optional.empty();
+  }
+
+  /** The merged column has the left table's value, which is the same only in one type. */
+  private static boolean hasOneKeyType(JoinStep step) {
+    return step.using().size() == step.written().using().size()
+        && step.using().stream().allMatch(pair -> pair.left().type().equals(pair.right().type()));
+  }
+
+  private boolean mayBeWrittenAnew(JoinStep step) {
+    return step.conditions().stream().allMatch(this::mayMove)
+        && (step.isPlainInner()
+            || (step.strictness() != Join.Strictness.ASOF
+                && !written.equalities(step.right().index() - 1).isEmpty()));
+  }
+
+  private boolean mayComeNext(Input input, Set<Input> joined, List<Scalar> conditions) {
+    JoinStep own = input.index() == 0 ? null : written.steps().get(input.index() - 1);
+    if (own != null && own.kind() == Join.Kind.LEFT) {
+      return own.conditions().stream()
+          .flatMap(on -> tablesOf(on).stream())
+          .allMatch(table -> table.equals(input) || joined.contains(table));
+    }
+    return conditions.stream().anyMatch(condition -> ties(condition, input, joined));
+  }
+
+  /**
+   * A table that could be colocated waits for the table that it is matched to by its sharding key.
+   */
+  private static boolean awaitsItsKey(Input input, Set<Input> joined, List<Scalar> conditions) {
+    List<Input> partners =
+        keys(input, conditions).stream()
+            .filter(pair -> isShardedBy(pair.right()) && isShardedBy(pair.left()))
+            .map(pair -> pair.left().input())
+            .toList();
+    return !partners.isEmpty() && partners.stream().noneMatch(joined::contains);
+  }
+
+  private static boolean isShardedBy(ColumnId column) {
+    Table table = column.input().relation().table();
+    if (table == null
+        || !(table.engine() instanceof Engine.Distributed engine)
+        || engine.shardingKey() == null) {
+      return false;
+    }
+    Tokens key = Tokens.of(engine.shardingKey());
+    return IntStream.range(0, key.size()).anyMatch(at -> key.value(at).equals(column.name()));
+  }
+
+  private double growth(Input input, Set<Input> joined, List<Scalar> conditions) {
+    JoinStep own = input.index() == 0 ? null : written.steps().get(input.index() - 1);
+    boolean left = own != null && own.kind() == Join.Kind.LEFT;
+    List<Equality> keys =
+        keys(input, own != null && left ? own.conditions() : conditions).stream()
+            .filter(pair -> joined.contains(pair.left().input()))
+            .toList();
+    double matches = estimates.matches(written.select(), input, keys);
+    return left ? Math.max(1, matches) : matches;
+  }
+
+  /** The equalities with that table on their right. */
+  private static List<Equality> keys(Input input, List<Scalar> conditions) {
+    return conditions.stream()
+        .flatMap(condition -> Equality.of(condition).stream())
+        .map(pair -> pair.left().input().equals(input) ? pair.flipped() : pair)
+        .filter(pair -> pair.right().input().equals(input) && !pair.left().input().equals(input))
+        .toList();
+  }
+
+  private static JoinStep inner(Input right, JoinStep own, List<Scalar> conditions) {
     return new JoinStep(
         right, own.written(), Join.Kind.INNER, Join.Strictness.ALL, conditions, own.using());
   }
 
-  /** Those of each ON, and the equalities of WHERE that could stand there. */
-  private List<Scalar> conditions() {
+  /** Those of each inner join's ON, and the equalities of WHERE that could stand there. */
+  private List<Scalar> innerConditions() {
     List<Scalar> all = new ArrayList<>();
     for (int index = 0; index < written.steps().size(); index++) {
+      if (written.steps().get(index).kind() == Join.Kind.LEFT) {
+        continue;
+      }
       all.addAll(written.steps().get(index).conditions());
       for (Equality pair : written.equalities(index)) {
         Scalar condition = pair.written();

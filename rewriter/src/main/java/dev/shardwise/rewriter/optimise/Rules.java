@@ -1,37 +1,48 @@
 package dev.shardwise.rewriter.optimise;
 
+import dev.shardwise.rewriter.cost.Estimates;
+import dev.shardwise.rewriter.cost.Pricing;
 import dev.shardwise.rewriter.distribute.Colocation;
 import dev.shardwise.rewriter.distribute.Context;
 import dev.shardwise.rewriter.distribute.Limits;
 import dev.shardwise.rewriter.distribute.Optimiser;
 import dev.shardwise.rewriter.distribute.ShardSkipping;
 import dev.shardwise.rewriter.distribute.Sizes;
-import dev.shardwise.rewriter.relation.Chain;
 import dev.shardwise.rewriter.relation.Pipeline;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The rules, in the order in which they are applied. */
 public final class Rules implements Optimiser {
-  private final JoinOrder order;
+  private final PlanChoice choice;
   private final List<PlanRule> rules;
 
-  public Rules(Context context, Colocation colocation, Limits limits) {
+  public Rules(Context context, Estimates estimates, Colocation colocation, Limits limits) {
     Tools tools =
-        new Tools(context, new Sizes(context), limits, new ShardSkipping(context, colocation));
-    this.order = new JoinOrder(tools);
+        new Tools(
+            context,
+            new Sizes(context),
+            estimates,
+            new Pricing(context, estimates),
+            limits,
+            new ShardSkipping(context, colocation));
+    this.choice = new PlanChoice(tools);
     this.rules =
         List.of(
             new NarrowSides(
-                tools, List.of(new FilterEarly(), new CutToLeftKeys(), new PruneColumns())),
-            order,
+                tools,
+                List.of(
+                    new FilterEarly(), new CarryFilter(), new CutToLeftKeys(), new PruneColumns())),
+            new LargeTransfers(tools),
+            new WrittenGlobalOrder(tools),
             new DistinctIn(tools),
             new RepeatedSubqueries(tools));
   }
 
   @Override
-  public Optional<Order> betterOrder(Chain written) {
-    return order.better(written);
+  public Pipeline choose(Pipeline written, Function<Order, Optional<Pipeline>> planner) {
+    return choice.among(written, planner);
   }
 
   @Override

@@ -11,9 +11,8 @@ interface SideRule {
    * What the rule makes of a side.
    *
    * @param why that is right
-   * @param share of the rows that are expected to be left
    */
-  record Narrowed(Envelope envelope, Reason why, double share) {}
+  record Narrowed(Envelope envelope, Reason why) {}
 
   Rule rule();
 

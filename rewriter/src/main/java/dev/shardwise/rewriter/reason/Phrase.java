@@ -125,6 +125,7 @@ public enum Phrase {
   VIEW_JOIN_NOT_COLOCATED("%s has a join that is not colocated"),
   CTE_IS_SHARED("the CTE %s is used in other places too"),
   VIEW_STAYS_CLOSED("the definition of %s cannot be edited"),
+  NOT_SENT_AS_VIEW("%s needs the initiator, or this user may not call cluster()"),
   NO_TABLE_PLACES_IT("no Distributed table says how %s is placed"),
   NOT_DISTRIBUTED("%s is not a Distributed table with a local table on each shard"),
   KEY_NOT_AMONG_COLUMNS("the sharding key is not among the columns of %s"),
@@ -233,7 +234,43 @@ public enum Phrase {
   COLUMNS_PRUNED("%s is sent without %s columns that nothing names."),
   COLUMN_PRUNED("%s is sent without %s column that nothing names."),
 
+  GATHER_TOO_LARGE(
+      "About %s rows are brought to the initiator, and the limit is %s. Filter them, or shard both tables by the join key."),
+  FILTER_CARRIED(
+      "%s gets the filter on the key that it is joined by: a row with another key matches only rows that WHERE drops."),
+  SELECTIVE_JOINS_FIRST(
+      "The joins that drop most rows come first, each with its own ON: they give the same rows in any order."),
+  JOIN_MIRRORED(
+      "%s goes first and stays on its shards: a RIGHT JOIN is a LEFT JOIN with its sides swapped."),
+  TABLE_BEFORE_SUBQUERY(
+      "%s goes first, so that the shards run the joins: inner joins give the same rows in any order."),
+  SUBQUERY_ON_SHARDS(
+      "Each shard runs %s over its own rows, and goes on with the SELECT around it: shard by shard, it gives the same rows."),
+  ESTIMATES("This plan (%s) is estimated at %s. The runner-up (%s) is estimated at %s."),
+
+  // From restate.
+  DECORRELATED_TO_IN(
+      "EXISTS becomes an IN: it asks only whether the subquery has a row with these keys."),
+  DECORRELATED_TO_JOIN(
+      "The subquery is computed once for each key, and joined: a row without a group gets what it got from no rows."),
+  OR_FACTORED(
+      "What every branch of the OR asks for is also asked outside it, where it can be a join's key or a table's filter."),
+  FILTERED_INSIDE(
+      "%s is filtered inside: whether a row or group passes follows from the columns that it is made from."),
+  SUBQUERY_MERGED(
+      "%s takes the place of the subquery, which only filters it and picks its columns."),
+  AGGREGATED_EARLY(
+      "%s is aggregated before the join: rows that agree in all that is read of them are joined alike."),
+  LIMITED_EARLY(
+      "The first rows of %s are picked before the join: a LEFT JOIN keeps each, and they are sorted by its columns alone."),
+  SET_OPERATION_WRAPPED("The set operation is read as a subquery, which the shards can run."),
+  ESTIMATES_WITH_RULE(
+      "With %s the statement is estimated at %s. The runner-up, without it, is estimated at %s."),
+  ESTIMATES_WITHOUT_RULE(
+      "The statement is estimated at %s. The runner-up, with %s, is estimated at %s."),
+
   // From check.
+  VIEW_NOT_PROVEN("this statement cannot prove that %s still has the definition that was read"),
   ROWS_MAY_BE_LOST("Rows may be lost, because %s."),
   SKIPS_MISPLACED_ROWS("%s would skip shards that hold misplaced rows of %s"),
   SENT_AS_TEXT(

@@ -18,10 +18,17 @@ public final class Chain {
   private final List<Input> order = new ArrayList<>();
   private final List<JoinStep> steps;
   private final int[] positions;
+  private final boolean reordered;
   private int lastUnsplittable = -1;
   private @Nullable Map<Integer, List<Equality>> whereEqualities;
 
+  /** A FROM clause that is written anew. */
   public Chain(BoundSelect select, Input first, List<JoinStep> steps) {
+    this(select, first, steps, true);
+  }
+
+  private Chain(BoundSelect select, Input first, List<JoinStep> steps, boolean reordered) {
+    this.reordered = reordered;
     this.select = select;
     this.steps = steps;
     this.positions = new int[steps.size() + 1];
@@ -35,7 +42,7 @@ public final class Chain {
 
   /** The SELECT must have a FROM. */
   public static Chain of(BoundSelect select) {
-    return new Chain(select, select.inputs().get(0), select.joins());
+    return new Chain(select, select.inputs().get(0), select.joins(), false);
   }
 
   public BoundSelect select() {
@@ -55,9 +62,9 @@ public final class Chain {
     return steps;
   }
 
-  /** Whether the tables are in another order than in the text. */
+  /** Whether the tables, or their conditions, are in another order than in the text. */
   public boolean isReordered() {
-    return first().index() != 0;
+    return reordered;
   }
 
   public int position(Input input) {

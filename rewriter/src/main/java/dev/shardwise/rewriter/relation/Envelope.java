@@ -1,6 +1,7 @@
 package dev.shardwise.rewriter.relation;
 
 import dev.shardwise.rewriter.bind.AliasColumn;
+import dev.shardwise.rewriter.bind.ColumnId;
 import dev.shardwise.rewriter.bind.JoinStep.Equality;
 import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.catalog.Table;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns those that it keeps; empty for all
  * @param filters copies of conditions of the SELECT around
+ * @param carried copies of conditions on the keys that it is joined to
+ * @param placed for a first table that each shard reads for itself, through {@code cluster()}
  * @param computed the ALIAS columns whose expressions the SELECT around computes itself
  */
 public record Envelope(
@@ -21,9 +24,11 @@ public record Envelope(
     List<Scalar> filters,
     @Nullable KeyCut cut,
     List<AliasColumn> computed,
-    Set<Option> options) {
+    Set<Option> options,
+    List<Carried> carried,
+    @Nullable Proof placed) {
   public static final Envelope PLAIN =
-      new Envelope(List.of(), List.of(), null, List.of(), Set.of());
+      new Envelope(List.of(), List.of(), null, List.of(), Set.of(), List.of(), null);
 
   /** A column that is 1 in every row that the subquery returns. */
   public static final String MARK = "shardwise_kept";
@@ -44,14 +49,30 @@ public record Envelope(
   }
 
   /**
-   * Keeps only the rows whose keys the first table has.
+   * Keeps only the rows whose keys an earlier table has.
    *
-   * @param filters of the first table
+   * @param filters of that table
    * @param local what each shard reads the keys from; null if they are read from all shards
    * @param bothSides whether the first table is cut by the very same set
+   * @param distinct whether the keys repeat so often that each is better sent once
    */
   public record KeyCut(
-      List<Equality> keys, List<Scalar> filters, @Nullable Table local, boolean bothSides) {}
+      List<Equality> keys,
+      List<Scalar> filters,
+      @Nullable Table local,
+      boolean bothSides,
+      boolean distinct) {}
+
+  /** A condition on one column of another table, which is to be asked of this column instead. */
+  public record Carried(Scalar filter, ColumnId column) {}
+
+  public Envelope carrying(List<Carried> conditions) {
+    return new Envelope(columns, filters, cut, computed, options, conditions, placed);
+  }
+
+  public Envelope onEachShard(Proof proof) {
+    return new Envelope(columns, filters, cut, computed, options, carried, proof);
+  }
 
   public boolean has(Option option) {
     return options.contains(option);
@@ -60,22 +81,22 @@ public record Envelope(
   public Envelope with(Option option) {
     Set<Option> more = EnumSet.of(option);
     more.addAll(options);
-    return new Envelope(columns, filters, cut, computed, more);
+    return new Envelope(columns, filters, cut, computed, more, carried, placed);
   }
 
   public Envelope keeping(List<String> only) {
-    return new Envelope(only, filters, cut, computed, options);
+    return new Envelope(only, filters, cut, computed, options, carried, placed);
   }
 
   public Envelope filteredBy(List<Scalar> conditions) {
-    return new Envelope(columns, conditions, cut, computed, options);
+    return new Envelope(columns, conditions, cut, computed, options, carried, placed);
   }
 
   public Envelope cutBy(KeyCut keys) {
-    return new Envelope(columns, filters, keys, computed, options);
+    return new Envelope(columns, filters, keys, computed, options, carried, placed);
   }
 
   public Envelope computing(List<AliasColumn> aliases) {
-    return new Envelope(columns, filters, cut, aliases, options);
+    return new Envelope(columns, filters, cut, aliases, options, carried, placed);
   }
 }

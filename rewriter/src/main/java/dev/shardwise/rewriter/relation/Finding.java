@@ -71,12 +71,21 @@ public record Finding(
     return new Finding(site, other, rule, reason, effect, price, settings);
   }
 
+  public Finding by(Rule other) {
+    return new Finding(site, strategy, other, reason, effect, price, settings);
+  }
+
   public Finding at(Site other, Reason why) {
     return new Finding(other, strategy, rule, why, effect, price, settings);
   }
 
   public boolean isSafe() {
     return effect != Effect.DOUBT;
+  }
+
+  /** Unlike a table that is too large to send, which is a matter of cost. */
+  public boolean doubtsRows() {
+    return !isSafe() && !rule.optional();
   }
 
   /** Whether it is more than advice on speed. */

@@ -50,6 +50,10 @@ public sealed interface Operator {
       return new Join(step, other, global, on, proof, findings);
     }
 
+    public Join saying(List<Finding> others) {
+      return new Join(step, right, global, on, proof, others);
+    }
+
     public Join noting(List<Finding> more) {
       return new Join(
           step, right, global, on, proof, Stream.concat(findings.stream(), more.stream()).toList());

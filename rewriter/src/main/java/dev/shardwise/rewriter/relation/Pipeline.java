@@ -58,6 +58,13 @@ public record Pipeline(
     return sides;
   }
 
+  /** The plans of its tables, and of the right sides of its INs. */
+  public List<Node> reads() {
+    return Stream.concat(
+            sides().stream().map(Side::rows), semiJoins.stream().map(Operator.SemiJoin::right))
+        .toList();
+  }
+
   /** Where the rows lie after the last join. */
   public Distribution joined() {
     Distribution rows = first == null ? Distribution.UNKNOWN : first.distribution();

@@ -24,7 +24,7 @@ import java.util.Set;
 public record Planning(Catalog catalog, Session session, Options options) {
   public Plan plan(String sql) {
     try {
-      return new Rewriter(options).plan(sql, catalog, session);
+      return new Rewriter(options.withoutRecasting()).plan(sql, catalog, session);
     } catch (CatalogException e) {
       throw e;
     } catch (RuntimeException e) {

@@ -2,6 +2,7 @@ package dev.shardwise.lint.live;
 
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
+import dev.shardwise.rewriter.catalog.ColumnSample;
 import dev.shardwise.rewriter.catalog.Placement;
 import dev.shardwise.rewriter.catalog.Presence;
 import dev.shardwise.rewriter.catalog.ServerVersion;
@@ -10,7 +11,10 @@ import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.TableSize;
 import dev.shardwise.rewriter.catalog.ViewAccess;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,6 +80,21 @@ public record CheckingCatalog(Catalog live) implements Catalog {
   @Override
   public Presence presence(TableName table, String cluster, @Nullable Table through) {
     return live.presence(table, cluster, through);
+  }
+
+  @Override
+  public Map<String, ColumnSample> sample(Table table, Set<String> columns) {
+    return live.sample(table, columns);
+  }
+
+  @Override
+  public OptionalLong rowsToRead(Table table, String condition) {
+    return live.rowsToRead(table, condition);
+  }
+
+  @Override
+  public boolean mayCallCluster(String cluster) {
+    return live.mayCallCluster(cluster);
   }
 
   @Override

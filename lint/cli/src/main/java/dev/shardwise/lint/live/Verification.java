@@ -27,7 +27,9 @@ public record Verification(List<TableCheck> tables, List<List<TableCheck>> joina
     // Only tables that were just found placed are offered, so trust spares a second scan.
     Planning planning =
         new Planning(
-                catalog, catalog.session(), Options.DEFAULTS.withColocate(Options.Colocate.TRUST))
+                catalog,
+                catalog.session(),
+                Options.DEFAULTS.withoutRecasting().withColocate(Options.Colocate.TRUST))
             .withoutOptimisations();
     List<List<TableCheck>> groups = new ArrayList<>();
     for (TableCheck check : checks) {

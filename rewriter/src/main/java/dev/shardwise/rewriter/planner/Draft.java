@@ -1,0 +1,37 @@
+package dev.shardwise.rewriter.planner;
+
+import dev.shardwise.rewriter.Plan;
+import dev.shardwise.rewriter.cost.Effort;
+import dev.shardwise.rewriter.cost.Estimates;
+import dev.shardwise.rewriter.cost.Pricing;
+import dev.shardwise.rewriter.distribute.Context;
+import dev.shardwise.rewriter.emit.Emitter;
+import dev.shardwise.rewriter.relation.Finding;
+import dev.shardwise.rewriter.relation.Plans;
+import dev.shardwise.rewriter.relation.QueryPlan;
+import dev.shardwise.rewriter.relation.StatementPlan;
+import java.util.Objects;
+
+/** The plan of one text, before it is written. */
+record Draft(Context context, Estimates estimates, StatementPlan plan) {
+  Plan emit() {
+    return ChosenPlan.of(
+        context.text().tokens(), Emitter.emit(plan, context.settings()), plan.evidence());
+  }
+
+  Draft noting(Finding finding) {
+    return new Draft(context, estimates, plan.noting(finding));
+  }
+
+  Effort effort() {
+    return new Pricing(context, estimates).of(Objects.requireNonNull(plan.root()));
+  }
+
+  /** Whether it is a query whose rows are not in doubt. */
+  boolean isRight() {
+    QueryPlan root = plan.root();
+    return root != null
+        && plan.findings().stream().noneMatch(Finding::doubtsRows)
+        && (root.summary().safe() || Plans.findings(root).stream().noneMatch(Finding::doubtsRows));
+  }
+}

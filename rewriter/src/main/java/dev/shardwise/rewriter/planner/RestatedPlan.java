@@ -1,0 +1,100 @@
+package dev.shardwise.rewriter.planner;
+
+import dev.shardwise.rewriter.Decision;
+import dev.shardwise.rewriter.Edit;
+import dev.shardwise.rewriter.Plan;
+import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.edit.Trace;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A plan whose text is another plan's statement, as one plan of the first statement. */
+final class RestatedPlan implements Plan {
+  private final Plan restating;
+  private final Plan rest;
+  private final List<Edit> edits;
+  private final List<Decision> decisions;
+
+  RestatedPlan(String original, Plan restating, Plan rest) {
+    this.restating = restating;
+    this.rest = rest;
+    Trace trace = new Trace(restating.edits(), original.length());
+    this.edits = List.of(trace.followedBy(rest.edits(), original.length()));
+    this.decisions =
+        Stream.concat(
+                restating.decisions().stream().map(one -> at(one.start(), one.end(), one)),
+                rest.decisions().stream()
+                    .map(
+                        one ->
+                            at(
+                                trace.place(one.start()),
+                                trace.place(Math.max(one.start(), one.end() - 1)) + 1,
+                                one)))
+            .sorted(Comparator.comparingInt(Decision::start))
+            .toList();
+  }
+
+  /** The two plans' edits cannot be told apart any more. */
+  private Decision at(int start, int end, Decision one) {
+    return new Decision(
+        start,
+        Math.max(start, end),
+        one.subject(),
+        one.strategy(),
+        one.rule(),
+        one.reason(),
+        one.safe(),
+        one.before(),
+        one.after(),
+        one.shards(),
+        one.edits().isEmpty() ? List.of() : edits);
+  }
+
+  @Override
+  public String sql() {
+    return rest.sql();
+  }
+
+  @Override
+  public List<Decision> decisions() {
+    return decisions;
+  }
+
+  @Override
+  public List<Edit> edits() {
+    return edits;
+  }
+
+  @Override
+  public List<Integer> parameters() {
+    List<Integer> first = restating.parameters();
+    List<Integer> second = rest.parameters();
+    return first.isEmpty()
+        ? second
+        : second.isEmpty() ? first : second.stream().map(number -> first.get(number - 1)).toList();
+  }
+
+  @Override
+  public Optional<Plan> reuseFor(SqlText sameShape) {
+    return restating
+        .reuseFor(sameShape)
+        .flatMap(
+            same ->
+                rest.reuseFor(SqlText.of(same.sql()))
+                    .map(planned -> new RestatedPlan(sameShape.sql(), same, planned)));
+  }
+
+  @Override
+  public Set<TableName> provenTables() {
+    return rest.provenTables();
+  }
+
+  @Override
+  public Set<TableName> tablesToCheckFirst() {
+    return rest.tablesToCheckFirst();
+  }
+}

@@ -1,0 +1,116 @@
+package dev.shardwise.rewriter.planner;
+
+import dev.shardwise.rewriter.Plan;
+import dev.shardwise.rewriter.Rule;
+import dev.shardwise.rewriter.Session;
+import dev.shardwise.rewriter.Strategy;
+import dev.shardwise.rewriter.catalog.Catalog;
+import dev.shardwise.rewriter.cost.Effort;
+import dev.shardwise.rewriter.distribute.Context;
+import dev.shardwise.rewriter.distribute.Sizes;
+import dev.shardwise.rewriter.edit.Trace;
+import dev.shardwise.rewriter.emit.Emitter;
+import dev.shardwise.rewriter.reason.Phrase;
+import dev.shardwise.rewriter.reason.Reason;
+import dev.shardwise.rewriter.relation.Evidence;
+import dev.shardwise.rewriter.relation.Finding;
+import dev.shardwise.rewriter.relation.Site;
+import dev.shardwise.rewriter.restate.Restater;
+import dev.shardwise.rewriter.restate.Restaters;
+import dev.shardwise.rewriter.restate.SameNames;
+import dev.shardwise.rewriter.syntax.Tokens;
+import dev.shardwise.rewriter.syntax.Unreadable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tries each restating rule on a planned statement. It plans the new text, and goes on with that if
+ * it is cheaper.
+ */
+record Restating(Catalog catalog, Session session) {
+  Plan best(Draft written) {
+    Context context = written.context();
+    List<Restater> rules =
+        Restaters.inOrder(context.server()).stream()
+            .filter(rule -> !context.sharded().isEmpty() && context.mayRecast(rule.rule()))
+            .toList();
+    boolean mayTry =
+        !rules.isEmpty() && meetsRows(context) && Restaters.mayTry(context) && written.isRight();
+    return mayTry ? best(written, rules) : written.emit();
+  }
+
+  private static boolean meetsRows(Context context) {
+    return context.selects().stream()
+        .anyMatch(
+            select ->
+                select.hasInOrJoin()
+                    || select.isCorrelated()
+                    || select.query().branches().size() > 1);
+  }
+
+  private Plan best(Draft draft, List<Restater> rules) {
+    if (rules.isEmpty()) {
+      return draft.emit();
+    }
+    Context context = draft.context();
+    Tokens tokens = context.text().tokens();
+    Sizes sizes = new Sizes(context);
+    Rule rule = rules.get(0).rule();
+    List<Restater> later = rules.subList(1, rules.size());
+    List<Emitter.Share> shares =
+        context
+            .ownSelects()
+            .flatMap(select -> rules.get(0).apply(select, sizes, draft.estimates()).stream())
+            .map(
+                one ->
+                    new Emitter.Share(
+                        Finding.edit(one.site(), Strategy.KEEP, rule, one.why()), one.changes()))
+            .toList();
+    Draft next = shares.isEmpty() ? null : planned(draft, write(tokens, shares));
+    if (next == null) {
+      return best(draft, later);
+    }
+    if (!sizes.forced()) {
+      Effort with = next.effort();
+      Effort without = draft.effort();
+      if (!with.beats(without)) {
+        return best(
+            draft.noting(estimate(Phrase.ESTIMATES_WITHOUT_RULE.of(without, rule.id(), with))),
+            later);
+      }
+      next = next.noting(estimate(Phrase.ESTIMATES_WITH_RULE.of(rule.id(), with, without)));
+    }
+    // Written only now, so that it holds for none but the literals that the prices were made from.
+    return new RestatedPlan(tokens.sql(), write(tokens, shares), best(next, later));
+  }
+
+  private static Finding estimate(Reason reason) {
+    return Finding.note(Site.STATEMENT, Rule.ESTIMATE, reason);
+  }
+
+  private static Plan write(Tokens tokens, List<Emitter.Share> shares) {
+    return ChosenPlan.of(
+        tokens,
+        new Emitter.Emitted(
+            shares.stream().flatMap(share -> share.changes().stream()).toList(), shares),
+        Evidence.NONE);
+  }
+
+  /** Null unless the new text means the same, and has a right plan. */
+  private @Nullable Draft planned(Draft draft, Plan restating) {
+    Context before = draft.context();
+    try {
+      BoundStatement bound =
+          new BoundStatement(Tokens.of(restating.sql()).notingLiterals(), catalog, session);
+      Context after = bound.context(before.options());
+      Trace trace = new Trace(restating.edits(), before.text().tokens().sql().length());
+      Draft next =
+          after.hint() == before.hint() && SameNames.hold(before, after, trace)
+              ? bound.plan(after, true)
+              : null;
+      return next != null && next.isRight() ? next : null;
+    } catch (Unreadable tooDeep) {
+      return null;
+    }
+  }
+}

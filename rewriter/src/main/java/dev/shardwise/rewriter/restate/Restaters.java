@@ -1,0 +1,57 @@
+package dev.shardwise.rewriter.restate;
+
+import dev.shardwise.rewriter.bind.BoundSelect;
+import dev.shardwise.rewriter.bind.ColumnId;
+import dev.shardwise.rewriter.bind.Reach;
+import dev.shardwise.rewriter.bind.Relation;
+import dev.shardwise.rewriter.bind.Scalar;
+import dev.shardwise.rewriter.dialect.Server;
+import dev.shardwise.rewriter.dialect.Setting;
+import dev.shardwise.rewriter.distribute.Context;
+import dev.shardwise.rewriter.distribute.Sizes;
+import dev.shardwise.rewriter.syntax.Clauses.Feature;
+import java.util.List;
+
+/** The rules, and the statements that they are tried on. */
+public final class Restaters {
+  /** How much deeper one rule can nest subqueries. */
+  private static final int LEVELS_ADDED = 12;
+
+  private Restaters() {}
+
+  /** A rule stands twice where it opens the way for itself, one level further in. */
+  public static List<Restater> inOrder(Server server) {
+    return List.of(
+        new FactorOr(),
+        new Decorrelate(server.aggregatesNothingToNull()),
+        new FilterSubquery(),
+        new FilterSubquery(),
+        new MergeSubquery(),
+        new LimitEarly(),
+        new AggregateEarly(),
+        new WrapSetOperation());
+  }
+
+  /**
+   * A local table, or a function such as {@code shardNum()}, makes the result depend on where a
+   * SELECT runs.
+   */
+  public static boolean mayTry(Context context) {
+    Sizes sizes = new Sizes(context);
+    return context.sharded().stream().anyMatch(sizes::isLarge)
+        && context.text().tokens().depth() + LEVELS_ADDED
+            <= context.settings().limit(Setting.MAX_SUBQUERY_DEPTH)
+        && context.selects().stream().allMatch(Restaters::meansTheSameAnywhere);
+  }
+
+  private static boolean meansTheSameAnywhere(BoundSelect select) {
+    return !select.calls(Scalar.Nature.UNKNOWN)
+        && !select.query().reach().has(Reach.Fact.RECURSION)
+        && !select.has(Feature.RECURSIVE)
+        && select.references().stream()
+            .noneMatch(name -> name.referent() instanceof ColumnId column && column.isVirtual())
+        && Context.relationsOf(select)
+            .noneMatch(
+                read -> read instanceof Relation.Plain plain && !plain.distributed().isEmpty());
+  }
+}
