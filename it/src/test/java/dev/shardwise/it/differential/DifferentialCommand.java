@@ -186,6 +186,14 @@ public final class DifferentialCommand implements Callable<Integer> {
         System.out.printf("Seeds that are %s: %s%n", kind.meaning(), run.seeds(kind));
       }
     }
+    if (forced) {
+      try (Plans plans = new Plans(address)) {
+        plans
+            .changedBy(seeds.stream().map(each -> Generated.of(each, compatibility, Set.of())))
+            .forEach(
+                (rule, changed) -> System.out.printf("%7d  changed by %s%n", changed, rule.id()));
+      }
+    }
     if (run.failingSeeds().isEmpty()) {
       return 0;
     }

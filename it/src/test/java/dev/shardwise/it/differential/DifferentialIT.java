@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.shardwise.it.Resources;
 import dev.shardwise.it.differential.Verdict.Kind;
 import dev.shardwise.it.planner.Annex;
+import dev.shardwise.rewriter.Options;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,14 @@ class DifferentialIT {
   @Tag("long")
   void theyDoWithEveryOptimisationForcedOn() throws Exception {
     assertAllAgree(1 + COUNT, true);
+  }
+
+  @Test
+  void theGeneratorMakesEachRuleThatRecastsAQueryFire() throws Exception {
+    try (Plans plans = new Plans(Annex.server())) {
+      assertThat(plans.changedBy(LongStream.rangeClosed(1, 1_000).mapToObj(Generated::of)).keySet())
+          .containsAll(Options.DEFAULTS.withoutRecasting().disabled());
+    }
   }
 
   @ParameterizedTest(name = "{0}")

@@ -112,7 +112,11 @@ final class Examiner implements AutoCloseable {
     String url = "jdbc:shardwise:" + url("school", query, List.of()) + "&" + Annex.AWAIT_PLACEMENT;
     // The tables stand still, and there is a catalog for each set of settings.
     url += "&shardwise.catalog_refresh=1h&shardwise.verify_interval=1h";
-    return url + (forced ? "&" + Annex.FORCE_OPTIMISATIONS : "");
+    // Every other query takes its tables for large ones, and so has its plans priced.
+    return url
+        + (forced
+            ? "&" + Annex.FORCE_OPTIMISATIONS
+            : query.seed() % 2 == 1 ? "&shardwise.small_table_rows=2" : "");
   }
 
   /** The verdicts of a run during which the server died mean nothing. */

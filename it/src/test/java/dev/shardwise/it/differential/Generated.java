@@ -64,7 +64,9 @@ record Generated(
             dice,
             dice.chance("insert", 10)
                 ? Sink.INSERT + Queries.numbers(dice.at("query"), context, 2).sql()
-                : Queries.statement(dice.at("query"), context).sql());
+                : dice.chance("analytic", 35)
+                    ? Analytics.statement(dice.at("analytic"), context)
+                    : Queries.statement(dice.at("query"), context).sql());
     if (sql.toUpperCase(Locale.ROOT).contains(Conditions.GUARD)) {
       // In PREWHERE even one node orders conditions by its statistics, and may run the guard last.
       settings.put("optimize_move_to_prewhere", "0");

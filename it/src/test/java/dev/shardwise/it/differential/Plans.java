@@ -1,11 +1,17 @@
 package dev.shardwise.it.differential;
 
 import dev.shardwise.driver.catalog.LiveCatalog;
+import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rewriter;
+import dev.shardwise.rewriter.Rule;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.Properties;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Plans generated queries in memory, over the fixture's live catalog. */
 final class Plans implements AutoCloseable {
@@ -23,6 +29,18 @@ final class Plans implements AutoCloseable {
   Plan of(Generated query, WeakenedPlanner planner) {
     return planner.plan(
         options(true), query.sql(), catalog, query.session(catalog.session().settings()));
+  }
+
+  /** For each optimisation, how many of those queries it changes when it is forced. */
+  Map<Rule, Long> changedBy(Stream<Generated> queries) {
+    return queries
+        .flatMap(
+            query ->
+                of(query, true).decisions().stream()
+                    .filter(decision -> decision.rule().optional() && !decision.edits().isEmpty())
+                    .map(Decision::rule)
+                    .distinct())
+        .collect(Collectors.groupingBy(rule -> rule, TreeMap::new, Collectors.counting()));
   }
 
   private static Options options(boolean forced) {

@@ -140,9 +140,6 @@ public final class PlacementEvidence {
     boolean hasChoice =
         claims.stream().allMatch(this::mayBeCheckedFirst)
             && selects.stream().allMatch(select -> select.views().isEmpty());
-    if (hasChoice && wouldSpoilJoinOrder(claims)) {
-      return null;
-    }
     Pipeline sorted = null;
     if (!awaitsEveryGuard(null)) {
       sorted = root.branches().get(0);
@@ -172,16 +169,6 @@ public final class PlacementEvidence {
         && !select.calls(Scalar.Nature.WINDOW)
         && !context.settings().mayBeOn(Setting.MAX_ROWS_TO_SORT)
         && !context.settings().mayBeOn(Setting.MAX_BYTES_TO_SORT);
-  }
-
-  /**
-   * The server pushes a guard down to every table. It then no longer knows the size of one that has
-   * no column statistics, and has put three tables in an order that took five times as long.
-   */
-  private boolean wouldSpoilJoinOrder(Set<Sharding> claims) {
-    return selects.stream().anyMatch(select -> select.host(context.server()).joins().size() > 1)
-        && claims.stream()
-            .anyMatch(claim -> sizes.rows(claim.table()) >= context.options().smallTableRows());
   }
 
   private boolean awaitsEveryGuard(@Nullable Pipeline sorted) {

@@ -17,9 +17,11 @@ import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Join;
 import dev.shardwise.rewriter.syntax.Select.Place;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -107,9 +109,21 @@ public final class Estimates {
 
   /** How many rows of that table each row finds that is joined to it by these keys. */
   public double matches(BoundSelect select, Input right, List<Equality> keys) {
+    double rows = kept(select, right);
+    Map<Input, List<Equality>> byTable =
+        keys.stream()
+            .collect(
+                Collectors.groupingBy(
+                    pair -> pair.left().input(), LinkedHashMap::new, Collectors.toList()));
+    return byTable.values().stream()
+        .mapToDouble(pairs -> 1 / keyValues(right, rows, pairs))
+        .reduce(rows, (one, other) -> one * other);
+  }
+
+  /** The different values of a key between two tables, of which the right has so many rows left. */
+  private double keyValues(Input right, double rows, List<Equality> keys) {
     double left = 1;
     double own = 1;
-    double mostLeft = 1;
     for (Equality key :
         keys.stream()
             .map(pair -> new Equality(pair.left(), pair.right(), null))
@@ -117,14 +131,12 @@ public final class Estimates {
             .toList()) {
       left *= values(key.left());
       own *= values(key.right());
-      mostLeft = Math.max(mostLeft, rows(key.left().input().relation()));
     }
-    left = Math.min(left, mostLeft);
+    left = Math.min(left, rows(keys.get(0).left().input().relation()));
     own = Math.min(own, rows(right.relation()));
     // A filter may pick the very keys that the left side has, as a year does among dates, or any at
     // random.
-    double rows = kept(select, right);
-    return rows / Math.sqrt(Math.max(left, own) * Math.max(left, Math.min(own, rows)));
+    return Math.sqrt(Math.max(left, own) * Math.max(left, Math.min(own, rows)));
   }
 
   /** The rows after one more join. */

@@ -17,10 +17,13 @@ import dev.shardwise.rewriter.relation.QueryPlan;
 import dev.shardwise.rewriter.relation.Side;
 import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Join;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +34,20 @@ public final class Pricing {
   /** Reading a row costs this much of looking it up. */
   private static final double READ = 0.1;
 
+  // In round trips: the proof of one table's placement, by either way, and what GLOBAL adds to a
+  // read.
+  private static final double GUARD = 1.5;
+  private static final double CHECK = 3.5;
+  private static final double TEMPORARY_TABLE = 0.5;
+
+  private final double proofOfATable;
   private final Context context;
   private final Estimates estimates;
   private final Map<QueryPlan, Effort> known = new HashMap<>();
 
-  public Pricing(Context context, Estimates estimates) {
+  /** {@code checksFirst} is for a statement that can have no guard. */
+  public Pricing(Context context, Estimates estimates, boolean checksFirst) {
+    this.proofOfATable = !context.catalog().provesPlacement() ? 0 : checksFirst ? CHECK : GUARD;
     this.context = context;
     this.estimates = estimates;
   }
@@ -103,6 +115,19 @@ public final class Pricing {
         : node instanceof Node.ViewScan view ? of(view.definition()) : Effort.NONE;
   }
 
+  /** Those of a SELECT, and of what each shard runs for it, that are not taken on trust. */
+  private static Stream<Proof> proofs(Pipeline plan, Set<QueryPlan> seen) {
+    List<Proof> all = new ArrayList<>(plan.proofs());
+    for (Node read : plan.reads()) {
+      if (read instanceof QueryPlan inner
+          && inner.runner() == QueryPlan.Runner.EACH_SHARD
+          && seen.add(inner)) {
+        inner.branches().forEach(branch -> proofs(branch, seen).forEach(all::add));
+      }
+    }
+    return all.stream().filter(Proof::checked);
+  }
+
   /** One SELECT, where it runs. */
   private final class Run {
     private final Pipeline plan;
@@ -126,14 +151,11 @@ public final class Pricing {
         double hashed =
             estimates.kept(select, right.input()) * shareByKeys(select, right.envelopeOrPlain());
         double joined = estimates.afterJoin(chain, index, rows);
-        // The server hashes the smaller side of a join that it runs over whole tables, or over
-        // parts of both.
-        boolean maySwap = !plan.onShards() || right.exchange() == Exchange.LOCAL;
         sum =
             sum.plus(read(right, false))
                 .plus(
-                    maySwap
-                        ? split(Math.min(hashed, rows), Math.max(hashed, rows))
+                    right.exchange() == Exchange.LOCAL
+                        ? split(hashed, rows)
                         : whole(hashed, 0).plus(split(0, rows)))
                 .plus(split(0, (multiplies(index) ? rows * hashed : joined) / 2));
         rows = joined;
@@ -169,25 +191,16 @@ public final class Pricing {
       double sent = shards * (groups ? partial : estimates.limited(select, partial));
       return nested
           ? own
-          : own.plus(Effort.trips(1 + proofs()))
+          : own.plus(
+                  Effort.trips(
+                      1
+                          + proofOfATable
+                              * proofs(plan, new HashSet<>())
+                                  .flatMap(proof -> proof.assumes().stream())
+                                  .distinct()
+                                  .count()))
               .plus(Effort.sending(sent * estimates.resultBytes(select)))
               .plus(Effort.onInitiator(groups ? sent : 0, sent));
-    }
-
-    /** The proof of each table costs about as much as asking the shards. */
-    private long proofs() {
-      Stream<@Nullable Proof> all =
-          Stream.concat(
-              Stream.of(plan.sides().get(0).envelopeOrPlain().placed()),
-              Stream.concat(
-                  plan.joins().stream().map(Operator.Join::proof),
-                  plan.semiJoins().stream().map(Operator.SemiJoin::proof)));
-      return !context.catalog().provesPlacement()
-          ? 0
-          : all.filter(proof -> proof != null && proof.checked())
-              .flatMap(proof -> Objects.requireNonNull(proof).assumes().stream())
-              .distinct()
-              .count();
     }
 
     private Effort read(Side side, boolean first) {
@@ -195,7 +208,9 @@ public final class Pricing {
       double all = estimates.rows(input.relation());
       Effort sum = of(side.rows()).plus(keys(side.envelopeOrPlain().cut()));
       if (plan.onShards() && (first || side.exchange() == Exchange.LOCAL)) {
-        return sum.plus(split(0, all * READ));
+        // The initiator analyses a view() once more, for its columns.
+        return sum.plus(split(0, all * READ))
+            .plus(Effort.trips(side.envelopeOrPlain().placed() == null ? 0 : 1));
       }
       // The server takes the filters on the first table to its shards.
       double bytes =
@@ -206,7 +221,7 @@ public final class Pricing {
               input.relation() instanceof Relation.Sharded
                   ? fetch(all, bytes)
                   : whole(0, all * READ));
-      return side.exchange() == Exchange.BROADCAST ? sum.plus(Effort.sending(bytes * shards)) : sum;
+      return side.exchange() == Exchange.BROADCAST ? sum.plus(broadcast(bytes)) : sum;
     }
 
     private Effort keys(Envelope.@Nullable KeyCut cut) {
@@ -221,7 +236,11 @@ public final class Pricing {
       double tested = estimates.kept(select, cut.keys().get(0).right().input());
       return cut.local() != null
           ? split(values, all * READ + tested)
-          : fetch(all, bytes * (1 + shards)).plus(Effort.onEachShard(values, tested / shards));
+          : fetch(all, bytes)
+              .plus(broadcast(bytes))
+              .plus(
+                  Effort.onEachShard(
+                      values + estimates.kept(select, key.input()) / shards, tested / shards));
     }
 
     private Effort read(Operator.SemiJoin in) {
@@ -234,8 +253,12 @@ public final class Pricing {
       }
       sum = right instanceof Relation.Sharded ? sum.plus(fetch(rows, bytes)) : sum;
       return in.isGlobal()
-          ? sum.plus(Effort.sending(bytes * shards)).plus(Effort.onEachShard(rows, 0))
+          ? sum.plus(broadcast(bytes)).plus(Effort.onEachShard(rows, 0))
           : sum.plus(whole(rows, 0));
+    }
+
+    private Effort broadcast(double bytes) {
+      return Effort.trips(TEMPORARY_TABLE).plus(Effort.sending(bytes * shards));
     }
 
     private Effort fetch(double rowsRead, double bytes) {

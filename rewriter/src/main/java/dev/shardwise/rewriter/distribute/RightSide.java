@@ -121,7 +121,8 @@ final class RightSide {
           && plan.branches().stream()
               .anyMatch(branch -> branch.first() != null && replacesTables(branch.first().rows()));
     }
-    return local instanceof Node.Scan scan && scan.local() != null;
+    return (local instanceof Node.Scan scan && scan.local() != null)
+        || (local instanceof Node.ViewScan view && view.opened());
   }
 
   /**

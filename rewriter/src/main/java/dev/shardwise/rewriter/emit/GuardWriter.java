@@ -21,7 +21,10 @@ record GuardWriter(Emitter emitter, Pipeline plan) {
     Evidence.Guard guard = evidence.guards().get(plan);
     if (guard != null) {
       emitter.noteMovedSubquery();
-      changes.addAll(WhereWriter.adding(plan.select(), condition(guard)));
+      changes.addAll(
+          WhereWriter.adding(
+              plan.select(),
+              plan.joins().size() > 1 ? pinned(condition(guard)) : condition(guard)));
     }
     if (evidence.sorted() == plan) {
       // The initiator merges sorted streams, for which it needs a first block from every shard.
@@ -29,6 +32,14 @@ record GuardWriter(Emitter emitter, Pipeline plan) {
       changes.add(Change.after(last, Layer.ORDER_BY, Sql.of(" ORDER BY materialize(0)")));
     }
     return changes;
+  }
+
+  /**
+   * The server would push a guard down to every table. It then no longer knows the size of one that
+   * has no column statistics, and has put three tables in an order that took five times as long.
+   */
+  private static Sql pinned(Sql condition) {
+    return Emitter.bracketed(condition.add(InSpelling.PIN));
   }
 
   /** The initiator runs a scalar subquery, and each shard the subquery of an IN. */

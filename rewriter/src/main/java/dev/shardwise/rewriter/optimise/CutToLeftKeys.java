@@ -115,7 +115,7 @@ final class CutToLeftKeys implements SideRule {
     }
     Function<Envelope, Effort> price =
         one -> tools.pricing().of(side.plan().with(side.position(), side.side().in(one)));
-    return price.apply(envelope.cutBy(cut)).beats(price.apply(envelope));
+    return price.apply(envelope.cutBy(cut)).cost() < price.apply(envelope).cost();
   }
 
   private static List<Equality> pairs(Candidate side, Input left) {

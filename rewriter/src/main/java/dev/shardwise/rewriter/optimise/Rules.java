@@ -18,13 +18,14 @@ public final class Rules implements Optimiser {
   private final PlanChoice choice;
   private final List<PlanRule> rules;
 
-  public Rules(Context context, Estimates estimates, Colocation colocation, Limits limits) {
+  public Rules(
+      Context context, Estimates estimates, Pricing pricing, Colocation colocation, Limits limits) {
     Tools tools =
         new Tools(
             context,
             new Sizes(context),
             estimates,
-            new Pricing(context, estimates),
+            pricing,
             limits,
             new ShardSkipping(context, colocation));
     this.choice = new PlanChoice(tools);

@@ -14,6 +14,7 @@ import dev.shardwise.rewriter.check.PlacementEvidence;
 import dev.shardwise.rewriter.check.StoredDefinitions;
 import dev.shardwise.rewriter.check.UnknownTables;
 import dev.shardwise.rewriter.cost.Estimates;
+import dev.shardwise.rewriter.cost.Pricing;
 import dev.shardwise.rewriter.dialect.Server;
 import dev.shardwise.rewriter.dialect.Settings;
 import dev.shardwise.rewriter.distribute.Colocation;
@@ -26,6 +27,7 @@ import dev.shardwise.rewriter.optimise.Rules;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
 import dev.shardwise.rewriter.relation.Finding;
+import dev.shardwise.rewriter.relation.Plans;
 import dev.shardwise.rewriter.relation.QueryPlan;
 import dev.shardwise.rewriter.relation.Site;
 import dev.shardwise.rewriter.relation.StatementPlan;
@@ -89,31 +91,45 @@ final class BoundStatement {
     return new Draft(context, estimates, plan);
   }
 
+  /**
+   * Only the whole plan shows that it can have no guard. Colocation then costs more, which may
+   * change the choice.
+   */
   private static StatementPlan query(
       Context context, Estimates estimates, BoundQuery query, boolean mayGuard) {
-    return query(context, estimates, query, mayGuard, new HashMap<>());
+    StatementPlan plan =
+        new Rounds(context, estimates, query, mayGuard, false).plan(new HashMap<>());
+    boolean mayChange =
+        !plan.evidence().checkedFirst().isEmpty()
+            && Plans.findings(Objects.requireNonNull(plan.root())).stream()
+                .anyMatch(finding -> finding.rule() == Rule.ESTIMATE);
+    return mayChange
+        ? new Rounds(context, estimates, query, mayGuard, true).plan(new HashMap<>())
+        : plan;
   }
 
   /** Each round takes at least one table out of colocation. */
-  private static StatementPlan query(
+  private record Rounds(
       Context context,
       Estimates estimates,
       BoundQuery query,
       boolean mayGuard,
-      Map<TableName, Reason> unproven) {
-    Colocation colocation = new Colocation(context, unproven);
-    Limits limits = new Limits(context);
-    QueryPlan root =
-        new QueryPlanner(
-                context, colocation, limits, new Rules(context, estimates, colocation, limits))
-            .plan(query);
-    return PlacementEvidence.of(context, colocation, root, mayGuard)
-        .fold(
-            evidence -> Checks.of(context, colocation, limits, root).with(evidence),
-            refused -> {
-              unproven.putAll(refused);
-              return query(context, estimates, query, mayGuard, unproven);
-            });
+      boolean checksFirst) {
+    StatementPlan plan(Map<TableName, Reason> unproven) {
+      Colocation colocation = new Colocation(context, unproven);
+      Limits limits = new Limits(context);
+      Rules rules =
+          new Rules(
+              context, estimates, new Pricing(context, estimates, checksFirst), colocation, limits);
+      QueryPlan root = new QueryPlanner(context, colocation, limits, rules).plan(query);
+      return PlacementEvidence.of(context, colocation, root, mayGuard)
+          .fold(
+              evidence -> Checks.of(context, colocation, limits, root).with(evidence),
+              refused -> {
+                unproven.putAll(refused);
+                return plan(unproven);
+              });
+    }
   }
 
   private StatementPlan stored(Context context) {

@@ -24,7 +24,8 @@ record Draft(Context context, Estimates estimates, StatementPlan plan) {
   }
 
   Effort effort() {
-    return new Pricing(context, estimates).of(Objects.requireNonNull(plan.root()));
+    return new Pricing(context, estimates, !plan.evidence().checkedFirst().isEmpty())
+        .of(Objects.requireNonNull(plan.root()));
   }
 
   /** Whether it is a query whose rows are not in doubt. */

@@ -65,6 +65,15 @@ public record Pipeline(
         .toList();
   }
 
+  /** Those of its first table, its joins and its INs. */
+  public List<Proof> proofs() {
+    List<Proof> all = new ArrayList<>(1);
+    Stream.ofNullable(first == null ? null : first.envelopeOrPlain().placed()).forEach(all::add);
+    joins.forEach(join -> Stream.ofNullable(join.proof()).forEach(all::add));
+    semiJoins.forEach(in -> Stream.ofNullable(in.proof()).forEach(all::add));
+    return all;
+  }
+
   /** Where the rows lie after the last join. */
   public Distribution joined() {
     Distribution rows = first == null ? Distribution.UNKNOWN : first.distribution();
