@@ -50,7 +50,7 @@ final class BackendChoice {
             .orElse(ContainerServers.OFFICIAL_IMAGE);
     try {
       return switch (backend) {
-        case EMBEDDED -> new EmbeddedServers(spec.nodes());
+        case EMBEDDED -> new EmbeddedServers(spec.nodes(), spec.link());
         case TESTCONTAINERS -> new ContainerServers(spec.nodes(), image, spec.keeper());
       };
     } catch (UncheckedIOException | IllegalStateException e) {

@@ -1,6 +1,8 @@
 package dev.shardwise.testkit;
 
+import dev.shardwise.testkit.backend.Link;
 import dev.shardwise.testkit.backend.Xml;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -30,6 +32,7 @@ public final class ClusterBuilder {
   private boolean keeper = true;
   private @Nullable Backend backend;
   private @Nullable String image;
+  private Link link = Link.LOOPBACK;
 
   ClusterBuilder() {}
 
@@ -145,6 +148,19 @@ public final class ClusterBuilder {
   }
 
   /**
+   * Slows down what the nodes send one another, to one shared link of that speed and one-way delay.
+   * Only the embedded back end can, so this forces it.
+   */
+  public ClusterBuilder network(long bitsASecond, Duration delay) {
+    if (bitsASecond < 1 || delay.isNegative()) {
+      throw new IllegalArgumentException(
+          "A network needs a positive speed, and a delay of at least 0");
+    }
+    this.link = new Link(bitsASecond, delay);
+    return backend(Backend.EMBEDDED);
+  }
+
+  /**
    * Starts the nodes, waits for them and runs the scripts.
    *
    * @throws ClusterException if no back end can be had, a node does not start or a script fails
@@ -181,7 +197,8 @@ public final class ClusterBuilder {
         database,
         List.copyOf(steps),
         backend,
-        image);
+        image,
+        link);
   }
 
   private List<Shard> mainShards() {

@@ -1,5 +1,6 @@
 package dev.shardwise.testkit;
 
+import dev.shardwise.testkit.backend.Link;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,8 @@ record ClusterSpec(
     String database,
     List<Step> steps,
     @Nullable Backend backend,
-    @Nullable String image) {
+    @Nullable String image,
+    Link link) {
 
   /** An init script, for every node or for the first. */
   record Step(Script script, boolean everyNode) {}
@@ -30,7 +32,7 @@ record ClusterSpec(
     clusters.keySet().forEach(cluster -> single.put(cluster, List.of(Shard.on(1))));
     return new ClusterSpec(
         name, 1, 1, single, false, false, macros, settings, List.of(), database, List.of(), chosen,
-        image);
+        image, link);
   }
 
   int nodes() {

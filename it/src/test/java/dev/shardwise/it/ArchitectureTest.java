@@ -56,17 +56,19 @@ class ArchitectureTest {
             "bind",
             "relation",
             "distribute",
+            "cost",
             "optimise",
             "check",
             "planner");
     for (int at = 0; at < stages.size() - 1; at++) {
       usesNone(
           "rewriter." + stages.get(at),
-          Stream.concat(stages.stream().skip(at + 1), Stream.of("emit", "edit"))
+          Stream.concat(stages.stream().skip(at + 1), Stream.of("emit", "edit", "restate"))
               .map(later -> "rewriter." + later)
               .toArray(String[]::new));
     }
     usesNone("rewriter.emit", "rewriter.distribute", "rewriter.optimise", "rewriter.check");
+    usesNone("rewriter.restate", "rewriter.check", "rewriter.planner");
     usesNone("rewriter.edit", "rewriter.catalog", "rewriter.bind", "rewriter.relation");
   }
 
@@ -84,7 +86,7 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"distribute", "optimise"})
+  @ValueSource(strings = {"distribute", "cost", "optimise", "restate"})
   void theClassesThatDecideFormNoCycle(String stage) {
     slices()
         .assignedFrom(

@@ -41,7 +41,7 @@ class EvidenceTest {
           check          | SELECT count() FROM JOINED JOIN course k ON k.course = s.cls SETTINGS enable_analyzer = 0
           check          | SELECT name FROM JOINED SETTINGS max_rows_to_sort = 15
           check          | SELECT count() FROM JOINED SETTINGS set_overflow_mode = 'break'
-          check          | SELECT count() FROM orders o JOIN customer c ON o.cust = c.cust JOIN vip p ON p.cust = o.cust
+          guard          | SELECT count() FROM orders o JOIN customer c ON o.cust = c.cust JOIN vip p ON p.cust = o.cust
           check          | SELECT count() FROM student JOIN locker USING id
           check          | SELECT cust FROM orders o JOIN customer c USING cust
           check          | INSERT INTO shortlist SELECT count() FROM JOINED

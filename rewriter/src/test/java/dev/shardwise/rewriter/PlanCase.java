@@ -9,11 +9,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * One record of {@code plans.txt}.
@@ -70,7 +72,12 @@ record PlanCase(String name, List<String> given, String sql, String rewritten, S
         case "colocate" -> options = options.withColocate(Options.Colocate.valueOf(constant));
         case "trust" -> options = options.withTrusted(Set.of(new TableName("db", value)));
         case "placed_alike" -> options = options.withPlacedAlike(List.of(placedAlike(value)));
-        case "disable" -> options = options.withDisabled(Set.of(Rule.withId(value).orElseThrow()));
+        case "disable" ->
+            options =
+                options.withDisabled(
+                    Arrays.stream(value.split(",", -1))
+                        .map(id -> Rule.withId(id).orElseThrow())
+                        .collect(Collectors.toSet()));
         case "small_table_rows" -> options = options.withSmallTableRows(Long.parseLong(value));
         case "max_broadcast_rows" -> options = options.withMaxBroadcastRows(Long.parseLong(value));
         case "global_in" ->
@@ -93,6 +100,7 @@ record PlanCase(String name, List<String> given, String sql, String rewritten, S
   /** A decision that is not shown to be right ends in a question mark. */
   static String describe(Plan plan) {
     return plan.decisions().stream()
+        .filter(decision -> decision.rule() != Rule.ESTIMATE)
         .map(
             decision ->
                 decision.strategy().name().toLowerCase(Locale.ROOT)

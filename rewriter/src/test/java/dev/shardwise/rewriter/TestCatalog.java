@@ -3,6 +3,7 @@ package dev.shardwise.rewriter;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Column;
+import dev.shardwise.rewriter.catalog.ColumnSample;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Placement;
 import dev.shardwise.rewriter.catalog.PlacementProof;
@@ -19,10 +20,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A catalog in memory, for tests of what the planner writes. The cluster tests judge the rows. */
 public final class TestCatalog implements Catalog {
+  private static final Map<String, Long> DISTINCT_VALUES =
+      Map.of("cust", 2_000_000L, "region", 200L, "page", 1_000L, "day", 365L, "tier", 3L);
+
+  final List<String> conditionsAsked = new ArrayList<>();
   final Map<String, Placement> placements = new HashMap<>();
   final List<String> placementsAsked = new ArrayList<>();
   final Map<String, Presence> presences = new HashMap<>();
@@ -204,6 +212,34 @@ public final class TestCatalog implements Catalog {
   @Override
   public Presence presence(TableName table, String cluster, Table through) {
     return presences.getOrDefault(table.table(), Presence.EVERY_NODE);
+  }
+
+  @Override
+  public boolean mayCallCluster(String cluster) {
+    return true;
+  }
+
+  @Override
+  public Map<String, ColumnSample> sample(Table table, Set<String> columns) {
+    Map<String, ColumnSample> samples = new HashMap<>();
+    long size = rows.getOrDefault(table.name().table(), 0L);
+    columns.stream()
+        .filter(DISTINCT_VALUES::containsKey)
+        .forEach(
+            column ->
+                samples.put(
+                    column, new ColumnSample(Math.min(size, DISTINCT_VALUES.get(column)), 8)));
+    return samples;
+  }
+
+  /** Only {@code orders} has an index, and its ids count from 0. */
+  @Override
+  public OptionalLong rowsToRead(Table table, String condition) {
+    conditionsAsked.add(condition);
+    Matcher range = Pattern.compile("\\(`id` BETWEEN (\\d+) AND (\\d+)\\)").matcher(condition);
+    return table.name().table().equals("orders") && range.matches()
+        ? OptionalLong.of(Long.parseLong(range.group(2)) - Long.parseLong(range.group(1)))
+        : OptionalLong.empty();
   }
 
   @Override

@@ -38,13 +38,13 @@ final class EmbeddedServer implements Server {
   private final Socket httpReservation = new Socket();
   private volatile @Nullable Process process;
 
-  EmbeddedServer(Path library, Path directory) throws IOException {
+  EmbeddedServer(Path library, Path directory, Link link) throws IOException {
     this.library = library;
     this.directory = Files.createDirectories(directory);
     ServerSocket listener = new ServerSocket();
     listener.bind(anyPortOf(RELAY_HOST), 1024);
     nativePort = listener.getLocalPort();
-    relay = new Relay(listener, new InetSocketAddress(ENGINE_HOST, nativePort));
+    relay = new Relay(listener, new InetSocketAddress(ENGINE_HOST, nativePort), link);
     httpReservation.bind(anyPortOf(RELAY_HOST));
   }
 

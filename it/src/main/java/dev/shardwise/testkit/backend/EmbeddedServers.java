@@ -13,12 +13,12 @@ public final class EmbeddedServers implements Servers {
   private final Path directory;
 
   /** Fetches the engine if need be, and reserves the ports. */
-  public EmbeddedServers(int count) {
+  public EmbeddedServers(int count, Link link) {
     Path library = EngineCache.ofThisUser(EnginePackage.ofThisMachine()).library();
     try {
       directory = Files.createTempDirectory("shardwise-cluster-");
       for (int number = 1; number <= count; number++) {
-        servers.add(new EmbeddedServer(library, directory.resolve("node" + number)));
+        servers.add(new EmbeddedServer(library, directory.resolve("node" + number), link));
       }
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot lay out the embedded cluster", e);

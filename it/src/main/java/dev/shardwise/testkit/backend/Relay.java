@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Stands before a node's native port. The embedded engine aborts when a peer resets a native
@@ -17,8 +18,10 @@ final class Relay implements Closeable {
 
   private final ServerSocket listener;
   private final InetSocketAddress target;
+  private final Link link;
 
-  Relay(ServerSocket listener, InetSocketAddress target) {
+  Relay(ServerSocket listener, InetSocketAddress target, Link link) {
+    this.link = link;
     this.listener = listener;
     this.target = target;
     inBackground(this::acceptAll);
@@ -45,8 +48,8 @@ final class Relay implements Closeable {
         Socket node = new Socket(target.getAddress(), target.getPort())) {
       peer.setTcpNoDelay(true);
       node.setTcpNoDelay(true);
-      Thread replies = inBackground(() -> copy(node, peer));
-      copy(peer, node);
+      Thread replies = inBackground(() -> copy(node, peer, false));
+      copy(peer, node, true);
       replies.join();
     } catch (IOException nodeIsDown) {
       // The peer sees its connection close, and tries another replica.
@@ -55,12 +58,18 @@ final class Relay implements Closeable {
     }
   }
 
-  private static void copy(Socket from, Socket to) {
+  private void copy(Socket from, Socket to, boolean toNode) {
     byte[] buffer = new byte[BUFFER_BYTES];
     try {
       InputStream in = from.getInputStream();
       boolean delivering = true;
+      boolean queued = false;
       for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
+        long arrival = link.arrival(toNode, length, queued);
+        queued = length == buffer.length;
+        while (arrival - System.nanoTime() > 0) {
+          LockSupport.parkNanos(arrival - System.nanoTime());
+        }
         delivering = delivering && deliver(buffer, length, to);
       }
     } catch (IOException reset) {

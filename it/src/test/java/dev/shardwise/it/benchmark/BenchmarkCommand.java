@@ -1,5 +1,6 @@
 package dev.shardwise.it.benchmark;
 
+import dev.shardwise.testkit.ClusterBuilder;
 import dev.shardwise.testkit.ShardedCluster;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,6 +58,12 @@ public final class BenchmarkCommand implements Callable<Integer> {
       description = "Where the workload's chart goes. Default: ${DEFAULT-VALUE}.")
   Path chart = Path.of("target", "benchmark.svg");
 
+  @Option(
+      names = "--network",
+      description =
+          "Relay what the nodes send one another at 1 Gbit/s, with 0.5 ms of delay each way.")
+  boolean network;
+
   @Option(names = "--plans", description = "Also print the text that Shardwise sent.")
   boolean plans;
 
@@ -81,7 +88,9 @@ public final class BenchmarkCommand implements Callable<Integer> {
       throw new ParameterException(spec.commandLine(), "--scale must be from 0.001 to 100");
     }
     if (!Set.of(Part.GROWTH, Part.CASES).containsAll(parts)) {
-      try (ShardedCluster cluster = ShardedCluster.builder().shards(4).start()) {
+      ClusterBuilder layout = ShardedCluster.builder().shards(4);
+      try (ShardedCluster cluster =
+          (network ? layout.network(1_000_000_000, Duration.ofNanos(500_000)) : layout).start()) {
         onFourShards(cluster);
       }
     }
@@ -101,31 +110,36 @@ public final class BenchmarkCommand implements Callable<Integer> {
 
   private void onFourShards(ShardedCluster cluster) throws IOException, SQLException {
     System.out.printf(
-        "ClickHouse %s, 4 shards on %d cores, scale %s.%n%n",
+        "ClickHouse %s, 4 shards on %d cores, scale %s, over %s.%n%n",
         cluster.node(1).value("SELECT version()"),
         Runtime.getRuntime().availableProcessors(),
-        scale);
+        scale,
+        network ? "1 Gbit/s and 0.5 ms" : "loopback");
     if (Stream.of(Part.WORKLOAD, Part.VARIANTS, Part.ANALYTICS, Part.SPELLINGS, Part.PROOF)
         .anyMatch(parts::contains)) {
       DataSet.load(cluster, Workload.DATABASE, scale);
     }
     if (parts.contains(Part.WORKLOAD)) {
-      Scores scores = Workload.run(cluster, "cases.txt", Duration.ofSeconds(2));
+      Scores scores =
+          Workload.run(cluster, "cases.txt", Workload.WITH_ALLOW, Duration.ofSeconds(2));
       report("Workload", scores, scores.summary());
       Files.createDirectories(chart.toAbsolutePath().getParent());
       Files.writeString(chart, Chart.of(scores));
       System.out.printf("The chart is in %s.%n%n", chart);
     }
     if (parts.contains(Part.VARIANTS)) {
-      Scores scores = Workload.run(cluster, "variants.txt", Duration.ofMillis(800));
+      Scores scores =
+          Workload.run(cluster, "variants.txt", Workload.WITH_ALLOW, Duration.ofMillis(800));
       report("Variants", scores, scores.summary());
     }
     if (parts.contains(Part.ANALYTICS)) {
-      Scores scores = Workload.run(cluster, "analytics.txt", Duration.ofMillis(1200));
+      Scores scores =
+          Workload.run(cluster, "analytics.txt", Workload.WITHOUT_ALLOW, Duration.ofMillis(1200));
       report("Analytics", scores, scores.summary());
     }
     if (parts.contains(Part.SPELLINGS)) {
-      Scores scores = Workload.run(cluster, "spellings.txt", Duration.ofMillis(600));
+      Scores scores =
+          Workload.run(cluster, "spellings.txt", Workload.WITHOUT_ALLOW, Duration.ofMillis(600));
       report("Spellings", scores, scores.summary());
     }
     for (Tpc tpc : Tpc.values()) {

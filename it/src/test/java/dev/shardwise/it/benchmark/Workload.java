@@ -13,18 +13,22 @@ import java.util.List;
 final class Workload {
   static final String DATABASE = "shop";
 
-  private static final List<Contender> CONTENDERS =
+  static final List<Contender> WITH_ALLOW =
       List.of(Contender.SHARDWISE, Contender.HAND_TUNED, Contender.ALLOW, Contender.GLOBAL);
+  static final List<Contender> WITHOUT_ALLOW =
+      List.of(Contender.SHARDWISE, Contender.HAND_TUNED, Contender.GLOBAL);
 
   private Workload() {}
 
-  static Scores run(ShardedCluster cluster, String file, Duration enough) throws SQLException {
-    Scores scores = new Scores(CONTENDERS);
+  static Scores run(
+      ShardedCluster cluster, String file, List<Contender> contenders, Duration enough)
+      throws SQLException {
+    Scores scores = new Scores(contenders);
     try (Race race =
             new Race(
                 cluster,
                 contender -> contender.url(cluster.node(1), DATABASE),
-                CONTENDERS,
+                contenders,
                 enough);
         Connection plain = DriverManager.getConnection(cluster.node(1).plainUrl(DATABASE))) {
       for (Case query : Case.read("benchmark/" + file)) {

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -61,6 +62,9 @@ final class Arrivals {
       try {
         for (long seed : seeds) {
           examine(seed, cluster, oneNode);
+          if (seed % 5 == 0) {
+            countFalseMatches(cluster);
+          }
         }
       } finally {
         done.set(true);
@@ -106,6 +110,30 @@ final class Arrivals {
         possible.stream().filter(row -> Integer.parseInt(row.get(0)) < before).toList();
     if (!actual.containsAll(due) || !Set.copyOf(possible).containsAll(actual)) {
       failures.add("Seed %d: %s%nSent: %s%n".formatted(seed, sql, cluster.nativeSQL(sql)));
+    }
+  }
+
+  /**
+   * These plans name the growing table more than once. Every id is in stock, but those that end in
+   * 3.
+   */
+  private void countFalseMatches(Connection cluster) throws SQLException {
+    Map<String, String> joinsByMark =
+        Map.of(
+            "shardwise_row",
+                "SELECT a.seq AS seq, s.id AS found FROM arrival a LEFT JOIN stock s ON a.id = s.id ORDER BY seq DESC LIMIT 50",
+            "shardwise_key",
+                "SELECT a.seq AS seq, max(s.id) AS found FROM stock s FULL JOIN arrival a ON s.id = a.id GROUP BY seq");
+    for (Map.Entry<String, String> join : joinsByMark.entrySet()) {
+      String sql =
+          "SELECT countIf(seq > 0 AND (found = seq) != (seq % 10 != 3)) FROM ("
+              + join.getValue()
+              + ")";
+      String sent = cluster.nativeSQL(sql);
+      if (!sent.contains(join.getKey())
+          || !Answers.of(cluster, sql, List.of()).rows().equals(List.of(List.of("0")))) {
+        failures.add("%s%nSent: %s%n".formatted(sql, sent));
+      }
     }
   }
 

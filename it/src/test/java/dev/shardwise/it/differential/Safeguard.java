@@ -31,7 +31,16 @@ enum Safeguard {
   FILTER_CANNOT_THROW("optimise.EarlyFilters", "cannotThrow", true),
   ONLY_INNER_JOINS_SWAP("optimise.JoinOrder", "isSymmetric", true),
   CUT_ONLY_UNPRESERVED_SIDE("optimise.CutToLeftKeys", "returnsUnmatchedRightRows", false),
-  DISTINCT_NOT_BEFORE_LIMIT("optimise.DistinctIn", "keepsSomeRows", false);
+  DISTINCT_NOT_BEFORE_LIMIT("optimise.DistinctIn", "keepsSomeRows", false),
+  FULL_JOIN_NOT_MIRRORED("optimise.JoinOrder", "mirrors", true),
+  CARRIED_ONLY_TO_UNPRESERVED_SIDE("optimise.CarryFilter", "keepsNoUnmatchedRightRow", true),
+  KEY_IN_EVERY_BRANCH("restate.FactorOr", "isInEveryBranch", true),
+  EXISTS_IS_NEVER_NULL("restate.Decorrelate", "nullShows", false),
+  ROW_WITHOUT_GROUP_KEPT("restate.Decorrelate", "isNullWith", true),
+  FILTER_NOT_BELOW_LIMIT("restate.FilterSubquery", "mayFilter", true),
+  MERGED_FILTER_NOT_ON_OPTIONAL_SIDE("restate.MergeSubquery", "mayFilterLater", true),
+  LIMIT_ONLY_BEFORE_LEFT_JOINS("restate.LimitEarly", "keepsEveryLeftRow", true),
+  UNSPLIT_AGGREGATE_SEES_EVERY_ROW("restate.PartialAggregates", "ignoresRepeats", true);
 
   final String type;
   final String method;

@@ -19,7 +19,7 @@ final class WeakenedPlanner extends ClassLoader {
   private static final Pattern PLANNER =
       Pattern.compile(
           "dev\\.shardwise\\.rewriter\\."
-              + "(Rewriter|(bind|relation|distribute|optimise|check|emit|planner)\\..*)");
+              + "(Rewriter|(bind|relation|distribute|cost|optimise|check|restate|emit|planner)\\..*)");
 
   private final ClassFileLocator files = ClassFileLocator.ForClassLoader.of(getParent());
   private final Safeguard without;

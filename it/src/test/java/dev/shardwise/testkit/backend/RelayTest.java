@@ -18,7 +18,8 @@ class RelayTest {
   void aPeerThatResetsLooksToTheNodeLikeOneThatReadsAllAndCloses() throws IOException {
     ServerSocket front = new ServerSocket(0, 1, LOOPBACK);
     try (ServerSocket back = new ServerSocket(0, 1, LOOPBACK);
-        Relay ignored = new Relay(front, new InetSocketAddress(LOOPBACK, back.getLocalPort()))) {
+        Relay ignored =
+            new Relay(front, new InetSocketAddress(LOOPBACK, back.getLocalPort()), Link.LOOPBACK)) {
       Socket peer = new Socket(LOOPBACK, front.getLocalPort());
       try (Socket node = back.accept()) {
         peer.getOutputStream().write(7);

@@ -35,6 +35,7 @@ final class StandInServer {
   private static Relay relay(int port) throws IOException {
     return new Relay(
         new ServerSocket(port, 1024, InetAddress.getLocalHost()),
-        new InetSocketAddress("127.0.0.2", port));
+        new InetSocketAddress("127.0.0.2", port),
+        Link.LOOPBACK);
   }
 }

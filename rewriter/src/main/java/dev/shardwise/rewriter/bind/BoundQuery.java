@@ -83,8 +83,13 @@ public final class BoundQuery {
         : step.quantifier() == SetOperation.Quantifier.DISTINCT;
   }
 
+  /** Whether it has a set operation other than UNION ALL. */
+  public boolean comparesBranches() {
+    return sifts(written);
+  }
+
   /** Whether it leaves rows out by comparing them with other rows. */
-  public boolean sifts() {
+  boolean sifts() {
     return sifts(written)
         || branches.stream()
             .anyMatch(

@@ -213,13 +213,12 @@ public final class Pricing {
             .plus(Effort.trips(side.envelopeOrPlain().placed() == null ? 0 : 1));
       }
       // The server takes the filters on the first table to its shards.
-      double bytes =
-          (first ? estimates.kept(select, input) : rows(select, side))
-              * estimates.rowBytes(select, input);
+      double rows = first ? estimates.kept(select, input) : rows(select, side);
+      double bytes = rows * estimates.rowBytes(select, input);
       sum =
           sum.plus(
               input.relation() instanceof Relation.Sharded
-                  ? fetch(all, bytes)
+                  ? fetch(all, bytes).plus(Effort.onInitiator(0, rows))
                   : whole(0, all * READ));
       return side.exchange() == Exchange.BROADCAST ? sum.plus(broadcast(bytes)) : sum;
     }

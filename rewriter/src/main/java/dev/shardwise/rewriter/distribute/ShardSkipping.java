@@ -28,6 +28,18 @@ public record ShardSkipping(Context context, Colocation colocation) {
     return context.settings().mayBeOn(SKIP);
   }
 
+  /** Whether any condition of the statement may be taken for one on a sharding key. */
+  public boolean maySkip() {
+    return isOn()
+        && context.sharded().stream()
+            .map(colocation.keys()::shardingOf)
+            .anyMatch(
+                sharding ->
+                    sharding != null
+                        && context.selects().stream()
+                            .anyMatch(select -> pins(select, sharding.columns())));
+  }
+
   /** Whether this filter may be put on the read of that table without skipping any of its rows. */
   public boolean mayFilter(Relation relation, Scalar filter) {
     for (Relation.Sharded sharded :

@@ -4,6 +4,7 @@ import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Change.Layer;
 import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.relation.Evidence;
+import dev.shardwise.rewriter.relation.Exchange;
 import dev.shardwise.rewriter.relation.Pipeline;
 import dev.shardwise.rewriter.text.Span;
 import java.util.ArrayList;
@@ -23,8 +24,7 @@ record GuardWriter(Emitter emitter, Pipeline plan) {
       emitter.noteMovedSubquery();
       changes.addAll(
           WhereWriter.adding(
-              plan.select(),
-              plan.joins().size() > 1 ? pinned(condition(guard)) : condition(guard)));
+              plan.select(), mayBePushedAmiss() ? pinned(condition(guard)) : condition(guard)));
     }
     if (evidence.sorted() == plan) {
       // The initiator merges sorted streams, for which it needs a first block from every shard.
@@ -37,7 +37,14 @@ record GuardWriter(Emitter emitter, Pipeline plan) {
   /**
    * The server would push a guard down to every table. It then no longer knows the size of one that
    * has no column statistics, and has put three tables in an order that took five times as long.
+   * The old analyzer also pushes it into what GLOBAL sends, where it runs on the initiator, and
+   * throws.
    */
+  private boolean mayBePushedAmiss() {
+    return plan.joins().size() > 1
+        || plan.sides().stream().anyMatch(side -> side.exchange() == Exchange.BROADCAST);
+  }
+
   private static Sql pinned(Sql condition) {
     return Emitter.bracketed(condition.add(InSpelling.PIN));
   }

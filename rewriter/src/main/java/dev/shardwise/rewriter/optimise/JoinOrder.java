@@ -79,7 +79,7 @@ record JoinOrder(Tools tools, Chain written) {
   /** Shards that a subquery's own filter skips would be asked again. */
   private boolean mayMoveToShards() {
     return tools.context().mayRecast(Rule.COLOCATE_SUBQUERY)
-        && !tools.skipping().isOn()
+        && !tools.skipping().maySkip()
         && tools.context().hint() != Hint.BROADCAST;
   }
 
@@ -92,7 +92,7 @@ record JoinOrder(Tools tools, Chain written) {
     BoundQuery query = Objects.requireNonNull(first.relation().query());
     boolean meetsRows =
         select.hasInOrJoin()
-            || query.sifts()
+            || query.comparesBranches()
             || query.branches().stream().anyMatch(BoundSelect::hasInOrJoin);
     // Without a join, all that it saves is the rows that the SELECT groups away.
     if (!meetsRows

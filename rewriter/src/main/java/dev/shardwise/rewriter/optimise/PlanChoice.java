@@ -36,6 +36,9 @@ record PlanChoice(Tools tools) {
     }
     Chain chain = Objects.requireNonNull(written.chain());
     JoinOrder orders = new JoinOrder(tools, chain);
+    if (!select.hasInOrJoin() && orders.all().isEmpty()) {
+      return written;
+    }
     if (tools.sizes().forced()) {
       return planned(orders.promising(), planner, written).findFirst().orElse(written);
     }

@@ -42,7 +42,8 @@ public final class Planner {
       BoundStatement bound = new BoundStatement(tokens.notingLiterals(), catalog, session);
       // Read first, so that the plan notes the literals that the limits come from.
       TextLimits limits = TextLimits.of(bound.settings());
-      Plan plan = new Restating(catalog, session).best(bound.plan(bound.context(options), true));
+      Plan plan =
+          new Restating(catalog, session, limits).best(bound.plan(bound.context(options), true));
       return plan.optimised() || !plan.provenTables().isEmpty()
           ? FittedPlan.of(
               plan,

@@ -6,7 +6,9 @@ import dev.shardwise.rewriter.Session;
 import dev.shardwise.rewriter.Strategy;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.cost.Effort;
+import dev.shardwise.rewriter.distribute.Colocation;
 import dev.shardwise.rewriter.distribute.Context;
+import dev.shardwise.rewriter.distribute.ShardSkipping;
 import dev.shardwise.rewriter.distribute.Sizes;
 import dev.shardwise.rewriter.edit.Trace;
 import dev.shardwise.rewriter.emit.Emitter;
@@ -21,13 +23,14 @@ import dev.shardwise.rewriter.restate.SameNames;
 import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.syntax.Unreadable;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Tries each restating rule on a planned statement. It plans the new text, and goes on with that if
  * it is cheaper.
  */
-record Restating(Catalog catalog, Session session) {
+record Restating(Catalog catalog, Session session, TextLimits limits) {
   Plan best(Draft written) {
     Context context = written.context();
     List<Restater> rules =
@@ -43,9 +46,7 @@ record Restating(Catalog catalog, Session session) {
     return context.selects().stream()
         .anyMatch(
             select ->
-                select.hasInOrJoin()
-                    || select.isCorrelated()
-                    || select.query().branches().size() > 1);
+                select.hasInOrJoin() || select.isCorrelated() || select.query().comparesBranches());
   }
 
   private Plan best(Draft draft, List<Restater> rules) {
@@ -66,7 +67,7 @@ record Restating(Catalog catalog, Session session) {
                     new Emitter.Share(
                         Finding.edit(one.site(), Strategy.KEEP, rule, one.why()), one.changes()))
             .toList();
-    Draft next = shares.isEmpty() ? null : planned(draft, write(tokens, shares));
+    Draft next = shares.isEmpty() ? null : planned(draft, shares);
     if (next == null) {
       return best(draft, later);
     }
@@ -97,19 +98,28 @@ record Restating(Catalog catalog, Session session) {
   }
 
   /** Null unless the new text means the same, and has a right plan. */
-  private @Nullable Draft planned(Draft draft, Plan restating) {
+  private @Nullable Draft planned(Draft draft, List<Emitter.Share> shares) {
     Context before = draft.context();
+    Tokens tokens = before.text().tokens();
     try {
+      Plan restating = write(tokens, shares);
+      if (!limits.admit(restating.sql())) {
+        return null;
+      }
       BoundStatement bound =
           new BoundStatement(Tokens.of(restating.sql()).notingLiterals(), catalog, session);
       Context after = bound.context(before.options());
-      Trace trace = new Trace(restating.edits(), before.text().tokens().sql().length());
+      boolean same =
+          after.hint() == before.hint()
+              && SameNames.hold(before, after, new Trace(restating.edits(), tokens.sql().length()));
+      // A filter that has moved could skip shards, and so misplaced rows, that the written one does
+      // not.
       Draft next =
-          after.hint() == before.hint() && SameNames.hold(before, after, trace)
+          same && !new ShardSkipping(after, new Colocation(after, Map.of())).maySkip()
               ? bound.plan(after, true)
               : null;
       return next != null && next.isRight() ? next : null;
-    } catch (Unreadable tooDeep) {
+    } catch (Unreadable tooLarge) {
       return null;
     }
   }

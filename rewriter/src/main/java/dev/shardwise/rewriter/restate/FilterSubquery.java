@@ -63,7 +63,7 @@ final class FilterSubquery implements Restater {
     List<Envelope.Carried> filters = filters(select, input);
     // A filter on one branch of EXCEPT alone would change what the other keeps.
     if (filters.isEmpty()
-        || (query.branches().size() > 1 && query.sifts())
+        || query.comparesBranches()
         || query.branches().stream()
             .noneMatch(
                 branch ->

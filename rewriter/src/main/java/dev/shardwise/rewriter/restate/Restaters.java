@@ -10,7 +10,9 @@ import dev.shardwise.rewriter.dialect.Setting;
 import dev.shardwise.rewriter.distribute.Context;
 import dev.shardwise.rewriter.distribute.Sizes;
 import dev.shardwise.rewriter.syntax.Clauses.Feature;
+import dev.shardwise.rewriter.syntax.Tokens;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The rules, and the statements that they are tried on. */
 public final class Restaters {
@@ -41,7 +43,13 @@ public final class Restaters {
     return context.sharded().stream().anyMatch(sizes::isLarge)
         && context.text().tokens().depth() + LEVELS_ADDED
             <= context.settings().limit(Setting.MAX_SUBQUERY_DEPTH)
+        && !usesOurNames(context.text().tokens())
         && context.selects().stream().allMatch(Restaters::meansTheSameAnywhere);
+  }
+
+  private static boolean usesOurNames(Tokens tokens) {
+    return IntStream.range(0, tokens.size())
+        .anyMatch(at -> tokens.kind(at).isName() && tokens.value(at).startsWith("shardwise_"));
   }
 
   private static boolean meansTheSameAnywhere(BoundSelect select) {

@@ -28,8 +28,7 @@ final class WrapSetOperation implements Restater {
     BoundQuery query = select.query();
     if (!select.isOutermost()
         || !query.first().equals(select)
-        || query.branches().size() < 2
-        || !query.sifts()
+        || !query.comparesBranches()
         || query.columns() == null
         || !query.branches().stream()
             .allMatch(branch -> Forms.takesAllRows(branch) && !branch.has(Feature.ORDER_BY))) {

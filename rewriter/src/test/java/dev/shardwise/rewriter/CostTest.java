@@ -1,0 +1,151 @@
+package dev.shardwise.rewriter;
+
+import static org.assertj.core.api.Assertions.as;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
+
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * What is chosen by cost, what that asks of the catalog, and which statements may share the plan.
+ */
+class CostTest {
+  private static final String RANGE =
+      "SELECT count() FROM orders o JOIN visit v ON o.cust = v.cust WHERE o.id BETWEEN %s AND %s";
+  private static final String EXISTS =
+      "SELECT count() + ? AS n FROM customer c WHERE region > %d AND EXISTS (SELECT 1 FROM orders o WHERE day < ? AND o.cust = c.cust) AND name != ?";
+
+  private final TestCatalog catalog = new TestCatalog();
+
+  private Plan plan(String sql) {
+    return plan(Options.DEFAULTS, sql);
+  }
+
+  private Plan plan(Options options, String sql) {
+    return new Rewriter(options).plan(sql, catalog, Session.in("db"));
+  }
+
+  private static List<Rule> rules(Plan plan) {
+    return plan.decisions().stream().map(Decision::rule).toList();
+  }
+
+  @Test
+  void aNarrowRangeTravelsAndAWideOneStays() {
+    Plan narrow = plan(RANGE.formatted(5000, 7000));
+
+    assertThat(narrow.sql())
+        .contains("FROM visit v GLOBAL JOIN (SELECT `id`, `cust` FROM orders o WHERE");
+    assertThat(narrow.reuseFor(SqlText.of(RANGE.formatted(5000, 7000)))).isPresent();
+    assertThat(narrow.reuseFor(SqlText.of(RANGE.formatted(5000, 7_000_000)))).isEmpty();
+    assertThat(plan(RANGE.formatted(5000, 7_000_000)).sql()).contains("FROM orders o GLOBAL JOIN");
+  }
+
+  @Test
+  void theIndexesAreAskedOnlyOfLiteralsAndBetweenTwoVeryLargeTables() {
+    plan(RANGE.formatted("?", "?"));
+    Plan withSmallTable = plan(RANGE.formatted(1, 2).replace("visit", "vip"));
+
+    assertThat(catalog.conditionsAsked).isEmpty();
+    assertThat(withSmallTable.reuseFor(SqlText.of(RANGE.formatted(3, 4).replace("visit", "vip"))))
+        .isPresent();
+  }
+
+  @Test
+  void aCutThatRemovesNothingIsLeftOut() {
+    String join =
+        "SELECT name, count() FROM customer c LEFT ANY JOIN visit v ON v.cust = c.cust %s GROUP BY name";
+
+    assertThat(rules(plan(join.formatted("")))).doesNotContain(Rule.CUT_TO_LEFT_KEYS);
+    assertThat(rules(plan(join.formatted("WHERE region = 7")))).contains(Rule.CUT_TO_LEFT_KEYS);
+  }
+
+  @Test
+  void groupsAsManyAsTheRowsAreNotMadeEarly() {
+    String join = "SELECT tier, count() FROM vip p JOIN visit v ON v.%s = p.tier GROUP BY tier";
+
+    assertThat(rules(plan(join.formatted("page")))).contains(Rule.AGGREGATE_EARLY);
+    assertThat(rules(plan(join.formatted("cust")))).doesNotContain(Rule.AGGREGATE_EARLY);
+  }
+
+  @Test
+  void theLargestTableGivesWayToAColocatedPair() {
+    Plan plan =
+        plan(
+            "SELECT name FROM visit v, customer c, orders o WHERE v.cust = c.cust AND c.cust = o.cust AND day < 9 AND amount < 9");
+
+    assertThat(plan.sql()).contains("`customer_l`").doesNotContain("FROM visit v,");
+  }
+
+  @Test
+  void theEstimatesNameThePlanAndTheRunnerUp() {
+    assertThat(plan("SELECT sum(amount) FROM vip p JOIN orders o ON o.cust = p.cust").decisions())
+        .filteredOn(decision -> decision.rule() == Rule.ESTIMATE)
+        .singleElement()
+        .extracting(Decision::reason, as(STRING))
+        .matches(
+            "This plan \\(db.orders, db.vip broadcast\\) is estimated at cost .* kB sent.*The runner-up \\(db.vip, db.orders broadcast\\) .*");
+  }
+
+  @Test
+  void aRestatedPlanIsOneEditOfTheOriginal() {
+    String sql =
+        "SELECT ? AS n, count() FROM orders o, vip p WHERE (o.cust = p.cust AND day < ?) OR (o.cust = p.cust AND day > ?)";
+    Plan plan = plan(sql);
+
+    Edit edit = plan.edits().get(0);
+    assertThat(sql.substring(0, edit.start()) + edit.replacement(sql) + sql.substring(edit.end()))
+        .isEqualTo(plan.sql());
+    assertThat(plan.parameters()).containsExactly(1, 2, 3, 2, 3);
+    assertThat(plan.decisions())
+        .filteredOn(decision -> decision.rule() == Rule.DOUBLE_DISTRIBUTED)
+        .singleElement()
+        .extracting(decision -> sql.substring(decision.start(), decision.end() + 4))
+        .isEqualTo(", vip");
+  }
+
+  @Test
+  void aRestatedPlanServesOtherLiterals() {
+    Plan plan = plan(EXISTS.formatted(7));
+
+    assertThat(rules(plan)).contains(Rule.DECORRELATE);
+    assertThat(plan.reuseFor(SqlText.of(EXISTS.formatted(1234))).orElseThrow().sql())
+        .isEqualTo(plan(EXISTS.formatted(1234)).sql());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        // The subquery's table would bring a second `referrer`, which the first table wins.
+        "SELECT tier, referrer FROM (SELECT cust FROM visit) v JOIN (SELECT cust, tier, 'x' AS referrer FROM vip) p ON v.cust = p.cust",
+        // The parameter would have no place.
+        "SELECT count() FROM customer c WHERE EXISTS (SELECT ? FROM orders o WHERE o.cust = c.cust)",
+        // Only the server knows the label.
+        "SELECT tier, count() / 2 FROM vip p JOIN visit v ON v.page = p.tier GROUP BY tier",
+        // A write has no second plan.
+        "INSERT INTO events SELECT cust, region FROM customer c WHERE EXISTS (SELECT 1 FROM orders o WHERE o.cust = c.cust)",
+        // Each shard would have its own answer.
+        "SELECT tier, count() FROM visit v JOIN vip p ON v.page = p.tier WHERE shardNum() = 1 GROUP BY tier"
+      })
+  void aStatementThatWouldChangeKeepsItsForm(String sql) {
+    assertThat(rules(plan(sql)))
+        .doesNotContain(Rule.MERGE_SUBQUERY, Rule.DECORRELATE, Rule.AGGREGATE_EARLY, Rule.UNPARSED);
+  }
+
+  @Test
+  void aLargeGatherIsUnsafeEvenWithoutOptimisations() {
+    String sql = "SELECT o.id, page FROM orders o FULL JOIN visit v ON v.cust = o.cust";
+    Options limited = Options.DEFAULTS.withMaxBroadcastRows(5_000_000);
+
+    assertThat(plan(sql).safe()).isTrue();
+    assertThat(plan(limited.withoutOptimisations(), sql).decisions())
+        .filteredOn(decision -> !decision.safe())
+        .extracting(Decision::rule, Decision::subject)
+        .containsExactly(tuple(Rule.LARGE_GATHER, "db.orders"));
+    assertThat(plan(limited.withDisabled(Set.of(Rule.LARGE_GATHER)), sql).safe()).isTrue();
+  }
+}
