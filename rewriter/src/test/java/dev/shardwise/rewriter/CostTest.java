@@ -78,7 +78,7 @@ class CostTest {
         plan(
             "SELECT name FROM visit v, customer c, orders o WHERE v.cust = c.cust AND c.cust = o.cust AND day < 9 AND amount < 9");
 
-    assertThat(plan.sql()).contains("`customer_l`").doesNotContain("FROM visit v,");
+    assertThat(plan.sql()).contains("`orders_l`", "GLOBAL JOIN (SELECT `cust` FROM visit v)");
   }
 
   @Test

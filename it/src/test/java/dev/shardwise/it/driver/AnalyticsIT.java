@@ -50,7 +50,7 @@ class AnalyticsIT {
 
       assertThat(value(statement.executeQuery(sql))).isEqualTo(value(gathering, sql));
       assertThat(warnings(statement).get(0)).startsWith("01S09");
-      assertThat(connection.nativeSQL(sql)).doesNotContain("cluster(");
+      assertThat(connection.nativeSQL(sql)).doesNotContain(pair.right() + "_l");
     }
   }
 
@@ -107,7 +107,7 @@ class AnalyticsIT {
                 "(id UInt32, other UInt32) ENGINE = MergeTree ORDER BY id SETTINGS index_granularity = 64")
             .fill("number, number", 300_000);
     String sql =
-        "SELECT max(b.id + a.id) FROM %s a JOIN %s b ON a.other = b.other WHERE %%s.id BETWEEN 5 AND %%d"
+        "SELECT max(b.id + a.id) AS most FROM %s a JOIN %s b ON a.other = b.other WHERE %%s.id BETWEEN 5 AND %%d"
             .formatted(pair.left(), pair.right());
     Counters counters = new Counters();
     try (Connection connection =

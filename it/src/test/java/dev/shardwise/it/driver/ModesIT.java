@@ -166,7 +166,7 @@ class ModesIT {
   void optimisationsAreExplainedAndCanBeSwitchedOff() throws SQLException {
     String sql = BROADCAST + " WHERE c.score > 50";
     String forced = "shardwise.small_table_rows=0";
-    try (Connection on = Jdbc.school(forced);
+    try (Connection on = Jdbc.school(forced, "shardwise.disable=aggregate-early");
         Connection off = Jdbc.school(forced, "shardwise.disable=all")) {
       assertThat(explain(on, sql)).extracting(row -> row.get("rule")).contains("large-right-table");
       assertThat(explain(off, sql))

@@ -29,7 +29,8 @@ class SecondPlanIT {
   void aReadFallsBackOnceAndItsShapeStaysPlain() throws SQLException {
     String sql = "SELECT count() " + JOIN + "k.title != ?";
     Counters counters = new Counters();
-    try (Connection connection = Jdbc.school(FORCED, Fixture.ownCatalog());
+    try (Connection connection =
+            Jdbc.school(FORCED, "shardwise.disable=aggregate-early", Fixture.ownCatalog());
         PreparedStatement prepared = connection.prepareStatement(sql)) {
       assertThat(connection.nativeSQL(sql)).contains("WHERE (k.title != ?)");
       // It fits into max_query_size once, but not twice.

@@ -1,8 +1,11 @@
 package dev.shardwise.it.planner;
 
 import dev.shardwise.it.Fixture;
+import dev.shardwise.rewriter.Options;
+import dev.shardwise.rewriter.Rule;
 import dev.shardwise.testkit.Script;
 import dev.shardwise.testkit.ShardedCluster;
+import java.util.stream.Collectors;
 
 /** Further tables and views on the fixture's cluster: {@code annex}, and {@code annex_truth}. */
 public final class Annex {
@@ -11,6 +14,13 @@ public final class Annex {
 
   /** A URL parameter that applies every optimisation wherever it is right, whatever the sizes. */
   public static final String FORCE_OPTIMISATIONS = "shardwise.small_table_rows=0";
+
+  /** The rules that recast a query, and so can take the place of the others, as a list of ids. */
+  public static final String RECASTING =
+      Options.DEFAULTS.withoutRecasting().disabled().stream()
+          .map(Rule::id)
+          .sorted()
+          .collect(Collectors.joining(","));
 
   private static boolean installed;
 

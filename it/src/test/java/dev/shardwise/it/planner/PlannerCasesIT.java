@@ -46,12 +46,21 @@ class PlannerCasesIT {
 
   @TestFactory
   Stream<DynamicTest> optimisedQueriesKeepTheirAnswers() throws SQLException {
-    return hold("optimisations.txt", Annex.FORCE_OPTIMISATIONS);
+    return hold(
+        "optimisations.txt", Annex.FORCE_OPTIMISATIONS, "shardwise.disable=" + Annex.RECASTING);
   }
 
   @TestFactory
   Stream<DynamicTest> noOptimisationFallsIntoATrap() throws SQLException {
-    return hold("traps.txt", Annex.FORCE_OPTIMISATIONS);
+    return hold("traps.txt", Annex.FORCE_OPTIMISATIONS, "shardwise.disable=" + Annex.RECASTING);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> recastQueriesGetTheirPlans() throws SQLException {
+    return hold(
+        "recastings.txt",
+        Annex.FORCE_OPTIMISATIONS,
+        "shardwise.disable=cut-to-left-keys,prune-columns,distinct-in");
   }
 
   private Stream<DynamicTest> hold(String file, String... options) throws SQLException {

@@ -101,7 +101,19 @@ public final class Estimates {
     return Math.min(values(column), kept(select, column.input()));
   }
 
-  /** The same before any filter. A column of which nothing is known is taken to be unique. */
+  /**
+   * The share of the right table's rows whose key the left table keeps. An unknown column may have
+   * few values.
+   */
+  double matchedShare(BoundSelect select, Equality keys) {
+    double share = keptValues(select, keys.left()) / values(keys.right());
+    return Double.isNaN(distinct(keys.right())) ? Math.max(share, Selectivity.EQUALITY) : share;
+  }
+
+  /**
+   * The different values of a column before any filter. A column of which nothing is known is taken
+   * to be unique.
+   */
   public double values(ColumnId column) {
     double known = distinct(column);
     return Double.isNaN(known) ? rows(column.input().relation()) : known;

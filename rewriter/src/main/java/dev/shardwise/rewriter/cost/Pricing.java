@@ -40,6 +40,7 @@ public final class Pricing {
   private static final double CHECK = 3.5;
   private static final double TEMPORARY_TABLE = 0.5;
 
+  private final boolean checksFirst;
   private final double proofOfATable;
   private final Context context;
   private final Estimates estimates;
@@ -47,9 +48,14 @@ public final class Pricing {
 
   /** {@code checksFirst} is for a statement that can have no guard. */
   public Pricing(Context context, Estimates estimates, boolean checksFirst) {
+    this.checksFirst = checksFirst;
     this.proofOfATable = !context.catalog().provesPlacement() ? 0 : checksFirst ? CHECK : GUARD;
     this.context = context;
     this.estimates = estimates;
+  }
+
+  public boolean checksFirst() {
+    return checksFirst;
   }
 
   public Effort of(QueryPlan plan) {
@@ -94,10 +100,7 @@ public final class Pricing {
             .reduce(1, (one, other) -> one * other);
     return cut == null
         ? carried
-        : Math.min(
-            carried,
-            estimates.keptValues(select, cut.keys().get(0).left())
-                / estimates.values(cut.keys().get(0).right()));
+        : Math.min(carried, estimates.matchedShare(select, cut.keys().get(0)));
   }
 
   private Effort of(Pipeline plan, boolean nested) {

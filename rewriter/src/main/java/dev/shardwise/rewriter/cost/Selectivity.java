@@ -13,7 +13,7 @@ import java.util.function.ToDoubleFunction;
  * statement of a shape.
  */
 record Selectivity(ToDoubleFunction<ColumnId> distinct, ToDoubleFunction<Relation> rows) {
-  private static final double EQUALITY = 0.1;
+  static final double EQUALITY = 0.1;
   private static final double BETWEEN = 0.25;
   private static final double OTHER = 0.5;
   private static final int VALUES_IN_A_LIST = 4;

@@ -9,6 +9,7 @@ import dev.shardwise.rewriter.reason.Reason;
 import dev.shardwise.rewriter.relation.Finding;
 import dev.shardwise.rewriter.relation.Site;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
@@ -79,6 +80,11 @@ public final class Limits {
 
   public boolean allow(Of limited, double rows) {
     return inTheWay(limited, () -> rows) == null;
+  }
+
+  /** Whether no limit is in the way, whatever a plan does with the statement's rows. */
+  public boolean leaveRoom() {
+    return Arrays.stream(Of.values()).allMatch(limited -> inTheWay(limited, this::allRows) == null);
   }
 
   /**

@@ -97,7 +97,10 @@ record PlanChoice(Tools tools) {
         && !plan.summary().needsInitiator();
   }
 
-  /** Sending a small table can cost less than proving where its rows are. */
+  /**
+   * Sending a small table can cost less than proving where its rows are. For a lone join with a
+   * guard the two are too close to give up N partial queries.
+   */
   private void addSparingProofs(
       Pipeline plan,
       Optimiser.Order sending,
@@ -109,7 +112,8 @@ record PlanChoice(Tools tools) {
                 .filter(join -> join.proof() != null)
                 .map(join -> join.step().right().relation()),
             plan.semiJoins().stream().filter(in -> in.proof() != null).map(in -> in.in().right()));
-    if (tools.context().catalog().provesPlacement()
+    if ((tools.pricing().checksFirst() || plan.reads().size() > 2)
+        && tools.context().catalog().provesPlacement()
         && tools.context().hint() != Hint.COLOCATE
         && colocated.anyMatch(right -> !tools.sizes().isLarge(right))) {
       planned(List.of(sending), planner, plan).forEach(plans::add);

@@ -22,12 +22,12 @@ import dev.shardwise.rewriter.distribute.Context;
 import dev.shardwise.rewriter.distribute.Hint;
 import dev.shardwise.rewriter.distribute.Limits;
 import dev.shardwise.rewriter.distribute.QueryPlanner;
+import dev.shardwise.rewriter.distribute.Sizes;
 import dev.shardwise.rewriter.emit.Emitter;
 import dev.shardwise.rewriter.optimise.Rules;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
 import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Plans;
 import dev.shardwise.rewriter.relation.QueryPlan;
 import dev.shardwise.rewriter.relation.Site;
 import dev.shardwise.rewriter.relation.StatementPlan;
@@ -101,8 +101,7 @@ final class BoundStatement {
         new Rounds(context, estimates, query, mayGuard, false).plan(new HashMap<>());
     boolean mayChange =
         !plan.evidence().checkedFirst().isEmpty()
-            && Plans.findings(Objects.requireNonNull(plan.root())).stream()
-                .anyMatch(finding -> finding.rule() == Rule.ESTIMATE);
+            && context.sharded().stream().anyMatch(new Sizes(context)::isLarge);
     return mayChange
         ? new Rounds(context, estimates, query, mayGuard, true).plan(new HashMap<>())
         : plan;

@@ -28,6 +28,8 @@ final class Forms {
         && select.in(Place.ARRAY_JOIN).isEmpty()
         && select.in(Place.PREWHERE).isEmpty()
         && !select.calls(Nature.RANDOM)
+        // Among three tables, the server allows a tie only between two reads of the very same.
+        && !(select.joins().size() > 1 && select.hasTiedName())
         && select.inputs().stream()
             .allMatch(
                 input ->

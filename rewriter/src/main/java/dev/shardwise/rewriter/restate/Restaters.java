@@ -8,6 +8,7 @@ import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.dialect.Server;
 import dev.shardwise.rewriter.dialect.Setting;
 import dev.shardwise.rewriter.distribute.Context;
+import dev.shardwise.rewriter.distribute.Limits;
 import dev.shardwise.rewriter.distribute.Sizes;
 import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Tokens;
@@ -43,6 +44,7 @@ public final class Restaters {
     return context.sharded().stream().anyMatch(sizes::isLarge)
         && context.text().tokens().depth() + LEVELS_ADDED
             <= context.settings().limit(Setting.MAX_SUBQUERY_DEPTH)
+        && new Limits(context).leaveRoom()
         && !usesOurNames(context.text().tokens())
         && context.selects().stream().allMatch(Restaters::meansTheSameAnywhere);
   }
