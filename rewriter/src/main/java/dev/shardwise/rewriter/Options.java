@@ -134,7 +134,8 @@ public record Options(
             Rule.FACTOR_OR,
             Rule.DECORRELATE,
             Rule.AGGREGATE_EARLY,
-            Rule.LIMIT_EARLY));
+            Rule.LIMIT_EARLY,
+            Rule.STREAM_FIRST_TABLE));
     return withDisabled(all);
   }
 

@@ -49,7 +49,8 @@ public enum Rule {
   FACTOR_OR(Severity.INFO, true, "A join key or a filter stands inside each branch of an OR"),
   DECORRELATE(Severity.INFO, true, "A correlated subquery could be an IN or a JOIN"),
   AGGREGATE_EARLY(Severity.INFO, true, "Rows are joined one by one, only to be added up"),
-  LIMIT_EARLY(Severity.INFO, true, "Every row is joined, though only the first few are returned");
+  LIMIT_EARLY(Severity.INFO, true, "Every row is joined, though only the first few are returned"),
+  STREAM_FIRST_TABLE(Severity.INFO, true, "The shards may put the largest table into a hash table");
 
   private final Severity severity;
   private final boolean optional;

@@ -379,8 +379,16 @@ final class Analytics {
     Side table = table(own, "t", inner);
     Field key = table.key();
     Field value = inner.number(own.at("value"), 0);
-    String rows = " FROM " + table.sql() + filter(own, inner);
     int form = own.weighted("form", 40, 15, 35, 10);
+    String rows = " FROM " + table.sql() + filter(own, inner);
+    if (form != 2 && own.chance("joins", 25)) {
+      String other = dice.oneOf("joined", "fee u", "fee AS u", "(SELECT student_id FROM fee) u");
+      rows =
+          " FROM "
+              + table.sql()
+              + own.oneOf("join", ", %s WHERE %s", " JOIN %s ON %s", " LEFT JOIN %s ON %s")
+                  .formatted(other, key.qualified() + " = u.student_id");
+    }
     String select =
         switch (form) {
           case 0 ->

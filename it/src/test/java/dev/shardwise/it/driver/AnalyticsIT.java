@@ -20,6 +20,7 @@ import java.util.Properties;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -51,6 +52,32 @@ class AnalyticsIT {
       assertThat(value(statement.executeQuery(sql))).isEqualTo(value(gathering, sql));
       assertThat(warnings(statement).get(0)).startsWith("01S09");
       assertThat(connection.nativeSQL(sql)).doesNotContain(pair.right() + "_l");
+    }
+  }
+
+  /** The row that the first shard needs is on the last, which has no row of the first table. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "1 | rand() | SELECT count() FROM %1$s a JOIN %2$s b ON a.id = b.id JOIN numbers(9) n ON n.number = a.id",
+        "1 | rand() | SELECT count() FROM %1$s a GLOBAL JOIN (SELECT toUInt32(number) AS id FROM numbers(9)) n ON n.id = a.id WHERE a.id + 0 < 9 AND (a.id IN (SELECT id FROM %2$s) OR a.id = 77)",
+        "0 | rand() | SELECT count() FROM %1$s a GLOBAL JOIN (SELECT toUInt32(number) AS k FROM numbers(9)) n ON n.k = a.id WHERE a.id IN (SELECT id FROM %2$s)",
+        "1 | view(  | SELECT count() FROM (SELECT DISTINCT id FROM %1$s) a JOIN (SELECT DISTINCT id FROM %2$s) b ON a.id = b.id"
+      })
+  void aShardWithNothingToJoinStillRunsItsGuard(int analyzer, String mark, String form)
+      throws SQLException {
+    Pair pair = Pair.empty("main", "UInt32", "id");
+    Lab.node(1)
+        .execute(
+            "INSERT INTO %s VALUES (0); INSERT INTO %s VALUES (1)"
+                .formatted(pair.left(), pair.right()));
+    String sql = form.formatted(pair.left(), pair.right());
+    try (Connection connection = Lab.connect("clickhouse_setting_enable_analyzer=" + analyzer)) {
+      assertThat(connection.nativeSQL(sql)).contains(mark, "throwIf", pair.right() + "_l");
+      Lab.node(3).execute(pair.misplaceARow());
+
+      assertThat(value(connection, sql)).isEqualTo("1");
     }
   }
 

@@ -89,6 +89,7 @@ public final class BoundSelect {
     return columns == null
         ? List.of()
         : columns.all().stream()
+            .filter(column -> column.kind() != Column.Kind.EPHEMERAL)
             .filter(
                 column ->
                     mentioned().contains(column.name())

@@ -146,13 +146,12 @@ public final class Estimates {
     }
     left = Math.min(left, rows(keys.get(0).left().input().relation()));
     own = Math.min(own, rows(right.relation()));
-    // A filter may pick the very keys that the left side has, as a year does among dates, or any at
-    // random.
-    return Math.sqrt(Math.max(left, own) * Math.max(left, Math.min(own, rows)));
+    // A filter may pick the very keys that the left side has, as a year does among dates.
+    return Math.max(left, Math.min(own, rows));
   }
 
   /** The rows after one more join. */
-  double afterJoin(Chain chain, int index, double left) {
+  public double afterJoin(Chain chain, int index, double left) {
     JoinStep step = chain.steps().get(index);
     double matches = matches(chain.select(), step.right(), chain.equalities(index));
     double rows =

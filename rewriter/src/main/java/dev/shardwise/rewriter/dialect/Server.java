@@ -264,6 +264,12 @@ public final class Server {
             .noneMatch(settings::mayBeOn);
   }
 
+  /** Whether it picks by its own estimates which side of a join to hash. */
+  public boolean choosesHashedSide() {
+    return newAnalyzer
+        && settings.values(Setting.QUERY_PLAN_JOIN_SWAP_TABLE).equals(Set.of("auto"));
+  }
+
   /** A correlated aggregate over no rows is NULL, even a count. That may be mended after 26.7. */
   public boolean aggregatesNothingToNull() {
     return hasCorrelatedSubqueries() && !version.atLeast(26, 8);

@@ -17,6 +17,7 @@ public enum Setting {
   DISTRIBUTED_GROUP_BY_NO_MERGE("0"),
   JOIN_DEFAULT_STRICTNESS("all"),
   JOIN_ALGORITHM("default"),
+  QUERY_PLAN_JOIN_SWAP_TABLE("auto"),
   SINGLE_JOIN_PREFER_LEFT_TABLE("1"),
   PREFER_COLUMN_NAME_TO_ALIAS("0"),
   ENABLE_SCOPES_FOR_WITH_STATEMENT("1"),
@@ -116,6 +117,7 @@ public enum Setting {
   String defaultIn(ServerVersion version) {
     return switch (this) {
       case ENABLE_ANALYZER -> version.atLeast(24, 3) ? latestDefault : "0";
+      case QUERY_PLAN_JOIN_SWAP_TABLE -> version.atLeast(24, 12) ? latestDefault : "false";
       case MAX_PARALLEL_REPLICAS -> version.atLeast(25, 1) ? latestDefault : "1";
       case PARALLEL_DISTRIBUTED_INSERT_SELECT -> version.atLeast(25, 7) ? latestDefault : "0";
       case ENABLE_SCOPES_FOR_WITH_STATEMENT -> version.atLeast(25, 4) ? latestDefault : "0";

@@ -25,7 +25,6 @@ import dev.shardwise.rewriter.syntax.Join;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
@@ -237,11 +236,7 @@ final class JoinStrategies {
     if (step.kind() != Join.Kind.CROSS) {
       return Verdict.yes(List.of());
     }
-    List<Scalar> on =
-        chain.equalities(index).stream()
-            .filter(Equality::mayMoveToOn)
-            .map(pair -> Objects.requireNonNull(pair.written()))
-            .toList();
+    List<Scalar> on = chain.conditionsForOn(index);
     Context context = run.context();
     boolean mayJoinOnConstant =
         on.isEmpty()

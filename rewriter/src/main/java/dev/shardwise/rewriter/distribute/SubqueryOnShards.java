@@ -8,6 +8,7 @@ import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.bind.Scalar.Nature;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
+import dev.shardwise.rewriter.relation.Chain;
 import dev.shardwise.rewriter.relation.Envelope;
 import dev.shardwise.rewriter.relation.Exchange;
 import dev.shardwise.rewriter.relation.Node;
@@ -15,7 +16,10 @@ import dev.shardwise.rewriter.relation.Pipeline;
 import dev.shardwise.rewriter.relation.QueryPlan;
 import dev.shardwise.rewriter.relation.Side;
 import dev.shardwise.rewriter.relation.Slot;
+import dev.shardwise.rewriter.syntax.Join;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
 
 /**
  * Makes a sharded table of a subquery, CTE or view that comes first: {@code cluster(name,
@@ -85,8 +89,10 @@ record SubqueryOnShards(OnShards run) {
 
   private static boolean standsAlone(Pipeline plan) {
     BoundSelect select = plan.select();
-    return select.subqueries().isEmpty()
+    return plan.chain() != null
+        && select.subqueries().isEmpty()
         && !select.hasTiedName()
+        && hasKeyForEachComma(Objects.requireNonNull(plan.chain()))
         && select.with().stream().allMatch(item -> item.value() == null && item.isUsed())
         && plan.joins().stream()
             .noneMatch(
@@ -98,6 +104,15 @@ record SubqueryOnShards(OnShards run) {
                     read instanceof Relation.Cte cte
                         && (!cte.definition().isPlain() || cte.definition().isUsedUnseen()))
         && select.scalars().stream().allMatch(SubqueryOnShards::isSameOnAnyNode);
+  }
+
+  /** Inside view(), the shards take a comma for a cross product, so it is written as a JOIN. */
+  private static boolean hasKeyForEachComma(Chain chain) {
+    return IntStream.range(0, chain.steps().size())
+        .noneMatch(
+            index ->
+                chain.steps().get(index).kind() == Join.Kind.CROSS
+                    && chain.conditionsForOn(index).isEmpty());
   }
 
   /** Each shard has a clock, a current database and SQL functions of its own. */

@@ -142,7 +142,7 @@ public final class Emitter {
     return written;
   }
 
-  boolean writesCtesOut() {
+  boolean isInView() {
     return sentAsText > 0;
   }
 

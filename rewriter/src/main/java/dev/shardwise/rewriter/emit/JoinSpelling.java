@@ -2,6 +2,7 @@ package dev.shardwise.rewriter.emit;
 
 import dev.shardwise.rewriter.bind.BoundSelect;
 import dev.shardwise.rewriter.bind.JoinStep;
+import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Change.Layer;
 import dev.shardwise.rewriter.edit.Sql;
@@ -18,15 +19,21 @@ import java.util.Objects;
 final class JoinSpelling {
   private JoinSpelling() {}
 
-  static List<Change> keywords(Pipeline plan, Operator.Join join, ScalarWriter scalars) {
+  /** With {@code inView}, a comma becomes a JOIN too. */
+  static List<Change> keywords(
+      Pipeline plan, Operator.Join join, ScalarWriter scalars, boolean inView) {
     Join.Head head = join.step().written().head();
-    if (join.global() == Operator.Global.WITH && join.step().kind() == Join.Kind.CROSS) {
+    boolean global = join.global() == Operator.Global.WITH;
+    if ((global || inView) && join.step().kind() == Join.Kind.CROSS) {
+      List<Scalar> keys =
+          global
+              ? join.on()
+              : Objects.requireNonNull(plan.chain())
+                  .conditionsForOn(join.step().right().index() - 1);
       List<Sql> on =
-          join.on().isEmpty()
-              ? List.of(Sql.of("1 = 1"))
-              : join.on().stream().map(scalars::copy).toList();
+          keys.isEmpty() ? List.of(Sql.of("1 = 1")) : keys.stream().map(scalars::copy).toList();
       return List.of(
-          Change.replace(head.span(), Sql.of("GLOBAL " + innerJoin(plan))),
+          Change.replace(head.span(), Sql.of((global ? "GLOBAL " : "") + innerJoin(plan))),
           Change.after(
               join.step().right().source().span(),
               Layer.CONDITION,

@@ -58,7 +58,7 @@ record RelationWriter(Emitter emitter, Text text, Expr written, Relation relatio
     }
     if (relation instanceof Relation.Cte cte
         && rows instanceof QueryPlan plan
-        && emitter.writesCtesOut()) {
+        && emitter.isInView()) {
       List<Change> inside = new ArrayList<>();
       emitter.write(plan, inside);
       return Emitter.bracketed(

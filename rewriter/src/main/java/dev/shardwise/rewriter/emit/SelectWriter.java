@@ -77,7 +77,8 @@ final class SelectWriter {
     }
     List<List<Change>> keywords = new ArrayList<>();
     for (Operator.Join join : plan.joins()) {
-      keywords.add(reordered ? List.of() : JoinSpelling.keywords(plan, join, scalars));
+      keywords.add(
+          reordered ? List.of() : JoinSpelling.keywords(plan, join, scalars, emitter.isInView()));
       changes.addAll(keywords.get(keywords.size() - 1));
     }
     for (int position = 0; position < sides.size(); position++) {

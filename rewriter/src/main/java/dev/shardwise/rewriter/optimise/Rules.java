@@ -35,6 +35,7 @@ public final class Rules implements Optimiser {
                 tools,
                 List.of(
                     new FilterEarly(), new CarryFilter(), new CutToLeftKeys(), new PruneColumns())),
+            new StreamFirstTable(tools),
             new LargeTransfers(tools),
             new WrittenGlobalOrder(tools),
             new DistinctIn(tools),

@@ -246,6 +246,8 @@ public enum Phrase {
       "%s goes first, so that the shards run the joins: inner joins give the same rows in any order."),
   SUBQUERY_ON_SHARDS(
       "Each shard runs %s over its own rows, and goes on with the SELECT around it: shard by shard, it gives the same rows."),
+  FIRST_TABLE_STREAMED(
+      "It runs with %s = false, so that the shards hash the smaller tables, and not the rows of %s."),
   ESTIMATES("This plan (%s) is estimated at %s. The runner-up (%s) is estimated at %s."),
 
   // From restate.

@@ -8,6 +8,7 @@ import dev.shardwise.rewriter.bind.Scalar;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -98,6 +99,14 @@ public final class Chain {
     }
     step.using().forEach(pair -> all.add(leftToRight(pair)));
     return all;
+  }
+
+  /** The equalities of WHERE that can be the ON of this step, which is a comma or a CROSS JOIN. */
+  public List<Scalar> conditionsForOn(int index) {
+    return equalities(index).stream()
+        .filter(Equality::mayMoveToOn)
+        .map(pair -> Objects.requireNonNull(pair.written()))
+        .toList();
   }
 
   /** What holds of each left row whose matches count. */
