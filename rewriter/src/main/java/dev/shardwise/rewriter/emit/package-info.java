@@ -1,5 +1,5 @@
 /**
- * A chosen plan as changes to the statement's tokens. The only place that writes SQL. It decides
+ * A chosen plan as changes to the statement's tokens. With {@code restate}, the only place that writes SQL. It decides
  * nothing: start at {@code Emitter}.
  */
 @NullMarked
