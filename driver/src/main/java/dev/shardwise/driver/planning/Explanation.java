@@ -7,6 +7,7 @@ import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.Strategy;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -41,7 +42,7 @@ final class Explanation {
     if (left == 0) {
       rows.add(remark("No IN or JOIN needs a plan.", Rule.RIGHT_AS_WRITTEN.id(), true));
     }
-    for (Decision decision : plan.decisions()) {
+    for (Decision decision : estimatesLast(plan)) {
       if (rows.length() > MOST_ROW_CHARACTERS) {
         rows.add(remark(left + " more decisions are not shown.", "", plan.safe()));
         break;
@@ -59,6 +60,13 @@ final class Explanation {
               partials(decision.after(), decision.shards())));
     }
     return select(rows.toString(), plan.sql());
+  }
+
+  /** The first row stays that of the first IN or JOIN, for whoever reads only that. */
+  private static List<Decision> estimatesLast(Plan plan) {
+    return plan.decisions().stream()
+        .sorted(Comparator.comparing(decision -> decision.rule() == Rule.ESTIMATE))
+        .toList();
   }
 
   /** For a statement that has no plan, and so would be sent as it is. */

@@ -148,7 +148,8 @@ class AnalyticsIT {
       assertThat(connection.nativeSQL(sql.formatted("a", 90)))
           .contains("FROM " + pair.left() + " a WHERE (a.id BETWEEN");
       assertThat(Jdbc.explain(connection, sql.formatted("a", 90)))
-          .anyMatch(
+          .last()
+          .matches(
               row ->
                   row.get("rule").equals("estimate")
                       && row.get("reason").contains("The runner-up"));
