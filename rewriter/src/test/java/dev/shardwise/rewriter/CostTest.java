@@ -81,6 +81,37 @@ class CostTest {
     assertThat(plan.sql()).contains("`orders_l`", "GLOBAL JOIN (SELECT `cust` FROM visit v)");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"EXCEPT", "INTERSECT"})
+  void aSetOperationThatOnlyTakesRowsAwayRunsOnTheShards(String operator) {
+    Plan plan =
+        plan("SELECT cust FROM customer WHERE region = 3 " + operator + " SELECT cust FROM orders");
+
+    assertThat(plan.sql()).contains("view(", "`customer_l`", "`orders_l`");
+  }
+
+  @Test
+  void anOrGivesAFilterOnlyToALargeTableThatMayTravel() {
+    String sql =
+        "SELECT count() FROM orders o, %s t WHERE (o.cust = t.cust AND day = 1 AND %2$s = 1) OR (o.cust = t.cust AND day = 2 AND %2$s = 2)";
+
+    assertThat(plan(sql.formatted("visit", "page")).sql())
+        .contains("FROM visit t WHERE ((page = 1) OR (page = 2))");
+    assertThat(plan(sql.formatted("vip", "tier")).sql())
+        .contains("GLOBAL JOIN vip t ON o.cust = t.cust")
+        .doesNotContain("(day = 1)", "(tier = 1)");
+  }
+
+  @Test
+  void theFirstTableIsStreamedUnlessFewRowsAreLeftToMeetALargeOne() {
+    String sql = "SELECT amount FROM orders o JOIN holiday h ON h.day = o.day JOIN %s";
+
+    assertThat(rules(plan(sql.formatted("calendar c ON c.day = o.day"))))
+        .contains(Rule.STREAM_FIRST_TABLE);
+    assertThat(rules(plan(sql.formatted("events e ON e.kind = o.amount"))))
+        .doesNotContain(Rule.STREAM_FIRST_TABLE);
+  }
+
   @Test
   void theEstimatesNameThePlanAndTheRunnerUp() {
     assertThat(plan("SELECT sum(amount) FROM vip p JOIN orders o ON o.cust = p.cust").decisions())
@@ -94,7 +125,7 @@ class CostTest {
   @Test
   void aRestatedPlanIsOneEditOfTheOriginal() {
     String sql =
-        "SELECT ? AS n, count() FROM orders o, vip p WHERE (o.cust = p.cust AND day < ?) OR (o.cust = p.cust AND day > ?)";
+        "SELECT ? AS n, count() FROM orders o, visit p WHERE (o.cust = p.cust AND day < ?) OR (o.cust = p.cust AND day > ?)";
     Plan plan = plan(sql);
 
     Edit edit = plan.edits().get(0);
@@ -104,8 +135,8 @@ class CostTest {
     assertThat(plan.decisions())
         .filteredOn(decision -> decision.rule() == Rule.DOUBLE_DISTRIBUTED)
         .singleElement()
-        .extracting(decision -> sql.substring(decision.start(), decision.end() + 4))
-        .isEqualTo(", vip");
+        .extracting(decision -> sql.substring(decision.start(), decision.end() + 6))
+        .isEqualTo(", visit");
   }
 
   @Test

@@ -75,6 +75,7 @@ public final class TestCatalog implements Catalog {
             List.of(Column.of("id", "UInt64"), Column.of("name", "String"))));
     placements.put("imported", new Placement(Placement.Verdict.MISPLACED, "37 rows"));
     add("holiday", "MergeTree ORDER BY day", 4, "day UInt32, label String");
+    add("calendar", "MergeTree ORDER BY day", 73_000, "day UInt16, week UInt16");
     add("shortlist", "MergeTree ORDER BY id", 30, "id UInt32");
     add("events", "MergeTree ORDER BY id", 1_000_000, "id UInt32, kind UInt32");
     add("blocked", "Set", 0, "id UInt32");

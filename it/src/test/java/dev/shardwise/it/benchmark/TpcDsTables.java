@@ -13,7 +13,8 @@ import java.util.stream.StreamSupport;
 
 /**
  * The tables of TPC-DS. Facts are placed by item, and the three customer tables and {@code item} by
- * their own keys. Every node has the rest. All columns but those of a primary key are Nullable.
+ * their own keys. Every node has the rest. No column is Nullable, so a NULL is stored as its type's
+ * default.
  */
 final class TpcDsTables {
   private static final Map<Table, List<String>> FACT_KEYS =
@@ -43,10 +44,7 @@ final class TpcDsTables {
     return new TpcTable(
         table.getName(),
         Arrays.stream(table.getColumns())
-            .map(
-                column ->
-                    (key.contains(column.getName()) ? "%s %s" : "%s Nullable(%s)")
-                        .formatted(column.getName(), type(column.getType())))
+            .map(column -> column.getName() + " " + type(column.getType()))
             .toList(),
         key,
         FACT_KEYS.containsKey(table) || SHARDED_DIMENSIONS.contains(table) ? key.get(0) : null,

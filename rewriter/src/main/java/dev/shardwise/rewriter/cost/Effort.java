@@ -30,6 +30,9 @@ public record Effort(
   /** Work on the shards takes the cores of every node. */
   private static final double INITIATOR_SHARE = 0.5;
 
+  /** So many rows are hashed in the time of one round trip. */
+  public static final double ROWS_PER_ROUND_TRIP = ROUND_TRIP / HASHED_ROW;
+
   static Effort trips(double count) {
     return new Effort(count, 0, 0, 0, 0, 0);
   }

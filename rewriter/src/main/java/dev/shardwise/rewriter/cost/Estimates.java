@@ -15,12 +15,16 @@ import dev.shardwise.rewriter.distribute.Sizes;
 import dev.shardwise.rewriter.relation.Chain;
 import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Join;
+import dev.shardwise.rewriter.syntax.Query;
 import dev.shardwise.rewriter.syntax.Select.Place;
+import dev.shardwise.rewriter.syntax.SetOperation;
+import dev.shardwise.rewriter.text.Span;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,11 +52,23 @@ public final class Estimates {
 
   public double rows(Relation relation) {
     BoundQuery query = relation.query();
-    double rows =
-        query == null
-            ? sizes.rows(relation)
-            : query.branches().stream().mapToDouble(this::rows).sum();
+    double rows = query == null ? sizes.rows(relation) : rows(query);
     return Double.isNaN(rows) ? UNKNOWN_ROWS : Math.max(1, rows);
+  }
+
+  /** Nothing is known of how many rows an INTERSECT or EXCEPT takes away. */
+  double rows(BoundQuery query) {
+    Set<Span> adding = addingRows(query.written()).collect(Collectors.toSet());
+    return query.branches().stream()
+        .filter(branch -> adding.contains(branch.written().span()))
+        .mapToDouble(this::rows)
+        .sum();
+  }
+
+  private static Stream<Span> addingRows(Query query) {
+    return query instanceof SetOperation operation
+        ? operation.branchesThatAddRows().stream().flatMap(Estimates::addingRows)
+        : Stream.of(query.span());
   }
 
   double rows(BoundSelect select) {

@@ -1,5 +1,6 @@
 package dev.shardwise.rewriter.cost;
 
+import dev.shardwise.rewriter.bind.BoundQuery;
 import dev.shardwise.rewriter.bind.BoundSelect;
 import dev.shardwise.rewriter.bind.ColumnId;
 import dev.shardwise.rewriter.bind.Input;
@@ -61,13 +62,30 @@ public final class Pricing {
   public Effort of(QueryPlan plan) {
     Effort sum = known.get(plan);
     if (sum == null) {
-      sum = Effort.NONE;
+      sum = comparingBranches(plan);
       for (Pipeline branch : plan.branches()) {
         sum = sum.plus(of(branch, plan.runner() == QueryPlan.Runner.EACH_SHARD));
       }
       known.put(plan, sum);
     }
     return sum;
+  }
+
+  /** A set operation other than UNION ALL hashes the rows of its branches. */
+  private Effort comparingBranches(QueryPlan plan) {
+    BoundQuery query = plan.query();
+    if (!query.comparesBranches()) {
+      return Effort.NONE;
+    }
+    double rows = query.branches().stream().mapToDouble(estimates::rows).sum();
+    return plan.runner() == QueryPlan.Runner.EACH_SHARD
+        ? Effort.onEachShard(rows / shards(query.first()), 0)
+        : Effort.onInitiator(rows, 0);
+  }
+
+  private int shards(BoundSelect select) {
+    int count = Shards.of(context, Context.relationsOf(select)).count();
+    return count == 0 ? UNKNOWN_SHARDS : count;
   }
 
   /** Of a SELECT that the initiator starts. */
@@ -142,8 +160,7 @@ public final class Pricing {
       this.plan = plan;
       this.chain = chain;
       this.select = plan.select();
-      int count = Shards.of(context, Context.relationsOf(select)).count();
-      this.shards = count == 0 ? UNKNOWN_SHARDS : count;
+      this.shards = shards(select);
     }
 
     Effort effort(boolean nested) {

@@ -1,6 +1,8 @@
 package dev.shardwise.rewriter.optimise;
 
 import dev.shardwise.rewriter.Rule;
+import dev.shardwise.rewriter.bind.Relation;
+import dev.shardwise.rewriter.cost.Effort;
 import dev.shardwise.rewriter.cost.Estimates;
 import dev.shardwise.rewriter.dialect.Setting;
 import dev.shardwise.rewriter.distribute.Context;
@@ -72,12 +74,12 @@ record StreamFirstTable(Tools tools) implements PlanRule {
     double rows = all;
     for (int index = 0; index < plan.joins().size(); index++) {
       Side right = plan.joins().get(index).right();
-      double hashed =
-          estimates.kept(plan.select(), right.input())
-              * (right.exchange() == Exchange.LOCAL ? 1 : shards);
-      if (hashed > all
-          || hashed
-              > Math.max(rows, (double) shards * tools.context().options().smallTableRows())) {
+      // The size of a local table is that of one shard's.
+      boolean sharedOut =
+          right.exchange() == Exchange.LOCAL
+              && right.input().relation() instanceof Relation.Sharded;
+      double hashed = estimates.kept(plan.select(), right.input()) * (sharedOut ? 1 : shards);
+      if (hashed > all || hashed > Math.max(rows, shards * Effort.ROWS_PER_ROUND_TRIP)) {
         return false;
       }
       rows = estimates.afterJoin(chain, index, rows);

@@ -35,22 +35,27 @@ final class FactorOr implements Restater {
 
   @Override
   public List<Restatement> apply(BoundSelect select, Sizes sizes, Estimates estimates) {
-    if (select.joins().isEmpty()
-        || select.inputs().stream()
-            .noneMatch(input -> Forms.readsLargeTable(input.relation(), sizes))) {
+    List<Input> large =
+        select.inputs().stream()
+            .filter(input -> Forms.readsLargeTable(input.relation(), sizes))
+            .toList();
+    if (select.joins().isEmpty() || large.isEmpty()) {
       return List.of();
     }
+    // A second filter pays only on a large table that travels, and a lone one stays where it is.
+    List<Input> mayTravel = large.size() > 1 ? large : List.of();
     // Under ANY and the like, the server may pick another match for another ON.
     Stream<Scalar> ofJoins =
         select.joins().stream()
             .filter(step -> step.strictness() == Join.Strictness.ALL)
             .flatMap(step -> step.conditions().stream());
     return Stream.concat(select.filters().stream(), ofJoins)
-        .flatMap(condition -> factored(select, condition).stream())
+        .flatMap(condition -> factored(select, condition, mayTravel).stream())
         .toList();
   }
 
-  private static Optional<Restatement> factored(BoundSelect select, Scalar condition) {
+  private static Optional<Restatement> factored(
+      BoundSelect select, Scalar condition, List<Input> mayTravel) {
     if (!(condition instanceof Scalar.Call)
         || !condition.is("or")
         || select.inputs().stream().anyMatch(condition::readsOnly)) {
@@ -61,7 +66,7 @@ final class FactorOr implements Restater {
     branches.get(0).stream()
         .filter(part -> isSharedKey(part, branches))
         .forEach(key -> implied.add(Copies.of(key)));
-    select.inputs().forEach(table -> filterOn(table, branches).ifPresent(implied::add));
+    mayTravel.forEach(table -> filterOn(table, branches).ifPresent(implied::add));
     if (implied.isEmpty()) {
       return Optional.empty();
     }
