@@ -392,9 +392,20 @@ final class Analytics {
     String select =
         switch (form) {
           case 0 ->
-              "SELECT %1$s, sum(%2$s) AS total%3$s GROUP BY %1$s"
+              "SELECT %s, sum(%s) AS total%s GROUP BY %s"
+                  .formatted(
+                      key.name(),
+                      value.name(),
+                      rows,
+                      own.oneOf("by", key.name(), key.name(), "1", "1", "ALL", "-2", "(1)"));
+          case 1 ->
+              own.oneOf(
+                      "one of each",
+                      "SELECT DISTINCT %s, %s AS total%s",
+                      "SELECT DISTINCT %s, %s AS total%s",
+                      "SELECT %s, %s AS total%s ORDER BY 2 DESC LIMIT 1 BY 1",
+                      "SELECT %s, %s AS total%s ORDER BY total LIMIT 2 BY %1$s")
                   .formatted(key.name(), value.name(), rows);
-          case 1 -> "SELECT DISTINCT %s, %s AS total%s".formatted(key.name(), value.name(), rows);
           case 2 -> "SELECT *" + rows;
           default ->
               "SELECT %1$s, rank() OVER (PARTITION BY %2$s ORDER BY %1$s) AS total%3$s"

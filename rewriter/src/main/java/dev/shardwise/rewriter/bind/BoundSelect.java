@@ -172,6 +172,14 @@ public final class BoundSelect {
     return isOutermost() && query.branches().size() == 1;
   }
 
+  /** As in {@code FROM t JOIN t b}, where the server looks for {@code t.x} in both. */
+  public boolean isNameOfAnotherTable(Input input) {
+    String qualifier = input.qualifier();
+    return qualifier != null
+        && inputs().stream()
+            .anyMatch(other -> !other.equals(input) && qualifier.equals(other.tableName()));
+  }
+
   /** Whether an alias of this SELECT or of its own WITH has that name. */
   public boolean hasAlias(String name) {
     return scope().isAlias(name);

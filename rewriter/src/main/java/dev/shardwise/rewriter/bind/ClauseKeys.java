@@ -112,13 +112,34 @@ public final class ClauseKeys {
     return inList && (key instanceof Scalar.Literal || tokens.is(first, "ALL"));
   }
 
-  /** Beside a star, the position itself stands for what it names. */
+  /** The constant keys of those clauses. The server may take any of them for a position. */
+  public List<Scalar> numbers() {
+    return allKeys()
+        .flatMap(key -> key.members().stream())
+        .filter(key -> !key.has(ClauseKeys::varies))
+        .toList();
+  }
+
+  private static boolean varies(Scalar part) {
+    return !(part instanceof Scalar.Literal)
+        && !(part instanceof Scalar.Alias alias && alias.defines())
+        && !(part instanceof Scalar.Call call && call.nature() == Scalar.Nature.DETERMINISTIC);
+  }
+
   private List<Scalar> itemsAt(Scalar position) {
-    if (!(position instanceof Scalar.Literal literal)) {
-      return select.items();
+    return position instanceof Scalar.Literal ? List.of(itemAt(position)) : select.items();
+  }
+
+  /** Where the item is not certain, as beside a star, the position itself stands for it. */
+  public Scalar itemAt(Scalar position) {
+    if (!(position instanceof Scalar.Literal literal)
+        || allKeys().filter(this::isPosition).noneMatch(position::equals)
+        || !select.stars.isEmpty()
+        || !select.scope().rules().numbersArePositions()) {
+      return position;
     }
     String number = Objects.requireNonNullElse(literal.read(), "");
-    int at = select.stars.isEmpty() && number.matches("\\d{1,9}") ? Integer.parseInt(number) : 0;
-    return List.of(at >= 1 && at <= select.items().size() ? select.items().get(at - 1) : position);
+    int at = number.matches("\\d{1,9}") ? Integer.parseInt(number) : 0;
+    return at >= 1 && at <= select.items().size() ? select.items().get(at - 1) : position;
   }
 }

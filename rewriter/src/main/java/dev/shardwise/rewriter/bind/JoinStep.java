@@ -66,6 +66,12 @@ public record JoinStep(
     }
   }
 
+  /** After a USING over two types, the key of either table has their common one. */
+  public boolean usingKeepsTypes() {
+    return using.size() == written.using().size()
+        && using.stream().allMatch(pair -> pair.left().type().equals(pair.right().type()));
+  }
+
   /** Every pair of rows that matches, and no other row. */
   public boolean isPlainInner() {
     return (kind == Join.Kind.INNER || kind == Join.Kind.CROSS)

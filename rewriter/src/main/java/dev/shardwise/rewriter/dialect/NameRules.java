@@ -11,6 +11,7 @@ import java.util.Set;
  * @param aliasesWin whether an alias certainly wins over a column of the same name
  * @param withIsScoped whether a subquery's column certainly wins over an outer alias of WITH
  * @param usingSeesAliases whether the left side of USING may be an alias of the select list
+ * @param numbersArePositions whether {@code GROUP BY 1} certainly names the first result column
  * @param inStar the kinds of column that a star takes
  */
 public record NameRules(
@@ -20,4 +21,5 @@ public record NameRules(
     boolean withIsScoped,
     boolean usingSeesAliases,
     boolean joinsAnyByDefault,
+    boolean numbersArePositions,
     Set<Column.Kind> inStar) {}

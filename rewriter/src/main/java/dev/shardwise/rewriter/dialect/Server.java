@@ -46,6 +46,7 @@ public final class Server {
             !newAnalyzer
                 || settings.mayBeOn(Setting.ANALYZER_COMPATIBILITY_JOIN_USING_TOP_LEVEL_IDENTIFIER),
             settings.mayBe(Setting.JOIN_DEFAULT_STRICTNESS, "any"),
+            !settings.mayBeOff(Setting.ENABLE_POSITIONAL_ARGUMENTS),
             inStar);
   }
 

@@ -17,6 +17,7 @@ import dev.shardwise.rewriter.relation.QueryPlan;
 import dev.shardwise.rewriter.relation.Side;
 import dev.shardwise.rewriter.relation.Slot;
 import dev.shardwise.rewriter.syntax.Join;
+import dev.shardwise.rewriter.syntax.Select.Place;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -34,7 +35,7 @@ record SubqueryOnShards(OnShards run) {
     Input input = run.chain().first();
     Shards.Sight sight = run.shards().sight(input.relation());
     Reason refused = Phrase.NOT_SENT_AS_VIEW.of(input.relation().label());
-    if (sight.doubtful() != null || sight.absent() != null) {
+    if (sight.doubtful() != null || sight.absent() != null || hasTwoArrayJoins()) {
       return Verdict.no(refused);
     }
     return run.localReading()
@@ -53,6 +54,14 @@ record SubqueryOnShards(OnShards run) {
                         proof ->
                             side.in(
                                 Envelope.PLAIN.keeping(columnsRead(input)).onEachShard(proof))));
+  }
+
+  /** The server gives the arrays inside view() the same made-up names as those around it. */
+  private boolean hasTwoArrayJoins() {
+    return run.context().selects().stream()
+            .filter(one -> !one.in(Place.ARRAY_JOIN).isEmpty())
+            .count()
+        > 1;
   }
 
   private boolean mayCallCluster(Side side) {
@@ -92,6 +101,8 @@ record SubqueryOnShards(OnShards run) {
     return plan.chain() != null
         && select.subqueries().isEmpty()
         && !select.hasTiedName()
+        // Only the initiator resolves a position.
+        && select.keys().numbers().isEmpty()
         && hasKeyForEachComma(Objects.requireNonNull(plan.chain()))
         && select.with().stream().allMatch(item -> item.value() == null && item.isUsed())
         && plan.joins().stream()

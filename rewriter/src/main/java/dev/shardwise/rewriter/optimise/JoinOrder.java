@@ -238,13 +238,11 @@ record JoinOrder(Tools tools, Chain written) {
 
   private boolean mayMove(Input input) {
     Relation relation = input.relation();
-    String qualifier = input.qualifier();
     return !input.source().sampled()
         && !(input.source().isFinal() && tools.context().server().spreadsFinal())
         && input.columns() != null
-        && qualifier != null
-        && written.order().stream()
-            .noneMatch(other -> !other.equals(input) && qualifier.equals(other.tableName()))
+        && input.qualifier() != null
+        && !written.select().isNameOfAnotherTable(input)
         && !(relation instanceof Relation.Lookup)
         && !relation.reach().has(Fact.RECURSION)
         && !Double.isNaN(tools.sizes().rows(relation))

@@ -39,7 +39,7 @@ record Reordering(Estimates estimates, Chain written) {
     BoundSelect select = written.select();
     JoinStep only = written.steps().get(0);
     if (!only.written().using().isEmpty()) {
-      return hasOneKeyType(only)
+      return only.usingKeepsTypes()
           ? Optional.of(new Chain(select, first, List.of(inner(written.first(), only, List.of()))))
           : Optional.empty();
     }
@@ -90,13 +90,13 @@ record Reordering(Estimates estimates, Chain written) {
                 .anyMatch(
                     name ->
                         name.referent() instanceof ColumnId column
-                            && (step.strictness() != Join.Strictness.ALL
-                                ? column.input().equals(written.first())
-                                : select.usingNames().contains(column.name())));
+                            && (select.usingNames().contains(column.name())
+                                || (step.strictness() != Join.Strictness.ALL
+                                    && column.input().equals(written.first()))));
     boolean same =
         step.strictness() != Join.Strictness.ANY
             && step.strictness() != Join.Strictness.ASOF
-            && (usesKeys ? hasOneKeyType(step) : mayBeWrittenAnew(step))
+            && (usesKeys ? step.usingKeepsTypes() : mayBeWrittenAnew(step))
             && !((usesKeys || step.strictness() != Join.Strictness.ALL) && showsFilling)
             && later.stream()
                 .allMatch(
@@ -111,12 +111,6 @@ record Reordering(Estimates estimates, Chain written) {
                 step.right(),
                 Stream.concat(Stream.of(step.mirrored(written.first())), later.stream()).toList()))
         : Optional.empty();
-  }
-
-  /** The merged column has the left table's value, which is the same only in one type. */
-  private static boolean hasOneKeyType(JoinStep step) {
-    return step.using().size() == step.written().using().size()
-        && step.using().stream().allMatch(pair -> pair.left().type().equals(pair.right().type()));
   }
 
   private boolean mayBeWrittenAnew(JoinStep step) {

@@ -265,6 +265,8 @@ public enum Phrase {
       "%s is aggregated before the join: rows that agree in all that is read of them are joined alike."),
   LIMITED_EARLY(
       "The first rows of %s are picked before the join: a LEFT JOIN keeps each, and they are sorted by its columns alone."),
+  POSITIONS_SPELLED(
+      "Each position in GROUP BY or ORDER BY is written out, so that the shards can run the subquery."),
   SET_OPERATION_WRAPPED("The set operation is read as a subquery, which the shards can run."),
   ESTIMATES_WITH_RULE(
       "With %s the statement is estimated at %s. The runner-up, without it, is estimated at %s."),

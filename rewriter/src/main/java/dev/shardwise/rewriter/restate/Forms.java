@@ -3,6 +3,7 @@ package dev.shardwise.rewriter.restate;
 import dev.shardwise.rewriter.bind.BoundSelect;
 import dev.shardwise.rewriter.bind.ColumnId;
 import dev.shardwise.rewriter.bind.Input;
+import dev.shardwise.rewriter.bind.JoinStep;
 import dev.shardwise.rewriter.bind.Referent;
 import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.bind.Scalar;
@@ -36,6 +37,7 @@ final class Forms {
                     input.columns() != null
                         && !input.source().sampled()
                         && select.hiddenByWith(input).isEmpty())
+        && select.joins().stream().allMatch(JoinStep::usingKeepsTypes)
         && select.joins().stream()
             .noneMatch(
                 step ->

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -130,11 +131,17 @@ final class PartialAggregates {
       case "sum" -> holdsNumbers(value) ? sum(value) : null;
       case "avg" -> holdsIntegers(value) ? Copies.call("divide", sum(value), count(value)) : null;
       case "min", "max" ->
-          value instanceof Scalar.Reference || !padded
+          value instanceof Scalar.Reference || (!padded && !computesWithConstant(value))
               ? Copies.call(call.function(), partial(Copies.of(call)))
               : null;
       default -> null;
     };
+  }
+
+  /** The server makes {@code max(x) + 1} of {@code max(x + 1)}, which is 1 for no rows. */
+  private static boolean computesWithConstant(Scalar value) {
+    return Stream.of("plus", "minus", "multiply", "divide").anyMatch(value::is)
+        && value.expanded().operands().stream().anyMatch(one -> one.references().isEmpty());
   }
 
   private Sql count(Scalar value) {

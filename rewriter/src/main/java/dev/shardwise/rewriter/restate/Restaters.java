@@ -32,6 +32,7 @@ public final class Restaters {
         new MergeSubquery(),
         new LimitEarly(),
         new AggregateEarly(),
+        new SpellPositions(),
         new WrapSetOperation());
   }
 

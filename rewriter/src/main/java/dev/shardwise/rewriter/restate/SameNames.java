@@ -104,7 +104,9 @@ public final class SameNames {
     if (old == null) {
       // Only a key of GROUP BY is named by an alias of ours.
       return name instanceof Scalar.Reference reference
-          ? reference.referent() instanceof ColumnId && !reference.fixed()
+          ? reference.referent() instanceof ColumnId column
+              && !reference.fixed()
+              && !select.isNameOfAnotherTable(column.input())
           : name instanceof Scalar.Alias alias && alias.name().startsWith("shardwise_");
     }
     boolean inLabel = select.showsInLabel(name) && oldSelect != null && oldSelect.showsInLabel(old);
