@@ -59,6 +59,16 @@ public record AliasColumnUse(BoundSelect select, Scalar.Reference name) {
                 part -> part instanceof Scalar.Alias && from.contains(span(part)) && holdsIt(part));
   }
 
+  /** Whether it is in a result column whose alias USING names. */
+  public boolean isKeyOfUsing() {
+    return select.items().stream()
+        .anyMatch(
+            item ->
+                item instanceof Scalar.Alias alias
+                    && select.usingNames().contains(alias.name())
+                    && holdsIt(alias));
+  }
+
   public boolean isAfterJoins() {
     return Arrays.stream(Place.values())
         .filter(place -> place != Place.ON && place != Place.PREWHERE)

@@ -78,6 +78,9 @@ final class AliasColumns {
     return (alias.isZeroWhenPadded()
             || select.joins().stream().skip(1).noneMatch(JoinStep::padsLeft))
         && uses.stream().noneMatch(use -> use.need() == AliasColumnUse.Need.IMPOSSIBLE)
+        // In a padded row, any other key of USING has the right table's value, and this has not.
+        && !(select.joins().stream().anyMatch(JoinStep::padsLeft)
+            && uses.stream().anyMatch(AliasColumnUse::isKeyOfUsing))
         // There one node takes a name now for the alias of WITH, and now for the column.
         && !(meetsAliasOfWith(select, alias.column())
             && uses.stream().anyMatch(AliasColumnUse::reachesJoin));
