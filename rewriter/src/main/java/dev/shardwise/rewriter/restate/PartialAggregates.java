@@ -11,8 +11,10 @@ import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.text.Span;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -36,6 +38,7 @@ final class PartialAggregates {
   private final List<Sql> partials = new ArrayList<>(List.of(Copies.as(Sql.of("count()"), ROWS)));
   private final List<Change> changes = new ArrayList<>();
   private final List<Span> consumed = new ArrayList<>();
+  private final Set<String> labels = new HashSet<>();
 
   PartialAggregates(BoundSelect select, Input table) {
     this.select = select;
@@ -75,6 +78,10 @@ final class PartialAggregates {
     Sql instead = distinct || !keepsLabel ? null : own ? merged(call) : weighted(call);
     if (instead == null) {
       return ignoresRepeats(call, distinct);
+    }
+    // One alias cannot stand for two different partial aggregates.
+    if (own && select.showsInLabel(call) && !labels.add(Objects.requireNonNull(label))) {
+      return false;
     }
     if (own) {
       consumed.add(span);
