@@ -21,7 +21,7 @@ class OptimisationsIT {
   @ParameterizedTest(name = "{0}")
   @MethodSource("cases")
   void appliesWhenForcedButNotToSmallTablesNorWhenSwitchedOff(Case given) throws SQLException {
-    String rule = given.name().substring(0, given.name().indexOf('/'));
+    String rule = ruleOf(given);
     try (Connection forced =
             Runs.shardwise(Annex.FORCE_OPTIMISATIONS, "shardwise.disable=" + Annex.RECASTING);
         Connection usual = Runs.shardwise();
@@ -39,7 +39,7 @@ class OptimisationsIT {
   @ParameterizedTest(name = "{0}")
   @MethodSource("recastings")
   void recastsWhenForcedButNotWhenSwitchedOff(Case given) throws SQLException {
-    String rule = given.name().substring(0, given.name().indexOf('/'));
+    String rule = ruleOf(given);
     try (Connection forced = Runs.shardwise(Annex.FORCE_OPTIMISATIONS);
         Connection off = Runs.shardwise(Annex.FORCE_OPTIMISATIONS, "shardwise.disable=" + rule)) {
       assertThat(Runs.rules(forced, given.query())).contains(rule);
@@ -81,5 +81,9 @@ class OptimisationsIT {
             Answers.of(forced, sql, values), Answers.of(truth, sql, values), forced.nativeSQL(sql));
       }
     }
+  }
+
+  private static String ruleOf(Case given) {
+    return given.name().substring(0, given.name().indexOf('/'));
   }
 }

@@ -127,18 +127,23 @@ public final class ClauseKeys {
   }
 
   private List<Scalar> itemsAt(Scalar position) {
-    return position instanceof Scalar.Literal ? List.of(itemAt(position)) : select.items();
+    return position instanceof Scalar.Literal literal ? List.of(numbered(literal)) : select.items();
+  }
+
+  /** The item that one of the {@link #numbers} names, or that number itself. */
+  public Scalar itemAt(Scalar number) {
+    return number instanceof Scalar.Literal literal
+            && allKeys().filter(this::isPosition).anyMatch(number::equals)
+        ? numbered(literal)
+        : number;
   }
 
   /** Where the item is not certain, as beside a star, the position itself stands for it. */
-  public Scalar itemAt(Scalar position) {
-    if (!(position instanceof Scalar.Literal literal)
-        || allKeys().filter(this::isPosition).noneMatch(position::equals)
-        || !select.stars.isEmpty()
-        || !select.scope().rules().numbersArePositions()) {
+  private Scalar numbered(Scalar.Literal position) {
+    if (!select.stars.isEmpty() || !select.scope().rules().numbersArePositions()) {
       return position;
     }
-    String number = Objects.requireNonNullElse(literal.read(), "");
+    String number = Objects.requireNonNullElse(position.read(), "");
     int at = number.matches("\\d{1,9}") ? Integer.parseInt(number) : 0;
     return at >= 1 && at <= select.items().size() ? select.items().get(at - 1) : position;
   }

@@ -211,16 +211,16 @@ public final class Pricing {
       double sent = shards * (groups ? partial : estimates.limited(select, partial));
       return nested
           ? own
-          : own.plus(
-                  Effort.trips(
-                      1
-                          + proofOfATable
-                              * proofs(plan, new HashSet<>())
-                                  .flatMap(proof -> proof.assumes().stream())
-                                  .distinct()
-                                  .count()))
+          : own.plus(Effort.trips(1 + proofOfATable * tablesToProve()))
               .plus(Effort.sending(sent * estimates.resultBytes(select)))
               .plus(Effort.onInitiator(groups ? sent : 0, sent));
+    }
+
+    private long tablesToProve() {
+      return proofs(plan, new HashSet<>())
+          .flatMap(proof -> proof.assumes().stream())
+          .distinct()
+          .count();
     }
 
     private Effort read(Side side, boolean first) {

@@ -19,7 +19,6 @@ import dev.shardwise.rewriter.relation.Slot;
 import dev.shardwise.rewriter.syntax.Join;
 import dev.shardwise.rewriter.syntax.Select.Place;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 
 /**
@@ -98,12 +97,13 @@ record SubqueryOnShards(OnShards run) {
 
   private static boolean standsAlone(Pipeline plan) {
     BoundSelect select = plan.select();
-    return plan.chain() != null
+    Chain chain = plan.chain();
+    return chain != null
         && select.subqueries().isEmpty()
         && !select.hasTiedName()
         // Only the initiator resolves a position.
         && select.keys().numbers().isEmpty()
-        && hasKeyForEachComma(Objects.requireNonNull(plan.chain()))
+        && hasKeyForEachComma(chain)
         && select.with().stream().allMatch(item -> item.value() == null && item.isUsed())
         && plan.joins().stream()
             .noneMatch(
