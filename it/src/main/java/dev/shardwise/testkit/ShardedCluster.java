@@ -69,9 +69,9 @@ public final class ShardedCluster implements AutoCloseable {
   }
 
   private void boot() {
-    servers.keeper().ifPresent(keeper -> keeper.launch("", Xml.element("clickhouse")));
+    // Keeper first: a node that misses it at start takes queries, but cannot yet run ON CLUSTER.
+    servers.keeper().ifPresent(ShardedCluster::startKeeper);
     nodes.forEach(Node::launch);
-    servers.keeper().ifPresent(keeper -> Polling.awaitAnswer("Keeper", keeper));
     nodes.forEach(Node::awaitReady);
     String createDatabase = "CREATE DATABASE IF NOT EXISTS " + SqlQuoting.name(spec.database());
     nodes.forEach(node -> Http.post(node.httpUri(), "system", createDatabase));
@@ -80,6 +80,11 @@ public final class ShardedCluster implements AutoCloseable {
         node.execute(step.script());
       }
     }
+  }
+
+  private static void startKeeper(Server keeper) {
+    keeper.launch("", Xml.element("clickhouse"));
+    Polling.awaitAnswer("Keeper", keeper);
   }
 
   /** Its name in {@code remote_servers}. */
