@@ -3,6 +3,7 @@ package dev.shardwise.rewriter.bind;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.syntax.Expr;
+import dev.shardwise.rewriter.text.OwnNames;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -118,7 +119,7 @@ final class Rearrangement {
     }
     String alias = input.qualifier();
     if (alias == null || !ownName || isTaken(alias, input, standing)) {
-      alias = "shardwise_" + input.index();
+      alias = OwnNames.PREFIX + input.index();
     }
     boolean needless =
         standing instanceof Standing.Replaced replaced

@@ -1,5 +1,6 @@
 package dev.shardwise.rewriter.bind;
 
+import dev.shardwise.rewriter.text.OwnNames;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -220,7 +221,7 @@ final class Respelling {
   private Naming.@Nullable Spelling spell(
       Scope.Meaning wanted, Labels.Showing showing, int visible) {
     if (wanted.referent() instanceof ColumnId column && tables.isSetApart(column)) {
-      String own = "shardwise_" + column.input().index() + "_" + column.name();
+      String own = OwnNames.PREFIX + column.input().index() + "_" + column.name();
       return copy(column, showing == Labels.Showing.NOT ? own : label(wanted, showing));
     }
     List<String> sameColumn = null;

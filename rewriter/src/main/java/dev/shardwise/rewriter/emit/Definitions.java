@@ -8,6 +8,7 @@ import dev.shardwise.rewriter.relation.Node;
 import dev.shardwise.rewriter.relation.Pipeline;
 import dev.shardwise.rewriter.relation.Plans;
 import dev.shardwise.rewriter.relation.QueryPlan;
+import dev.shardwise.rewriter.text.OwnNames;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -81,7 +82,7 @@ final class Definitions {
   /** The name of the copy that has this plan, or null if the CTE itself serves. */
   @Nullable String copyName(WithItem cte, Node plan) {
     int version = versions(cte).indexOf(plan);
-    return version <= 0 ? null : "shardwise_" + cte.name() + "_" + version;
+    return version <= 0 ? null : OwnNames.PREFIX + cte.name() + "_" + version;
   }
 
   /** The use whose changes the alias itself gets. Any other that differs gets a copy. */

@@ -11,6 +11,7 @@ import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.relation.Operator;
 import dev.shardwise.rewriter.relation.Pipeline;
 import dev.shardwise.rewriter.syntax.Expr;
+import dev.shardwise.rewriter.text.OwnNames;
 import dev.shardwise.rewriter.text.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -121,7 +122,7 @@ final class InSpelling {
   private void relabel(BoundSelect branch) {
     for (int at : branch.itemsThatMayRepeatALabel()) {
       Span item = branch.written().items().get(at).span();
-      own.add(Change.after(item, Layer.CLAUSE, Sql.of(" AS ").name("shardwise_" + at)));
+      own.add(Change.after(item, Layer.CLAUSE, Sql.of(" AS ").name(OwnNames.PREFIX + at)));
     }
   }
 

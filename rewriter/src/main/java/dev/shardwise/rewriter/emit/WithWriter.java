@@ -8,6 +8,7 @@ import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.relation.Finding;
 import dev.shardwise.rewriter.relation.QueryPlan;
 import dev.shardwise.rewriter.syntax.Clauses;
+import dev.shardwise.rewriter.text.OwnNames;
 import dev.shardwise.rewriter.text.Span;
 import dev.shardwise.rewriter.text.TokenKind;
 import java.util.ArrayList;
@@ -61,7 +62,7 @@ record WithWriter(Emitter emitter, BoundSelect select) {
                     Sql.of("tuple(")
                         .joined(", ", orphans(item))
                         .add(") AS ")
-                        .name("shardwise_with_" + span.from()));
+                        .name(OwnNames.PREFIX + "with_" + span.from()));
         changes.add(removal);
         emitter.claim(List.of(dissolved), List.of(removal));
       } else if (item.value() == null) {

@@ -5,6 +5,7 @@ import dev.shardwise.rewriter.bind.ColumnId;
 import dev.shardwise.rewriter.bind.JoinStep.Equality;
 import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.text.OwnNames;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -31,7 +32,7 @@ public record Envelope(
       new Envelope(List.of(), List.of(), null, List.of(), Set.of(), List.of(), null);
 
   /** A column that is 1 in every row that the subquery returns. */
-  public static final String MARK = "shardwise_kept";
+  public static final String MARK = OwnNames.PREFIX + "kept";
 
   /** What else it does. */
   public enum Option {

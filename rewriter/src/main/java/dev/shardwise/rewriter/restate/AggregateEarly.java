@@ -19,6 +19,7 @@ import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.relation.Site;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Join;
+import dev.shardwise.rewriter.text.OwnNames;
 import dev.shardwise.rewriter.text.Quoting;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -44,7 +45,7 @@ final class AggregateEarly implements Restater {
   /** The list of keys is an array in every node's memory. */
   private static final int MOST_KEYS = 1_000_000;
 
-  private static final String KEY = "shardwise_key";
+  private static final String KEY = OwnNames.PREFIX + "key";
 
   @Override
   public Rule rule() {

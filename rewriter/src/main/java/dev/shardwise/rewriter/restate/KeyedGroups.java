@@ -5,6 +5,7 @@ import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.emit.WhereWriter;
 import dev.shardwise.rewriter.syntax.Join;
+import dev.shardwise.rewriter.text.OwnNames;
 import dev.shardwise.rewriter.text.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +24,7 @@ final class KeyedGroups {
     this.outer = outer;
     this.link = link;
     this.subquery = subquery;
-    this.name = "shardwise_" + subquery.from();
+    this.name = OwnNames.PREFIX + subquery.from();
   }
 
   /** Has each group compute it. Returns its column, which is NULL for a row without a group. */

@@ -17,6 +17,7 @@ import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Join;
 import dev.shardwise.rewriter.syntax.Select.Place;
 import dev.shardwise.rewriter.syntax.Tokens;
+import dev.shardwise.rewriter.text.OwnNames;
 import dev.shardwise.rewriter.text.Quoting;
 import dev.shardwise.rewriter.text.Span;
 import java.util.ArrayList;
@@ -35,7 +36,7 @@ import java.util.stream.Stream;
  */
 final class LimitEarly implements Restater {
   private static final long MOST_ROWS = 100_000;
-  private static final String ROW = "shardwise_row";
+  private static final String ROW = OwnNames.PREFIX + "row";
 
   @Override
   public Rule rule() {

@@ -9,6 +9,7 @@ import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Tokens;
+import dev.shardwise.rewriter.text.OwnNames;
 import dev.shardwise.rewriter.text.Span;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * values.
  */
 final class PartialAggregates {
-  private static final String ROWS = "shardwise_rows";
+  private static final String ROWS = OwnNames.PREFIX + "rows";
 
   /** A row that comes twice changes nothing. */
   private static final Pattern OF_VALUES =
@@ -241,7 +242,7 @@ final class PartialAggregates {
   }
 
   private Sql partial(Sql aggregate) {
-    String name = "shardwise_part" + partials.size();
+    String name = OwnNames.PREFIX + "part" + partials.size();
     partials.add(Copies.as(aggregate, name));
     return Copies.column(table, name);
   }

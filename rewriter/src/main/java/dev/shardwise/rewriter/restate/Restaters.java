@@ -12,6 +12,7 @@ import dev.shardwise.rewriter.distribute.Limits;
 import dev.shardwise.rewriter.distribute.Sizes;
 import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Tokens;
+import dev.shardwise.rewriter.text.OwnNames;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -52,7 +53,7 @@ public final class Restaters {
 
   private static boolean usesOurNames(Tokens tokens) {
     return IntStream.range(0, tokens.size())
-        .anyMatch(at -> tokens.kind(at).isName() && tokens.value(at).startsWith("shardwise_"));
+        .anyMatch(at -> tokens.kind(at).isName() && OwnNames.includes(tokens.value(at)));
   }
 
   private static boolean meansTheSameAnywhere(BoundSelect select) {

@@ -12,6 +12,7 @@ import dev.shardwise.rewriter.distribute.Context;
 import dev.shardwise.rewriter.edit.Trace;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Tokens;
+import dev.shardwise.rewriter.text.OwnNames;
 import dev.shardwise.rewriter.text.TokenKind;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -107,7 +108,7 @@ public final class SameNames {
           ? reference.referent() instanceof ColumnId column
               && !reference.fixed()
               && !select.isNameOfAnotherTable(column.input())
-          : name instanceof Scalar.Alias alias && alias.name().startsWith("shardwise_");
+          : name instanceof Scalar.Alias alias && OwnNames.includes(alias.name());
     }
     boolean inLabel = select.showsInLabel(name) && oldSelect != null && oldSelect.showsInLabel(old);
     return meaning(old, inLabel).equals(meaning(name, inLabel));

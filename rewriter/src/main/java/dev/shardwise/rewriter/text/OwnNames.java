@@ -1,0 +1,12 @@
+package dev.shardwise.rewriter.text;
+
+/** The aliases and WITH names that a plan makes up, which one prefix tells from the user's. */
+public final class OwnNames {
+  public static final String PREFIX = "shardwise_";
+
+  private OwnNames() {}
+
+  public static boolean includes(String name) {
+    return name.startsWith(PREFIX);
+  }
+}
