@@ -24,6 +24,7 @@ public final class BoundQuery {
   private final Query written;
   private final Text text;
   private final Role role;
+  private final boolean comparesBranches;
   final List<BoundSelect> branches = new ArrayList<>(1);
   final Set<BoundSelect> readers = new LinkedHashSet<>(2);
   Reach reach = Reach.NOTHING;
@@ -34,6 +35,7 @@ public final class BoundQuery {
     this.written = written;
     this.text = text;
     this.role = role;
+    this.comparesBranches = sifts(written);
   }
 
   public Query written() {
@@ -85,12 +87,12 @@ public final class BoundQuery {
 
   /** Whether it has a set operation other than UNION ALL. */
   public boolean comparesBranches() {
-    return sifts(written);
+    return comparesBranches;
   }
 
   /** Whether it leaves rows out by comparing them with other rows. */
   boolean sifts() {
-    return sifts(written)
+    return comparesBranches
         || branches.stream()
             .anyMatch(
                 select ->

@@ -52,6 +52,7 @@ public final class Context {
   /** What {@link Hazards} found in each subquery. A CTE may be read many times over. */
   final Map<BoundQuery, Optional<Reason>> misprints = new HashMap<>(0);
 
+  private int selectsWithArrayJoin;
   private boolean hasInOrJoin;
   private boolean hasInInOn;
   private boolean hasPrewhereOrQualify;
@@ -76,6 +77,7 @@ public final class Context {
     this.hint = Hint.in(text.tokens());
     for (BoundSelect select : selects) {
       hasInOrJoin |= select.hasInOrJoin();
+      selectsWithArrayJoin += select.in(Place.ARRAY_JOIN).isEmpty() ? 0 : 1;
       groupsByIn |=
           select.aggregates()
               && select.memberships().stream()
@@ -139,6 +141,10 @@ public final class Context {
 
   public Hint hint() {
     return hint;
+  }
+
+  int selectsWithArrayJoin() {
+    return selectsWithArrayJoin;
   }
 
   public boolean hasInOrJoin() {

@@ -15,14 +15,28 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Under {@code optimize_skip_unused_shards} the server believes that rows lie where the sharding
  * key says, and does not ask the shards on which a filter leaves none. It knows the key by name
  * alone.
  */
-public record ShardSkipping(Context context, Colocation colocation) {
+public final class ShardSkipping {
   public static final Setting SKIP = Setting.OPTIMIZE_SKIP_UNUSED_SHARDS;
+
+  private final Context context;
+  private final Colocation colocation;
+  private @Nullable Boolean maySkip;
+
+  public ShardSkipping(Context context, Colocation colocation) {
+    this.context = context;
+    this.colocation = colocation;
+  }
+
+  public Colocation colocation() {
+    return colocation;
+  }
 
   public boolean isOn() {
     return context.settings().mayBeOn(SKIP);
@@ -30,14 +44,20 @@ public record ShardSkipping(Context context, Colocation colocation) {
 
   /** Whether any condition of the statement may be taken for one on a sharding key. */
   public boolean maySkip() {
-    return isOn()
-        && context.sharded().stream()
-            .map(colocation.keys()::shardingOf)
-            .anyMatch(
-                sharding ->
-                    sharding != null
-                        && context.selects().stream()
-                            .anyMatch(select -> pins(select, sharding.columns())));
+    if (maySkip == null) {
+      maySkip = isOn() && pinsAnyKey();
+    }
+    return maySkip;
+  }
+
+  private boolean pinsAnyKey() {
+    return context.sharded().stream()
+        .map(colocation.keys()::shardingOf)
+        .anyMatch(
+            sharding ->
+                sharding != null
+                    && context.selects().stream()
+                        .anyMatch(select -> pins(select, sharding.columns())));
   }
 
   /** Whether this filter may be put on the read of that table without skipping any of its rows. */

@@ -17,7 +17,6 @@ import dev.shardwise.rewriter.relation.QueryPlan;
 import dev.shardwise.rewriter.relation.Side;
 import dev.shardwise.rewriter.relation.Slot;
 import dev.shardwise.rewriter.syntax.Join;
-import dev.shardwise.rewriter.syntax.Select.Place;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -57,10 +56,7 @@ record SubqueryOnShards(OnShards run) {
 
   /** The server gives the arrays inside view() the same made-up names as those around it. */
   private boolean hasTwoArrayJoins() {
-    return run.context().selects().stream()
-            .filter(one -> !one.in(Place.ARRAY_JOIN).isEmpty())
-            .count()
-        > 1;
+    return run.context().selectsWithArrayJoin() > 1;
   }
 
   private boolean mayCallCluster(Side side) {
