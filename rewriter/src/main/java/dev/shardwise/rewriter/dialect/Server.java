@@ -220,6 +220,7 @@ public final class Server {
    */
   public boolean runsGuards() {
     return !turnsInsIntoJoins()
+        && !demandsIndex()
         && Stream.of(
                 Setting.SET_OVERFLOW_MODE,
                 Setting.READ_OVERFLOW_MODE,
@@ -228,10 +229,14 @@ public final class Server {
         && Stream.of(
                 Setting.OPTIMIZE_SKIP_UNUSED_SHARDS,
                 Setting.SKIP_UNAVAILABLE_SHARDS,
-                Setting.USE_QUERY_CACHE,
-                Setting.FORCE_PRIMARY_KEY,
-                Setting.FORCE_INDEX_BY_DATE)
+                Setting.USE_QUERY_CACHE)
             .noneMatch(settings::mayBeOn);
+  }
+
+  /** Whether it refuses to read a table without a filter on its primary or partition key. */
+  public boolean demandsIndex() {
+    return settings.mayBeOn(Setting.FORCE_PRIMARY_KEY)
+        || settings.mayBeOn(Setting.FORCE_INDEX_BY_DATE);
   }
 
   /**

@@ -103,7 +103,8 @@ record NarrowSides(Tools tools, List<SideRule> rules) implements PlanRule {
             && call.children().stream()
                 .skip(2)
                 .anyMatch(part -> part.has(Expr.Name.class::isInstance));
-    return tools.sizes().isLarge(input.relation())
+    // Where an index is demanded, even a small side needs the filters that one node gives it.
+    return (tools.sizes().isLarge(input.relation()) || tools.context().server().demandsIndex())
         && tools.mayOptimise(select)
         && (wrapped || !tools.context().labelsCountSubqueries())
         && (!authorsGlobal || input.relation() instanceof Relation.Sharded)

@@ -47,6 +47,8 @@ public final class Restaters {
         && context.text().tokens().depth() + LEVELS_ADDED
             <= context.settings().limit(Setting.MAX_SUBQUERY_DEPTH)
         && new Limits(context).leaveRoom()
+        // The server might no longer push a filter down to a table that a rule has moved.
+        && !context.server().demandsIndex()
         && !usesOurNames(context.text().tokens())
         && context.selects().stream().allMatch(Restaters::meansTheSameAnywhere);
   }
