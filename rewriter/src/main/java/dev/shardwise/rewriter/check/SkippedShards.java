@@ -66,6 +66,6 @@ record SkippedShards(Context context, ShardSkipping skipping) {
       known = names.size();
       alike.stream().filter(group -> !Collections.disjoint(group, names)).forEach(names::addAll);
     }
-    return context.selects().stream().anyMatch(select -> ShardSkipping.pins(select, names));
+    return skipping.anySelectPins(names);
   }
 }

@@ -53,11 +53,11 @@ public final class ShardSkipping {
   private boolean pinsAnyKey() {
     return context.sharded().stream()
         .map(colocation.keys()::shardingOf)
-        .anyMatch(
-            sharding ->
-                sharding != null
-                    && context.selects().stream()
-                        .anyMatch(select -> pins(select, sharding.columns())));
+        .anyMatch(sharding -> sharding != null && anySelectPins(sharding.columns()));
+  }
+
+  public boolean anySelectPins(Collection<String> names) {
+    return context.selects().stream().anyMatch(select -> pins(select, names));
   }
 
   /** Whether this filter may be put on the read of that table without skipping any of its rows. */
