@@ -2,6 +2,7 @@ package dev.shardwise.driver;
 
 import dev.shardwise.driver.catalog.BorrowedConnections;
 import dev.shardwise.driver.catalog.ConnectionSource;
+import dev.shardwise.driver.catalog.DruidWall;
 import dev.shardwise.driver.catalog.WaitingConnections;
 import dev.shardwise.driver.config.Config;
 import dev.shardwise.driver.config.Mode;
@@ -143,6 +144,14 @@ public final class ShardwiseDataSource implements DataSource, AutoCloseable {
     }
     if (config.mode() == Mode.OFF) {
       return vendor;
+    }
+    if (lookups == delegate && !accounts.containsKey(credentials)) {
+      try {
+        DruidWall.requireNone(vendor);
+      } catch (SQLException e) {
+        vendor.close();
+        throw e;
+      }
     }
     Account account = accounts.computeIfAbsent(credentials, unknown -> new Account(opener));
     // With a DataSource of their own, look-ups never run on the application's connection.

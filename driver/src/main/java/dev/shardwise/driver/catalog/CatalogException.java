@@ -11,7 +11,8 @@ public final class CatalogException extends RuntimeException {
   }
 
   static CatalogException causedBy(Throwable cause) {
-    return new CatalogException("The catalog could not be read: " + summary(cause), cause);
+    return new CatalogException(
+        "The catalog could not be read: " + summary(cause) + DruidWall.cureFor(cause), cause);
   }
 
   /** The start of a message; the rest is the query and the server's stack. */

@@ -3,10 +3,11 @@ package dev.shardwise.driver.catalog;
 import dev.shardwise.driver.config.Address;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
-/** Where look-ups get their connections. */
-public interface ConnectionSource extends AutoCloseable {
+/** Look-ups on JDBC connections. */
+public interface ConnectionSource extends LookupSource {
   /** Something to do with a connection. */
   interface Work<T> {
     T with(Connection connection) throws SQLException;
@@ -24,9 +25,17 @@ public interface ConnectionSource extends AutoCloseable {
    */
   <T> T use(BooleanSupplier urgent, Work<T> work) throws SQLException;
 
-  /** Closes every connection, also those in use. */
   @Override
-  void close();
+  default <T> T run(BooleanSupplier urgent, Duration limit, Channel.Work<T> work)
+      throws SQLException {
+    return use(
+        urgent,
+        connection -> {
+          try (StatementChannel channel = StatementChannel.within(limit, connection)) {
+            return work.on(channel);
+          }
+        });
+  }
 
   /** Connections of its own, outside the user's session. */
   static ConnectionSource at(Address address) {

@@ -1,16 +1,10 @@
 package dev.shardwise.driver.catalog;
 
-import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
-import java.sql.Statement;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
@@ -24,19 +18,19 @@ final class Lookups {
   private static final Duration LOAD_LIMIT = Duration.ofMinutes(1);
   private static final Duration GRACE = Duration.ofSeconds(1);
 
-  private final Set<Statement> checking = ConcurrentHashMap.newKeySet();
+  private final Set<Channel> checking = ConcurrentHashMap.newKeySet();
   private final LongAdder count = new LongAdder();
-  private volatile @Nullable ConnectionSource source;
+  private volatile @Nullable LookupSource source;
 
-  void open(ConnectionSource opened) {
+  void open(LookupSource opened) {
     source = opened;
   }
 
   /** Refuses further look-ups. The task that is returned ends those that run. */
   Runnable close() {
-    ConnectionSource closing = source;
+    LookupSource closing = source;
     source = null;
-    List<Statement> running = List.copyOf(checking);
+    List<Channel> running = List.copyOf(checking);
     return () -> {
       running.forEach(Lookups::cancel);
       if (closing != null) {
@@ -51,7 +45,7 @@ final class Lookups {
 
   /** Reads the initiator's system tables. See {@link Row#fetch}. */
   List<Row> load(String from, String... columns) throws SQLException {
-    return run(() -> true, LOAD_LIMIT, statement -> Row.fetch(statement, List.of(columns), from));
+    return run(() -> true, LOAD_LIMIT, channel -> Row.fetch(channel, List.of(columns), from));
   }
 
   /** The first column of a statement that cannot stand in a subquery, such as an EXPLAIN. */
@@ -62,17 +56,7 @@ final class Lookups {
   /** Another of its columns, counted from 1. */
   List<String> column(Duration limit, String sql, int column) throws SQLException {
     return run(
-        () -> true,
-        limit.plus(GRACE),
-        statement -> {
-          List<String> lines = new ArrayList<>();
-          try (ResultSet result = statement.executeQuery(sql + " " + Row.MARK)) {
-            while (result.next()) {
-              lines.add(result.getString(column));
-            }
-          }
-          return lines;
-        });
+        () -> true, limit.plus(GRACE), channel -> channel.column(sql + " " + Row.MARK, column));
   }
 
   /** Reads from the shards. A query that fails here is killed, in case it still runs there. */
@@ -81,68 +65,34 @@ final class Lookups {
     return run(
         urgent,
         limit.plus(GRACE),
-        statement -> {
-          checking.add(statement);
+        channel -> {
+          checking.add(channel);
           try {
-            return Row.fetch(statement, List.of(columns), from);
+            return Row.fetch(channel, List.of(columns), from);
           } catch (SQLException e) {
             if (ErrorCodes.of(e) == 0 && source != null) {
-              cancel(statement);
+              cancel(channel);
             }
             throw e;
           } finally {
-            checking.remove(statement);
+            checking.remove(channel);
           }
         });
   }
 
-  private interface Query<T> {
-    List<T> on(Statement statement) throws SQLException;
-  }
-
-  private <T> List<T> run(BooleanSupplier urgent, Duration limit, Query<T> query)
+  private <T> List<T> run(BooleanSupplier urgent, Duration limit, Channel.Work<List<T>> work)
       throws SQLException {
-    ConnectionSource current = source;
+    LookupSource current = source;
     if (current == null) {
       throw new RejectedExecutionException("every connection has been closed");
     }
     count.increment();
-    return current.use(
-        urgent,
-        connection -> {
-          try (Statement statement = statementWithin(limit, connection)) {
-            return query.on(statement);
-          }
-        });
+    return current.run(urgent, limit, work);
   }
 
-  /**
-   * A network time-out serves read-only users too, unlike setQueryTimeout. The vendor driver copies
-   * it into each new statement, so the connection, which may be the user's, can have its own back.
-   */
-  private static Statement statementWithin(Duration limit, Connection connection)
-      throws SQLException {
-    // The vendor would abort the connection through this executor, before the query can be killed.
-    Executor never = abort -> {};
-    // A pool would throw away a connection that says that it has no such time-out.
-    Connection vendor = connection.unwrap(Connection.class);
-    int before;
+  private static void cancel(Channel channel) {
     try {
-      before = vendor.getNetworkTimeout();
-      vendor.setNetworkTimeout(never, Math.toIntExact(limit.toMillis()));
-    } catch (SQLFeatureNotSupportedException e) {
-      return connection.createStatement();
-    }
-    try {
-      return connection.createStatement();
-    } finally {
-      vendor.setNetworkTimeout(never, before);
-    }
-  }
-
-  private static void cancel(Statement statement) {
-    try {
-      statement.cancel();
+      channel.cancel();
     } catch (SQLException | RuntimeException e) {
       LOG.debug("A check could not be cancelled", e);
     }

@@ -5,6 +5,7 @@ import dev.shardwise.driver.ledger.Ledger;
 import dev.shardwise.driver.ledger.LedgerSql;
 import dev.shardwise.driver.ledger.Piece;
 import dev.shardwise.driver.ledger.ReplicaLedger;
+import dev.shardwise.driver.totals.Total;
 import dev.shardwise.rewriter.catalog.ServerVersion;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -81,6 +82,7 @@ final class PieceReader {
         ledger = ledger.with(own.read(piece, answer.values()));
       }
     }
+    Total.CHECKED_ROWS.add(before.unreadRows() - ledger.unreadRows());
     return ledger;
   }
 }

@@ -1,6 +1,7 @@
 package dev.shardwise.driver.catalog;
 
 import dev.shardwise.driver.config.Option;
+import dev.shardwise.driver.totals.Total;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Placement;
@@ -79,6 +80,7 @@ record PlacementCheck(
     } else {
       counts.addAll(count(queries, table.name().sql(), SHARD, Map.of()));
     }
+    counts.forEach(counted -> Total.CHECKED_ROWS.add(counted.rows()));
     Map<Integer, ShardRows> worst = new TreeMap<>();
     for (ShardRows next : counts) {
       worst.merge(

@@ -2,11 +2,8 @@ package dev.shardwise.driver.catalog;
 
 import dev.shardwise.rewriter.SqlQuoting;
 import java.nio.charset.StandardCharsets;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -35,14 +32,13 @@ record Row(List<String> values) {
    * @param columns expressions that are never NULL
    * @param from what follows FROM
    */
-  static List<Row> fetch(Statement statement, List<String> columns, String from)
-      throws SQLException {
+  static List<Row> fetch(Channel channel, List<String> columns, String from) throws SQLException {
     String values =
         columns.stream().map(c -> "toString(" + c + ")").collect(Collectors.joining(", "));
     String all = "groupArrayArray([" + values + "]) AS _all FROM " + from;
-    List<String> flat = firstRow(statement, all);
+    List<String> flat = firstRow(channel, all);
     if (flat == null) {
-      flat = pastOffset(statement, all);
+      flat = pastOffset(channel, all);
     }
     List<Row> rows = new ArrayList<>();
     for (int at = 0; at < flat.size(); at += columns.size()) {
@@ -55,28 +51,25 @@ record Row(List<String> values) {
    * The setting {@code offset} drops the one row. A read-only user cannot lift it, and the server
    * does not show its value, so it is measured, and as many rows are put in front.
    */
-  private static List<String> pastOffset(Statement statement, String all) throws SQLException {
+  private static List<String> pastOffset(Channel channel, String all) throws SQLException {
     for (long span = 1_000; span <= LARGEST_OFFSET; span *= 100) {
-      List<String> first = firstRow(statement, "[toString(number)] FROM numbers(" + span + ")");
+      List<String> first = firstRow(channel, "[toString(number)] FROM numbers(" + span + ")");
       if (first != null) {
         long offset = Long.parseLong(first.get(0));
         String padded =
             "_all FROM (SELECT %s) ARRAY JOIN range(%d) AS _copy".formatted(all, offset + 1);
         // With empty_result_for_aggregation_by_empty_set, no row stands for no rows.
         return Objects.requireNonNullElse(
-            offset == 0 ? null : firstRow(statement, padded), List.of());
+            offset == 0 ? null : firstRow(channel, padded), List.of());
       }
     }
     throw new SQLException("a setting of this user hides the result of a look-up");
   }
 
-  private static @Nullable List<String> firstRow(Statement statement, String selected)
+  private static @Nullable List<String> firstRow(Channel channel, String selected)
       throws SQLException {
-    try (ResultSet result = statement.executeQuery("SELECT " + MARK + " " + selected)) {
-      return result.next()
-          ? Arrays.stream((Object[]) result.getArray(1).getArray()).map(Row::asText).toList()
-          : null;
-    }
+    List<?> values = channel.firstArray("SELECT " + MARK + " " + selected);
+    return values == null ? null : values.stream().map(Row::asText).toList();
   }
 
   /** A condition that the column has one of these values. IN and has() count against set limits. */

@@ -5,7 +5,6 @@ import dev.shardwise.rewriter.Session;
 import dev.shardwise.rewriter.catalog.ServerVersion;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,15 +26,28 @@ public record SessionState(
   /** Each statement compares two states, and a refresh mostly reads the same one again. */
   private static final Interner<SessionState> KNOWN = Interner.newWeakInterner();
 
+  /** Asks one session about itself, and throws CatalogException if it does not answer. */
+  public interface Reader {
+    SessionState read(ServerVersion version);
+  }
+
   /**
    * Asks a connection about its own session.
    *
    * @throws CatalogException if it does not answer
    */
   public static SessionState readFrom(Connection connection, ServerVersion version) {
-    try (Statement statement = connection.createStatement()) {
-      SettingsInForce.Source source =
-          (from, columns) -> Row.fetch(statement, List.of(columns), from);
+    try (StatementChannel channel = new StatementChannel(connection.createStatement())) {
+      return readFrom(channel, version);
+    } catch (SQLException e) {
+      throw unread(e);
+    }
+  }
+
+  /** The same for the session that a channel is in. */
+  public static SessionState readFrom(Channel channel, ServerVersion version) {
+    try {
+      SettingsInForce.Source source = (from, columns) -> Row.fetch(channel, List.of(columns), from);
       Set<String> temporaryTables =
           SettingsInForce.readBlindly(
                   source, "system.tables WHERE database = '' AND is_temporary", "name")
@@ -44,9 +56,13 @@ public record SessionState(
               .collect(Collectors.toUnmodifiableSet());
       return of(SettingsInForce.read(source, version), temporaryTables);
     } catch (SQLException e) {
-      throw new CatalogException(
-          "The session's settings could not be read: " + CatalogException.summary(e), e);
+      throw unread(e);
     }
+  }
+
+  private static CatalogException unread(SQLException e) {
+    return new CatalogException(
+        "The session's settings could not be read: " + CatalogException.summary(e), e);
   }
 
   static SessionState of(SettingsInForce all, Set<String> temporaryTables) {

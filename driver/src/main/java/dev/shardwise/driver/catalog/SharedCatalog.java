@@ -129,7 +129,7 @@ public final class SharedCatalog {
    * Starts work. After more than a moment the tables are read again. An application without a pool
    * would pay for that with each statement, and no answer outlives its lifespan in any case.
    */
-  public void resume(ConnectionSource source) {
+  public void resume(LookupSource source) {
     schema.abandonReads();
     watches.abandonSteps();
     verdicts().forEach(Verdicts::abandonReads);

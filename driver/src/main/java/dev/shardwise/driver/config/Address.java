@@ -78,6 +78,11 @@ public final class Address {
     return url.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
   }
 
+  /** Whether a setting only labels, paces or limits a query. */
+  public static boolean changesNoPlan(String setting) {
+    return NOT_OF_THE_CATALOG.matcher(setting).matches();
+  }
+
   /** Takes a URL with or without {@code shardwise:}. As with the vendor, the URL's options win. */
   public static Address of(String url, @Nullable Properties info) throws SQLException {
     Map<String, String> options = new LinkedHashMap<>();
@@ -231,9 +236,7 @@ public final class Address {
    * what is known not to matter, so a wrong password never reaches what a right one has loaded.
    */
   public Object serverAndUser() {
-    Address lookups =
-        without(
-            name -> NOT_FOR_LOOKUPS.contains(name) || NOT_OF_THE_CATALOG.matcher(name).matches());
+    Address lookups = without(name -> NOT_FOR_LOOKUPS.contains(name) || changesNoPlan(name));
     Map<Object, Object> rest = new HashMap<>(lookups.properties);
     lookups
         .properties

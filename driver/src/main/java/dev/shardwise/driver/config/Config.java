@@ -14,6 +14,7 @@ import java.util.TreeMap;
 public record Config(
     Mode mode,
     boolean sqlWarnings,
+    boolean mark,
     boolean proof,
     Options planner,
     Duration verifyWait,
@@ -34,6 +35,7 @@ public record Config(
       return new Config(
           values.choice(Option.MODE, Mode.class),
           values.choice(Option.SQL_WARNINGS, Option.Switch.class) == Option.Switch.ON,
+          values.choice(Option.MARK, Option.Switch.class) == Option.Switch.ON,
           values.choice(Option.PROOF, Option.Switch.class) == Option.Switch.ON,
           PlannerOptions.from(values),
           values.duration(Option.VERIFY_WAIT, Duration.ZERO),

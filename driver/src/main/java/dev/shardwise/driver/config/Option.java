@@ -10,6 +10,7 @@ import java.util.Locale;
 public enum Option {
   MODE("rewrite", "What to do with a plan", Mode.values()),
   SQL_WARNINGS("on", "Whether decisions become SQLWarnings", Switch.values()),
+  MARK("off", "Whether a comment marks rewritten statements in system.query_log", Switch.values()),
   COLOCATE("verify", "When rows count as placed by their sharding key", Options.Colocate.values()),
   PROOF(
       "on",

@@ -36,11 +36,6 @@ abstract class ForwardingResultSet extends VendorWrapper implements ResultSet {
   }
 
   @Override
-  public boolean next() throws SQLException {
-    return vendor.next();
-  }
-
-  @Override
   public void close() throws SQLException {
     vendor.close();
   }

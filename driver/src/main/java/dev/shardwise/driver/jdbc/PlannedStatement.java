@@ -1,7 +1,7 @@
 package dev.shardwise.driver.jdbc;
 
-import dev.shardwise.driver.planning.Caller;
 import dev.shardwise.driver.planning.ConnectionPlanner;
+import dev.shardwise.driver.planning.Execution;
 import dev.shardwise.driver.planning.Planned;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -11,15 +11,8 @@ import java.sql.SQLWarning;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What plain and prepared statements share: the one path on which SQL reaches the vendor. */
-abstract class PlannedStatement extends ForwardingStatement implements Caller {
-  /** Hands a planned text to the vendor. */
-  interface Sender<T extends @Nullable Object> {
-    T send(Planned planned) throws SQLException;
-  }
-
-  private static final int QUERY_WAS_CANCELLED = 394;
-
+/** What plain and prepared statements share: their database, warnings and results. */
+abstract class PlannedStatement extends ForwardingStatement implements Execution {
   private final ShardwiseConnection connection;
   private final ConnectionPlanner planner;
   private final StatementDatabase database;
@@ -35,7 +28,8 @@ abstract class PlannedStatement extends ForwardingStatement implements Caller {
     this.database = new StatementDatabase(connection);
   }
 
-  final ConnectionPlanner planner() {
+  @Override
+  public final ConnectionPlanner planner() {
     return planner;
   }
 
@@ -60,47 +54,18 @@ abstract class PlannedStatement extends ForwardingStatement implements Caller {
     return database.resolve(vendor(), update);
   }
 
-  /** Sends a statement. A read that fails by its plan may be sent again under another. */
-  final <T extends @Nullable Object> T send(Planned planned, String in, Sender<T> sender)
-      throws SQLException {
-    Planned first = planner.confirm(planned, this);
-    report(List.of(first));
-    checkNotCancelled();
-    planner.beforeSending(first);
-    Planned current = first;
-    SQLException failure = null;
-    try {
-      while (true) {
-        try {
-          T result = sender.send(current);
-          planner.afterLaterPlan(first, current);
-          return result;
-        } catch (SQLException error) {
-          failure = error;
-          Planned next = planner.afterError(current, error, this);
-          next = next == null ? null : planner.confirm(next, this);
-          if (next == null || cancelled || vendor().isClosed()) {
-            throw current.explain(error);
-          }
-          current = next;
-          report(List.of(current));
-          planner.admit(current);
-        }
-      }
-    } finally {
-      afterSending(first, in, failure);
-    }
+  @Override
+  public final void sending(Planned planned) {
+    report(List.of(planned));
   }
 
-  /** The vendor can only cancel what it has been sent. */
-  final void checkNotCancelled() throws SQLException {
-    if (cancelled) {
-      throw new SQLException(
-          "The statement was cancelled before it was sent.", "HY008", QUERY_WAS_CANCELLED);
-    }
+  @Override
+  public final boolean canSendAgain() throws SQLException {
+    return !vendor().isClosed();
   }
 
-  final void afterSending(Planned planned, String in, @Nullable SQLException error) {
+  @Override
+  public final void afterSending(Planned planned, String in, @Nullable SQLException error) {
     String used = planned.usedDatabase();
     if (used != null && !(this instanceof PreparedStatement)) {
       database.sawUse(used);
@@ -128,7 +93,8 @@ abstract class PlannedStatement extends ForwardingStatement implements Caller {
       return null;
     }
     if (lastResult == null || lastResult.vendor() != result) {
-      lastResult = new ShardwiseResultSet(result, () -> this);
+      lastResult =
+          new ShardwiseResultSet(result, () -> this, reported.size() == 1 ? reported.get(0) : null);
     }
     return lastResult;
   }

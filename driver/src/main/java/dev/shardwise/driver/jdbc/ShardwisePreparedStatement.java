@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * prepares the new text, and replays its settings, its batch and its parameters.
  */
 final class ShardwisePreparedStatement extends ParameterSetters {
-  private interface Execution<T extends @Nullable Object> {
+  private interface VendorCall<T extends @Nullable Object> {
     T on(PreparedStatement vendor) throws SQLException;
   }
 
@@ -152,20 +152,20 @@ final class ShardwisePreparedStatement extends ParameterSetters {
     }
   }
 
-  private <T extends @Nullable Object> T runOnce(boolean update, Execution<T> execution)
+  private <T extends @Nullable Object> T runOnce(boolean update, VendorCall<T> call)
       throws SQLException {
     return run(
         update,
         vendor -> {
           text.requireAll(bindings);
-          return execution.on(vendor);
+          return call.on(vendor);
         });
   }
 
   /** The batch is emptied also when it fails, so that running it again repeats no write. */
-  private <T> T runBatch(Execution<T> execution) throws SQLException {
+  private <T> T runBatch(VendorCall<T> call) throws SQLException {
     try {
-      T counts = run(true, execution);
+      T counts = run(true, call);
       // Not every driver empties a batch that has run.
       vendor().clearBatch();
       return counts;
@@ -177,11 +177,11 @@ final class ShardwisePreparedStatement extends ParameterSetters {
     }
   }
 
-  private <T extends @Nullable Object> T run(boolean update, Execution<T> execution)
+  private <T extends @Nullable Object> T run(boolean update, VendorCall<T> call)
       throws SQLException {
     if (vendor().isClosed()) {
       // Lets the vendor say so in its own way.
-      return execution.on(vendor());
+      return call.on(vendor());
     }
     String in = begin(update);
     planned = planner().renew(planned, in, this);
@@ -192,7 +192,7 @@ final class ShardwisePreparedStatement extends ParameterSetters {
           if (!text.serves(next)) {
             prepareAgain(next, in);
           }
-          return execution.on(vendor());
+          return call.on(vendor());
         });
   }
 

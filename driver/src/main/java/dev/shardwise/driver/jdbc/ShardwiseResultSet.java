@@ -1,5 +1,6 @@
 package dev.shardwise.driver.jdbc;
 
+import dev.shardwise.driver.planning.Planned;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -13,10 +14,26 @@ final class ShardwiseResultSet extends ForwardingResultSet {
   }
 
   private final Owner owner;
+  private final @Nullable Planned source;
 
   ShardwiseResultSet(ResultSet vendor, Owner owner) {
+    this(vendor, owner, null);
+  }
+
+  ShardwiseResultSet(ResultSet vendor, Owner owner, @Nullable Planned source) {
     super(vendor);
     this.owner = owner;
+    this.source = source;
+  }
+
+  /** The server may fail a statement after it has begun to send rows. */
+  @Override
+  public boolean next() throws SQLException {
+    try {
+      return vendor().next();
+    } catch (SQLException error) {
+      throw source == null ? error : source.explainAmidRows(error);
+    }
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.shardwise.driver.ledger;
 
+import dev.shardwise.rewriter.QueryMark;
 import dev.shardwise.rewriter.SqlQuoting;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,7 +20,7 @@ import java.util.stream.Stream;
  */
 public final class LedgerSql {
   /** The message of a guard that throws. */
-  public static final String NOT_PROVEN = "Shardwise could not prove that the rows are in place";
+  public static final String NOT_PROVEN = QueryMark.NOT_PROVEN;
 
   public static final String SERVER = "concat(hostName(), ':', toString(tcpPort()))";
 

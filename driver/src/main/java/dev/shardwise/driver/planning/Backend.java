@@ -2,7 +2,7 @@ package dev.shardwise.driver.planning;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.shardwise.driver.catalog.ConnectionSource;
+import dev.shardwise.driver.catalog.LookupSource;
 import dev.shardwise.driver.catalog.SharedCatalog;
 import dev.shardwise.driver.config.Config;
 import java.util.List;
@@ -45,7 +45,7 @@ public final class Backend {
    * @param server its name in JMX
    */
   public static Backend acquire(
-      Object serverAndUser, String server, Config config, Supplier<ConnectionSource> source) {
+      Object serverAndUser, String server, Config config, Supplier<LookupSource> source) {
     Object key = List.of(serverAndUser, config.limits(), config.planCacheBytes());
     synchronized (IN_USE) {
       Backend backend = IN_USE.get(key);

@@ -2,10 +2,12 @@ package dev.shardwise.driver.planning;
 
 import dev.shardwise.driver.catalog.CatalogException;
 import dev.shardwise.driver.catalog.CatalogView;
+import dev.shardwise.driver.catalog.SessionState;
 import dev.shardwise.driver.catalog.WaitingConnections;
 import dev.shardwise.driver.config.Address;
 import dev.shardwise.driver.config.Config;
 import dev.shardwise.driver.config.Mode;
+import dev.shardwise.driver.totals.Total;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rewriter;
 import dev.shardwise.rewriter.Session;
@@ -26,24 +28,21 @@ import org.jspecify.annotations.Nullable;
 public final class ConnectionPlanner {
   private static final Planned.Basis QUERYLESS = new Planned.Queryless();
 
-  private final Connection vendor;
   private final Backend backend;
   private final Config config;
   private final SessionTracker session;
-  private final @Nullable WaitingConnections waiting;
+  private final @Nullable Supplier<WaitingConnections.Offer> offering;
   private final PlanCache.Listener logger;
 
   private ConnectionPlanner(
-      Connection vendor,
       Backend backend,
       Config config,
       SessionTracker session,
-      @Nullable WaitingConnections waiting) {
-    this.vendor = vendor;
+      @Nullable Supplier<WaitingConnections.Offer> offering) {
     this.backend = backend;
     this.config = config;
     this.session = session;
-    this.waiting = waiting;
+    this.offering = offering;
     this.logger = (shape, plan) -> backend.log().planned(shape, plan, config.mode() != Mode.WARN);
   }
 
@@ -52,12 +51,12 @@ public final class ConnectionPlanner {
       Connection vendor, Backend backend, Config config, Address address) {
     SessionTracker session =
         new SessionTracker(
-            vendor,
+            version -> SessionState.readFrom(vendor, version),
             backend,
             config.planner(),
             address.sessionId(),
             address.settingsHiddenFromLookups());
-    return new ConnectionPlanner(vendor, backend, config, session, null);
+    return new ConnectionPlanner(backend, config, session, null);
   }
 
   /**
@@ -69,8 +68,26 @@ public final class ConnectionPlanner {
       Connection vendor, Backend backend, Config config, @Nullable WaitingConnections waiting) {
     SessionTracker session =
         new SessionTracker(
-            vendor, backend, config.planner(), SessionTracker.UNKNOWN_SESSION, Map.of());
-    return new ConnectionPlanner(vendor, backend, config, session, waiting);
+            version -> SessionState.readFrom(vendor, version),
+            backend,
+            config.planner(),
+            SessionTracker.UNKNOWN_SESSION,
+            Map.of());
+    return new ConnectionPlanner(
+        backend, config, session, waiting == null ? null : () -> waiting.offer(vendor));
+  }
+
+  /**
+   * For one request of a client, which keeps its use of the backend: do not close this.
+   *
+   * @param reader null if the request has the same settings as the look-ups
+   * @param otherRights whether it may see other rows than they do
+   */
+  public static ConnectionPlanner forRequest(
+      Backend backend, Config config, SessionState.@Nullable Reader reader, boolean otherRights) {
+    SessionTracker session =
+        SessionTracker.ofRequest(reader, backend, config.planner(), otherRights);
+    return new ConnectionPlanner(backend, config, session, null);
   }
 
   public boolean reportsWarnings() {
@@ -247,6 +264,7 @@ public final class ConnectionPlanner {
     if (!Rewriter.mayNeedPlanning(sql)) {
       return new Planned(sql, sql, kind, QUERYLESS);
     }
+    long start = System.nanoTime();
     try {
       if (kind == StatementKind.EXPLAIN) {
         String explained = Words.rest(sql, 2);
@@ -255,11 +273,7 @@ public final class ConnectionPlanner {
       }
       CachedPlan cached = whileWaiting(() -> cachedPlan(sql, database, caller, previous));
       boolean applied = config.mode() != Mode.WARN;
-      return new Planned(
-          sql,
-          applied ? cached.plan().sql() : sql,
-          kind,
-          new Planned.ByPlan(cached, applied, null, 0));
+      return Planned.of(sql, kind, new Planned.ByPlan(cached, applied, null, 0), config.mark());
     } catch (RuntimeException | StackOverflowError | AssertionError fault) {
       if (!caller.isCancelled()) {
         backend.log().failed(sql, fault);
@@ -268,6 +282,9 @@ public final class ConnectionPlanner {
           ? new Planned(
               sql, Explanation.ofFault(Words.rest(sql, 2), fault), kind, new Planned.Explained())
           : new Planned(sql, sql, kind, new Planned.Fault(fault));
+    } finally {
+      Total.PLANNINGS.add(1);
+      Total.PLANNING_NANOS.add(System.nanoTime() - start);
     }
   }
 
@@ -308,10 +325,10 @@ public final class ConnectionPlanner {
   }
 
   private <T> T whileWaiting(Supplier<T> planning) {
-    if (waiting == null) {
+    if (offering == null) {
       return planning.get();
     }
-    WaitingConnections.Offer offer = waiting.offer(vendor);
+    WaitingConnections.Offer offer = offering.get();
     try (offer) {
       return planning.get();
     }

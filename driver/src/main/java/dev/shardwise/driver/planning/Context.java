@@ -3,6 +3,7 @@ package dev.shardwise.driver.planning;
 import com.github.benmanes.caffeine.cache.Interner;
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Session;
+import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,12 @@ final class Context {
 
   Context withoutOptimisations() {
     return of(session, options.withoutOptimisations(), otherRoles, proves);
+  }
+
+  /** Whether the text is within the session's {@code max_query_size}. */
+  boolean admits(String sql) {
+    long limit = Long.parseUnsignedLong(session.settings().getOrDefault("max_query_size", "0"));
+    return limit <= 0 || sql.getBytes(StandardCharsets.UTF_8).length <= limit;
   }
 
   Session session() {

@@ -1,10 +1,10 @@
 package dev.shardwise.driver.planning;
 
+import dev.shardwise.driver.catalog.DruidWall;
 import dev.shardwise.driver.catalog.ErrorCodes;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.SqlText;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.util.Arrays;
 
 /** Adds to the vendor's exception what Shardwise did to the statement, or why it did not. */
@@ -15,11 +15,15 @@ final class ErrorNotes {
 
   private ErrorNotes() {}
 
-  /** The very same exception when there is nothing to say. */
-  static SQLException addTo(SQLException error, Planned planned) {
+  /**
+   * The very same exception when there is nothing to say.
+   *
+   * @param amidRows whether rows had begun to come. The vendor then cannot read the server's code.
+   */
+  static SQLException addTo(SQLException error, Planned planned, boolean amidRows) {
     int code = ErrorCodes.of(error);
     // No plan explains a lost connection, or a typo in a text that was sent as it was written.
-    boolean explicable = code != 0 && code != SYNTAX_ERROR;
+    boolean explicable = amidRows || (code != 0 && code != SYNTAX_ERROR);
     if (planned.basis() instanceof Planned.Fault fault && explicable) {
       return with(error, UNCHANGED + ". " + Reports.describe(fault.cause()), Reports.FAULT);
     }
@@ -32,7 +36,8 @@ final class ErrorNotes {
     if (byPlan.applied() && plan.rewritten()) {
       String note =
           "Shardwise rewrote this statement:%s\nIt was sent as: %s"
-              .formatted(decisions, Reports.shortened(SqlText.of(plan.sql()).shape()));
+                  .formatted(decisions, Reports.shortened(SqlText.of(plan.sql()).shape()))
+              + DruidWall.cureFor(error);
       return with(error, note, Reports.REWRITTEN);
     }
     return decisions.isEmpty() || !explicable
@@ -43,7 +48,7 @@ final class ErrorNotes {
   /** A subclass cannot be made anew with a longer message, so it carries the note instead. */
   private static SQLException with(SQLException error, String note, String state) {
     if (error.getClass() != SQLException.class) {
-      error.addSuppressed(new SQLWarning(note, state));
+      error.addSuppressed(Reports.warning(note, state));
       return error;
     }
     SQLException noted =

@@ -7,6 +7,8 @@ import java.util.Set;
 
 /** What a server's error says about its cause. */
 final class Failures {
+  static final int QUERY_WAS_CANCELLED = 394;
+
   private static final int DOUBLE_DISTRIBUTED = 288;
 
   /** The server rejects a query's names, types or form. */

@@ -1,5 +1,6 @@
 package dev.shardwise.driver.planning;
 
+import dev.shardwise.driver.totals.Total;
 import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Strategy;
@@ -7,14 +8,43 @@ import java.util.HashSet;
 import java.util.Set;
 
 /** What a plan comes to, counted once since each execution reports it. */
-record Outcome(boolean safe, boolean rewritten, int colocated, int broadcast, int gathered) {
+record Outcome(
+    boolean safe,
+    boolean rewritten,
+    int colocated,
+    int broadcast,
+    int gathered,
+    long partialsAvoided) {
   static Outcome of(Plan plan) {
     return new Outcome(
         plan.safe(),
         plan.rewritten(),
         count(plan, Strategy.COLOCATE),
         count(plan, Strategy.BROADCAST),
-        count(plan, Strategy.GATHER));
+        count(plan, Strategy.GATHER),
+        partialsAvoided(plan));
+  }
+
+  /** The one strategy of its INs and JOINs, other than keeping them. */
+  Total strategy() {
+    if (Integer.signum(colocated) + Integer.signum(broadcast) + Integer.signum(gathered) > 1) {
+      return Total.MIXED;
+    }
+    if (colocated > 0) {
+      return Total.COLOCATED;
+    }
+    if (broadcast > 0) {
+      return Total.BROADCAST;
+    }
+    return gathered > 0 ? Total.GATHERED : Total.KEPT;
+  }
+
+  private static long partialsAvoided(Plan plan) {
+    long avoided = 0;
+    for (Decision decision : plan.decisions()) {
+      avoided += decision.before().at(decision.shards()) - decision.after().at(decision.shards());
+    }
+    return avoided;
   }
 
   /** An optimisation is a further decision at the same place. */

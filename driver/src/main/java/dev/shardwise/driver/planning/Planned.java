@@ -1,5 +1,6 @@
 package dev.shardwise.driver.planning;
 
+import dev.shardwise.rewriter.QueryMark;
 import dev.shardwise.rewriter.Rule;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
@@ -36,12 +37,29 @@ public final class Planned {
   private final String sql;
   private final StatementKind kind;
   private final Basis basis;
+  private final boolean marks;
 
   Planned(String original, String sql, StatementKind kind, Basis basis) {
+    this(original, sql, kind, basis, false);
+  }
+
+  private Planned(String original, String sql, StatementKind kind, Basis basis, boolean marks) {
+    this.marks = marks;
     this.original = original;
     this.sql = sql;
     this.kind = kind;
     this.basis = basis;
+  }
+
+  /** With {@code marks}, a rewritten text starts with the {@link QueryMark} of the original. */
+  static Planned of(String original, StatementKind kind, ByPlan basis, boolean marks) {
+    CachedPlan cached = basis.cached();
+    String sql = basis.applied() ? cached.plan().sql() : original;
+    if (marks && basis.applied() && cached.outcome().rewritten()) {
+      String marked = QueryMark.of(original) + sql;
+      sql = cached.context().admits(marked) ? marked : sql;
+    }
+    return new Planned(original, sql, kind, basis, marks);
   }
 
   /** The application's text. */
@@ -99,7 +117,12 @@ public final class Planned {
 
   /** The server's error, with what was changed in the statement and what was left in doubt. */
   public SQLException explain(SQLException error) {
-    return ErrorNotes.addTo(error, this);
+    return ErrorNotes.addTo(error, this, false);
+  }
+
+  /** The same for an error that came while its rows were read. */
+  public SQLException explainAmidRows(SQLException error) {
+    return ErrorNotes.addTo(error, this, true);
   }
 
   /** Left to itself, the server runs an INSERT ... SELECT on each shard, and ignores the key. */
@@ -114,8 +137,7 @@ public final class Planned {
 
   /** The same statement under another plan, which is applied. */
   Planned instead(CachedPlan other, @Nullable SQLException rejected, int failedProofs) {
-    return new Planned(
-        original, other.plan().sql(), kind, new ByPlan(other, true, rejected, failedProofs));
+    return of(original, kind, new ByPlan(other, true, rejected, failedProofs), marks);
   }
 
   StatementKind kind() {

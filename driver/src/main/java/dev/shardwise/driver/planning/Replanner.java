@@ -58,7 +58,7 @@ record Replanner(Backend backend, CatalogView catalog) {
     CachedPlan failed = basis.cached();
     CachedPlan second = plan(planned, failed.context().withoutOptimisations(), !failedByUs);
     boolean asSafe = second.outcome().safe() || (failedByUs && !failed.outcome().safe());
-    if (!asSafe || second.plan().sql().equals(planned.sql())) {
+    if (!asSafe || second.plan().sql().equals(failed.plan().sql())) {
       return null;
     }
     backend.statistics().countRetry();

@@ -46,12 +46,12 @@ final class Reports {
         warnings.add(new SQLWarning(retried(rejected), RETRIED, rejected.getErrorCode(), rejected));
       }
       if (byPlan.failedProofs() > 0) {
-        warnings.add(new SQLWarning(UNPROVEN, RETRIED));
+        warnings.add(warning(UNPROVEN, RETRIED));
       }
       Positions positions = new Positions(planned.original());
       for (Decision decision : noteworthy(byPlan.cached().plan())) {
         warnings.add(
-            new SQLWarning(
+            warning(
                 "Shardwise: " + describe(decision, positions.of(decision), byPlan.applied()),
                 decision.edits().isEmpty() ? FINDING : REWRITTEN));
       }
@@ -60,6 +60,13 @@ final class Reports {
       warnings.get(at - 1).setNextWarning(warnings.get(at));
     }
     return warnings.isEmpty() ? null : warnings.get(0);
+  }
+
+  /** It has no stack trace: none would tell anything, and consoles would print it. */
+  static SQLWarning warning(String message, String state) {
+    SQLWarning warning = new SQLWarning(message, state);
+    warning.setStackTrace(new StackTraceElement[0]);
+    return warning;
   }
 
   /** The decisions that change the text, or that the user should look at. */

@@ -4,7 +4,6 @@ import dev.shardwise.driver.catalog.CatalogView;
 import dev.shardwise.driver.catalog.SessionState;
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.catalog.ServerVersion;
-import java.sql.Connection;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -24,7 +23,7 @@ final class SessionTracker {
 
   private record Known(SessionState state, String database, boolean hasRole, Context context) {}
 
-  private final Connection vendor;
+  private final SessionState.@Nullable Reader reader;
   private final Backend backend;
   private final Options options;
   private final @Nullable String sessionId;
@@ -37,18 +36,27 @@ final class SessionTracker {
   private volatile long usedAt;
 
   SessionTracker(
-      Connection vendor,
+      SessionState.@Nullable Reader reader,
       Backend backend,
       Options options,
       @Nullable String sessionId,
       Map<String, String> hiddenFromLookups) {
-    this.vendor = vendor;
+    this.reader = reader;
     this.backend = backend;
     this.options = options;
     this.sessionId = sessionId;
     this.hiddenFromLookups = hiddenFromLookups;
     // A named session may be older than this connection.
     this.stale = sessionId != null && !sessionId.equals(UNKNOWN_SESSION);
+  }
+
+  /** For one request, whose reader is null if it has the catalog's own settings. */
+  static SessionTracker ofRequest(
+      SessionState.@Nullable Reader reader, Backend backend, Options options, boolean hasRole) {
+    SessionTracker tracker = new SessionTracker(reader, backend, options, null, Map.of());
+    tracker.stale = reader != null;
+    tracker.hasRole = hasRole;
+    return tracker;
   }
 
   /**
@@ -125,7 +133,7 @@ final class SessionTracker {
 
   private void read(SessionState defaults, ServerVersion version) {
     long changes = sessionId == null ? 0 : backend.sessionChanges(sessionId);
-    SessionState state = SessionState.readFrom(vendor, version);
+    SessionState state = reader == null ? defaults : reader.read(version);
     own = state.equals(defaults) ? null : state;
     seenChanges = changes;
     usedAt = System.nanoTime();

@@ -1,6 +1,7 @@
 package dev.shardwise.driver.planning;
 
 import dev.shardwise.driver.catalog.SharedCatalog;
+import dev.shardwise.driver.totals.Total;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.atomic.LongAdder;
 import javax.management.JMException;
@@ -35,20 +36,33 @@ final class Statistics implements StatisticsMXBean {
 
   void count(Planned planned) {
     statements.increment();
+    if (planned.basis() instanceof Planned.ByPlan byPlan) {
+      count(byPlan.cached().outcome());
+      return;
+    }
+    Total.KEPT.add(1);
     if (planned.basis() instanceof Planned.Fault) {
       faults.increment();
-    } else if (planned.basis() instanceof Planned.ByPlan byPlan) {
-      Outcome outcome = byPlan.cached().outcome();
-      rewritten.add(outcome.rewritten() ? 1 : 0);
-      unsafe.add(outcome.safe() ? 0 : 1);
-      colocated.add(outcome.colocated());
-      broadcast.add(outcome.broadcast());
-      gathered.add(outcome.gathered());
+      Total.FAULTS.add(1);
+    }
+  }
+
+  private void count(Outcome outcome) {
+    rewritten.add(outcome.rewritten() ? 1 : 0);
+    colocated.add(outcome.colocated());
+    broadcast.add(outcome.broadcast());
+    gathered.add(outcome.gathered());
+    outcome.strategy().add(1);
+    Total.PARTIALS_AVOIDED.add(outcome.partialsAvoided());
+    if (!outcome.safe()) {
+      unsafe.increment();
+      Total.UNSAFE.add(1);
     }
   }
 
   void countRetry() {
     retries.increment();
+    Total.SECOND_PLANS.add(1);
   }
 
   void register() {

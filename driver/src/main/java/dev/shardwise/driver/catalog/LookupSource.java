@@ -1,0 +1,20 @@
+package dev.shardwise.driver.catalog;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+
+/** Where look-ups reach the server, outside the user's session. */
+public interface LookupSource extends AutoCloseable {
+  /**
+   * Does the work on a channel that nothing else uses meanwhile.
+   *
+   * @param urgent whether, just now, a statement cannot go on until it is done
+   * @param limit how long the channel waits for an answer
+   */
+  <T> T run(BooleanSupplier urgent, Duration limit, Channel.Work<T> work) throws SQLException;
+
+  /** Closes all that it has opened, also what is in use. */
+  @Override
+  void close();
+}
