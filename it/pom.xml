@@ -96,7 +96,44 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-autoconfigure</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-micrometer-metrics</artifactId>
       <version>4.2.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-flyway</artifactId>
+      <version>4.2.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-database-clickhouse</artifactId>
+      <version>10.24.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.liquibase</groupId>
+      <artifactId>liquibase-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.alibaba</groupId>
+      <artifactId>druid</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -156,11 +193,11 @@
         </configuration>
       </plugin>
       <plugin>
-        <!-- For a test with an application's own, older JSqlParser on the class path. -->
+        <!-- For tests in JVMs of their own: an application's older JSqlParser, a console, and Liquibase. -->
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
-            <id>other-jsqlparser</id>
+            <id>other-jars</id>
             <phase>pre-integration-test</phase>
             <goals>
               <goal>copy</goal>
@@ -172,6 +209,32 @@
                   <artifactId>jsqlparser</artifactId>
                   <version>4.9</version>
                   <destFileName>jsqlparser-4.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>sqlline</groupId>
+                  <artifactId>sqlline</artifactId>
+                  <version>1.12.0</version>
+                  <classifier>jar-with-dependencies</classifier>
+                  <destFileName>sqlline.jar</destFileName>
+                </artifactItem>
+                <!-- Liquibase's ClickHouse extension needs the legacy driver, which takes the vendor's URLs too. -->
+                <artifactItem>
+                  <groupId>com.mediarithmics</groupId>
+                  <artifactId>liquibase-clickhouse</artifactId>
+                  <version>0.7.2</version>
+                  <outputDirectory>${project.build.directory}/liquibase</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>ru.yandex.clickhouse</groupId>
+                  <artifactId>clickhouse-jdbc</artifactId>
+                  <version>0.3.1</version>
+                  <outputDirectory>${project.build.directory}/liquibase</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.typesafe</groupId>
+                  <artifactId>config</artifactId>
+                  <version>1.4.1</version>
+                  <outputDirectory>${project.build.directory}/liquibase</outputDirectory>
                 </artifactItem>
               </artifactItems>
               <outputDirectory>${project.build.directory}</outputDirectory>

@@ -134,7 +134,8 @@ class ArchitectureTest {
     usesNone("driver.config", "driver.catalog", "driver.planning", "driver.jdbc");
     usesNone("driver.ledger", "driver.config", "driver.catalog", "driver.planning", "driver.jdbc");
     usesNone("driver.catalog", "driver.planning", "driver.jdbc");
-    usesNone("driver.planning", "driver.jdbc");
+    usesNone("driver.planning", "driver.jdbc", "driver.client", "driver.metrics");
+    usesNone("driver.jdbc", "driver.client", "driver.metrics");
   }
 
   @Test
@@ -142,6 +143,8 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAPackage("dev.shardwise.driver..")
+        .and()
+        .resideOutsideOfPackage("dev.shardwise.driver.client")
         .should()
         .dependOnClassesThat(resideInAPackage("com.clickhouse.."))
         .check(CLASSES);
@@ -155,6 +158,10 @@ class ArchitectureTest {
   @Test
   void eachFrameworkStaysInOnePackage() {
     onlyUsedBy("org.springframework..", "dev.shardwise.driver.spring");
+    onlyUsedBy("io.micrometer..", "dev.shardwise.driver.metrics");
+    onlyUsedBy("org.flywaydb..", "dev.shardwise.driver.flyway");
+    onlyUsedBy("liquibase..", "dev.shardwise.driver.liquibase");
+    onlyUsedBy("com.alibaba..", "dev.shardwise.driver.druid");
     onlyUsedBy("com.github.javaparser..", "dev.shardwise.lint.source");
     onlyUsedBy("com.sun.jna..", "dev.shardwise.testkit.backend");
   }

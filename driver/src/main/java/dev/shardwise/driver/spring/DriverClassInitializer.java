@@ -20,7 +20,9 @@ public final class DriverClassInitializer
   private static final Map<String, String> URL_OF_DRIVER =
       Map.of(
           "spring.datasource.driver-class-name", "spring.datasource.url",
-          "spring.datasource.hikari.driver-class-name", "spring.datasource.url");
+          "spring.datasource.hikari.driver-class-name", "spring.datasource.url",
+          "spring.flyway.driver-class-name", "spring.flyway.url",
+          "spring.liquibase.driver-class-name", "spring.liquibase.url");
 
   /** Called by Spring Boot. */
   public DriverClassInitializer() {}

@@ -27,9 +27,6 @@ import org.jooq.impl.DSL;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.springframework.boot.Banner;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -47,9 +44,6 @@ class FrameworksIT {
     @Select(Jdbc.JOIN + " WHERE s.id < #{below}")
     int count(int below);
   }
-
-  @EnableAutoConfiguration
-  static class BootApplication {}
 
   static Stream<Named<Application>> applications() {
     return Stream.of(
@@ -84,12 +78,7 @@ class FrameworksIT {
   }
 
   private static int springBoot(String... properties) {
-    try (ConfigurableApplicationContext context =
-        new SpringApplicationBuilder(BootApplication.class)
-            .bannerMode(Banner.Mode.OFF)
-            .registerShutdownHook(false)
-            .properties(properties)
-            .run()) {
+    try (ConfigurableApplicationContext context = Boot.run(properties)) {
       return context.getBean(JdbcTemplate.class).queryForObject(SQL, Integer.class, BELOW);
     }
   }

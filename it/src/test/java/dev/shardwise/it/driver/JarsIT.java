@@ -3,7 +3,6 @@ package dev.shardwise.it.driver;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shardwise.it.Fixture;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,11 +24,39 @@ class JarsIT {
   private static final String ALL = "../driver/target/shardwise-driver-all.jar";
   private static final String OLD_JSQLPARSER = "target/jsqlparser-4.jar";
 
+  private static final String SQLLINE = "target/sqlline.jar";
+
   @TempDir Path directory;
 
   @Test
-  void theAllJarWorksAsTheOnlyJar() throws Exception {
-    assertThat(run(List.of(ALL), Jdbc.JOIN)).contains("result: " + Jdbc.JOIN_COUNT);
+  void theAllJarWorksAsTheOnlyJarAndLogsThroughJavaUtilLogging() throws Exception {
+    assertThat(run(List.of(ALL), Jdbc.JOIN))
+        .contains("result: " + Jdbc.JOIN_COUNT)
+        .anyMatch(line -> line.startsWith("INFO: SELECT count ( ) FROM student"))
+        .noneMatch(line -> line.contains("SLF4J"));
+  }
+
+  @Test
+  void aVerboseConsolePrintsNoStackTraceForARewrite() throws Exception {
+    List<String> output =
+        Jvm.run(
+            directory,
+            List.of(SQLLINE, ALL),
+            List.of(
+                "sqlline.SqlLine",
+                "--verbose=true",
+                "--historyfile=" + directory.resolve("history"),
+                "--outputformat=csv",
+                "--connectInteractionMode=notAskCredentials",
+                "-u",
+                Fixture.url(Jdbc.PATIENT),
+                "-e",
+                Jdbc.JOIN));
+
+    assertThat(output)
+        .contains("'" + Jdbc.JOIN_COUNT + "'")
+        .anyMatch(line -> line.contains("01S10"))
+        .noneMatch(line -> line.contains("at dev.shardwise.driver.planning"));
   }
 
   @Test
@@ -69,21 +96,10 @@ class JarsIT {
     String file = Console.class.getName().replace('.', '/') + ".class";
     Files.createDirectories(directory.resolve(file).getParent());
     Files.copy(Path.of("target/test-classes", file), directory.resolve(file));
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-Dorg.slf4j.simpleLogger.log.dev.shardwise=info",
-                "-cp",
-                directory + File.pathSeparator + String.join(File.pathSeparator, jars),
-                Console.class.getName(),
-                Fixture.url(Jdbc.PATIENT)));
-    command.addAll(List.of(queries));
-    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-    List<String> output = process.inputReader().lines().toList();
-    assertThat(process.waitFor()).as(String.join("\n", output)).isZero();
-    return output;
+    List<String> arguments =
+        new ArrayList<>(List.of(Console.class.getName(), Fixture.url(Jdbc.PATIENT)));
+    arguments.addAll(List.of(queries));
+    return Jvm.run(directory, jars, arguments);
   }
 
   /** Knows nothing but JDBC, and closes nothing: the driver must not keep a JVM alive. */
