@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -36,6 +37,17 @@ class AuditIT {
         OFF_KEY.formatted("GLOBAL JOIN", "dave"));
     assertThatThrownBy(() -> send(1, "deny", OFF_KEY.formatted("LEFT JOIN", "erin")))
         .hasMessageContaining("288");
+    send(
+        1,
+        "allow",
+        "CREATE VIEW fan_out AS SELECT s.id FROM school.student s JOIN school.score c ON s.id = c.id");
+    send(
+        1,
+        "deny",
+        "SELECT count() FROM school.student s JOIN school.course_l k ON s.cls = k.course");
+    // Both are right, and as cheap as can be.
+    send(1, "deny", "SELECT count() FROM school.student JOIN school.score_l USING id");
+    send(1, "local", "SELECT max(score) FROM school.student JOIN school.score USING id");
     send(2, "local", OFF_KEY.formatted("JOIN", "frank"));
     Fixture.cluster().executeOnEveryNode("SYSTEM FLUSH LOGS");
   }
@@ -52,7 +64,11 @@ class AuditIT {
             + productMode;
     try (Connection vendor = DriverManager.getConnection(url)) {
       for (String query : queries) {
-        QueryResult.of(vendor, query);
+        try (Statement statement = vendor.createStatement()) {
+          if (statement.execute(query)) {
+            QueryResult.of(statement.getResultSet());
+          }
+        }
       }
     }
   }
@@ -68,7 +84,7 @@ class AuditIT {
   }
 
   @Test
-  void wrongRowsRankFirstThenWastedPartialQueries() {
+  void wrongRowsRankFirstThenDefinitionsThenWastedPartialQueries() {
     Cli.Run run = cli.run("audit", "--url", Fixture.url(), "--database", DATABASE, "--format=json");
 
     assertThat(run.json().get("ranked"))
@@ -76,6 +92,8 @@ class AuditIT {
         .map(AuditIT::summary)
         .containsExactly(
             "possibly-wrong unsafe-global-join: 1 finished, 0 failed, 0 wasted",
+            "possibly-wrong local-join-not-colocated: 1 finished, 0 failed, 0 wasted",
+            "possibly-wrong stored-distributed-subquery: 1 finished, 0 failed, 0 wasted",
             "wasteful double-distributed: 2 finished, 0 failed, 24 wasted",
             "wasteful double-distributed: 1 finished, 0 failed, 16 wasted",
             "always-fails double-distributed: 0 finished, 1 failed, 0 wasted");

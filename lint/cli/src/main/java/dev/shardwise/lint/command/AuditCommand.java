@@ -5,8 +5,11 @@ import dev.shardwise.lint.fix.Planning;
 import dev.shardwise.lint.live.Audit;
 import dev.shardwise.lint.live.AuditReport;
 import dev.shardwise.lint.live.CheckingCatalog;
+import dev.shardwise.lint.live.Comparison;
+import dev.shardwise.lint.live.ComparisonReport;
 import dev.shardwise.lint.live.LoggedShape;
 import dev.shardwise.lint.live.QueryLog;
+import dev.shardwise.lint.live.Traffic;
 import dev.shardwise.lint.text.InputException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -21,7 +24,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "audit", description = "Ranks the sharding mistakes in system.query_log.")
+@Command(
+    name = "audit",
+    description = "Ranks the sharding mistakes in system.query_log, and shows what rewrites save.")
 final class AuditCommand implements Callable<Integer> {
   private static final Pattern PERIOD = Pattern.compile("(\\d{1,4})([mhd])");
 
@@ -78,11 +83,28 @@ final class AuditCommand implements Callable<Integer> {
       console.tell("reading the last " + since + " of system.query_log");
       List<LoggedShape> shapes = QueryLog.read(connection, period, cluster, databases);
       Audit audit = Audit.of(shapes, planning, plan.disabled(), console.progress());
+      List<Comparison> compared = Comparison.of(shapes).stream().limit(limit).toList();
+      ComparisonReport comparisons =
+          new ComparisonReport(compared, traffic(connection, catalog, period, compared));
       console.out.print(
           format == ListFormat.JSON
-              ? AuditReport.json(audit, limit)
-              : AuditReport.text(audit, limit));
+              ? AuditReport.json(audit, comparisons, limit)
+              : AuditReport.text(audit, comparisons, limit));
       return ExitCode.CLEAN;
+    }
+  }
+
+  /** The rest of the report needs no right to read other nodes. */
+  private Traffic traffic(
+      Connection connection, LiveCatalog catalog, Duration period, List<Comparison> compared) {
+    try {
+      return Traffic.read(connection, catalog, period, cluster, compared);
+    } catch (SQLException e) {
+      console.tell(
+          "bytes and partial queries are left out: they need the logs of all nodes, and so GRANT"
+              + " REMOTE ON *.*. "
+              + e.getMessage());
+      return Traffic.UNKNOWN;
     }
   }
 

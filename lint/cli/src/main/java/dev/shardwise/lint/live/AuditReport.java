@@ -15,12 +15,11 @@ public final class AuditReport {
 
   private AuditReport() {}
 
-  public static String text(Audit audit, int limit) {
+  public static String text(Audit audit, ComparisonReport comparisons, int limit) {
     StringBuilder text = new StringBuilder();
     int rank = 0;
     for (Audit.Entry entry : audit.ranked().stream().limit(limit).toList()) {
       LoggedShape logged = entry.logged();
-      String shape = logged.shape();
       text.append(
           "%s. %s: %s in %s, %s failed, %s partial queries wasted, %s on the network\n   %s\n"
               .formatted(
@@ -31,7 +30,7 @@ public final class AuditReport {
                   logged.failed(),
                   entry.wastedPartials(),
                   size(logged.bytes()),
-                  shape.length() > MAX_SHAPE ? shape.substring(0, MAX_SHAPE) + "…" : shape));
+                  shortened(logged.shape())));
       for (Decision finding : entry.findings()) {
         text.append("   [%s] %s\n".formatted(finding.rule().id(), finding.reason()));
       }
@@ -45,23 +44,37 @@ public final class AuditReport {
                 Words.count(audit.queries(), "run"),
                 audit.ranked().size() == 1 ? "has" : "have",
                 rank < audit.ranked().size() ? "; --limit shows more than the first " + rank : ""));
-    return Words.printable(text.toString());
+    if (audit.rewritten() > 0) {
+      text.append(
+          "Shardwise rewrote %s, which it does not judge again.%s\n"
+              .formatted(
+                  Words.count(audit.rewritten(), "run"),
+                  comparisons.compared().isEmpty()
+                      ? " With shardwise.mark=on, they are compared here."
+                      : ""));
+    }
+    return Words.printable(text + comparisons.text());
   }
 
-  private static String size(long bytes) {
+  static String shortened(String shape) {
+    return shape.length() > MAX_SHAPE ? shape.substring(0, MAX_SHAPE) + "…" : shape;
+  }
+
+  static String size(long bytes) {
     List<String> units = List.of("B", "kB", "MB", "GB", "TB", "PB", "EB");
     int power = (Long.toString(bytes).length() - 1) / 3;
     return Math.round(bytes / Math.pow(1000, power)) + " " + units.get(power);
   }
 
-  public static String json(Audit audit, int limit) {
+  public static String json(Audit audit, ComparisonReport comparisons, int limit) {
     ObjectNode root =
         JsonNodeFactory.instance
             .objectNode()
             .put("version", VERSION)
             .put("queries", audit.queries())
             .put("shapes", audit.shapes())
-            .put("shapesWithFindings", audit.ranked().size());
+            .put("shapesWithFindings", audit.ranked().size())
+            .put("rewritten", audit.rewritten());
     ArrayNode ranked = root.putArray("ranked");
     for (Audit.Entry entry : audit.ranked().stream().limit(limit).toList()) {
       LoggedShape logged = entry.logged();
@@ -81,6 +94,7 @@ public final class AuditReport {
         findings.addObject().put("rule", finding.rule().id()).put("message", finding.reason());
       }
     }
+    comparisons.addTo(root.putArray("compared"));
     return StoredJson.write(root);
   }
 }

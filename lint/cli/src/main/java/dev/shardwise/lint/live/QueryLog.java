@@ -1,5 +1,6 @@
 package dev.shardwise.lint.live;
 
+import dev.shardwise.rewriter.QueryMark;
 import dev.shardwise.rewriter.Rewriter;
 import dev.shardwise.rewriter.Session;
 import dev.shardwise.rewriter.SqlQuoting;
@@ -36,18 +37,20 @@ public final class QueryLog {
           arrayStringConcat(arrayMap(_name -> Settings[_name], [%s]), char(1)) AS _settings,
           countIf(type = 'QueryFinish') AS _finished, countIf(type != 'QueryFinish') AS _failed,
           sum(ProfileEvents['NetworkSendBytes'] + ProfileEvents['NetworkReceiveBytes']) AS _bytes,
-          sum(query_duration_ms) AS _millis
+          sum(query_duration_ms) AS _millis, sumIf(query_duration_ms, type = 'QueryFinish') AS _finished_millis,
+          extract(query, %5$s) AS _mark, arrayStringConcat(groupUniqArrayArray(tables), char(1)) AS _tables,
+          arrayStringConcat(groupArraySampleIf(%6$s)(query_id, type = 'QueryFinish'), char(1)) AS _ids
       FROM %s
       WHERE event_date >= toDate(now() - %3$s) AND event_time >= now() - %3$s
           AND is_initial_query AND type != 'QueryStart' AND query_kind != ''
           AND multiSearchAnyCaseInsensitive(query, ['select', 'where'])
           AND position(query, '/* Shardwise look-up */') = 0 AND %4$s
-      GROUP BY normalized_query_hash, _database, _settings
+      GROUP BY normalized_query_hash, _database, _settings, _mark
       """;
 
   private QueryLog() {}
 
-  private record Key(String shape, Session session) {}
+  private record Key(String shape, String mark, Session session) {}
 
   /**
    * The shapes of the last period.
@@ -61,18 +64,19 @@ public final class QueryLog {
     String sql =
         QUERY.formatted(
             strings(SETTINGS),
-            cluster == null
-                ? "system.query_log"
-                : "clusterAllReplicas(" + SqlQuoting.string(cluster) + ", system.query_log)",
+            source(cluster),
             period.toSeconds(),
-            databases.isEmpty() ? "1" : "current_database IN (" + strings(databases) + ")");
+            databases.isEmpty() ? "1" : "current_database IN (" + strings(databases) + ")",
+            SqlQuoting.string(QueryMark.PATTERN),
+            LoggedShape.MOST_IDS);
     Map<Key, LoggedShape> shapes = new LinkedHashMap<>();
     try (Statement statement = connection.createStatement();
         ResultSet rows = statement.executeQuery(sql)) {
       while (rows.next()) {
         if (Rewriter.mayNeedPlanning(rows.getString("_query"))) {
           LoggedShape shape = shape(rows);
-          shapes.merge(new Key(shape.shape(), shape.session()), shape, LoggedShape::plus);
+          shapes.merge(
+              new Key(shape.shape(), shape.mark(), shape.session()), shape, LoggedShape::plus);
         }
       }
     } catch (SQLException e) {
@@ -89,7 +93,14 @@ public final class QueryLog {
     return List.copyOf(shapes.values());
   }
 
-  private static String strings(List<String> values) {
+  /** The log of each node of the cluster, or for null that of the connected node. */
+  static String source(@Nullable String cluster) {
+    return cluster == null
+        ? "system.query_log"
+        : "clusterAllReplicas(" + SqlQuoting.string(cluster) + ", system.query_log)";
+  }
+
+  static String strings(List<String> values) {
     return values.stream().map(SqlQuoting::string).collect(Collectors.joining(", "));
   }
 
@@ -105,10 +116,18 @@ public final class QueryLog {
     return new LoggedShape(
         sample,
         SqlText.of(sample).shape(),
+        row.getString("_mark"),
         new Session(row.getString("_database"), settings, Set.of()),
         row.getLong("_finished"),
         row.getLong("_failed"),
         row.getLong("_bytes"),
-        row.getLong("_millis"));
+        row.getLong("_millis"),
+        row.getLong("_finished_millis"),
+        items(row.getString("_ids")),
+        Set.copyOf(items(row.getString("_tables"))));
+  }
+
+  private static List<String> items(String joined) {
+    return joined.isEmpty() ? List.of() : List.of(joined.split("\1", -1));
   }
 }

@@ -1,0 +1,123 @@
+package dev.shardwise.lint.live;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.catalog.Catalog;
+import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.catalog.TableName;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The partial queries and bytes of some runs, which only the logs of all nodes together show. */
+public final class Traffic {
+  public static final Traffic UNKNOWN = new Traffic(Map.of());
+
+  /** So many ids fit into the server's default {@code max_query_size}. */
+  private static final int IDS_A_QUERY = 2_000;
+
+  // Clusters may share nodes, so each partial query is counted by its own id.
+  private static final String QUERY =
+      """
+      WITH [%s] AS _ids
+      SELECT /* Shardwise look-up */ _run, countIf(NOT _initial) AS _partials, sum(_sent) AS _bytes
+      FROM (SELECT DISTINCT * FROM (%s)) GROUP BY _run
+      """;
+
+  private static final String OF_ONE_LOG =
+      """
+      SELECT initial_query_id AS _run, query_id, is_initial_query AS _initial,
+          ProfileEvents['NetworkSendBytes'] AS _sent
+      FROM %s
+      WHERE event_date >= toDate(now() - %s) AND type = 'QueryFinish' AND has(_ids, initial_query_id)
+      """;
+
+  /** What one run costs, or one on average. */
+  record Run(double partials, double bytes) {}
+
+  private final Map<String, Run> byId;
+
+  private Traffic(Map<String, Run> byId) {
+    this.byId = byId;
+  }
+
+  /**
+   * Reads the sampled runs of these statements.
+   *
+   * @param cluster whose nodes to read, beside those of the statements' tables
+   */
+  public static Traffic read(
+      Connection connection,
+      Catalog catalog,
+      Duration period,
+      @Nullable String cluster,
+      List<Comparison> compared)
+      throws SQLException {
+    List<LoggedShape> shapes = compared.stream().flatMap(Comparison::sides).toList();
+    Set<String> clusters = clustersOf(shapes, catalog);
+    if (cluster != null) {
+      clusters.add(cluster);
+    }
+    if (clusters.isEmpty()) {
+      return UNKNOWN;
+    }
+    String logs =
+        Stream.concat(Stream.of(QueryLog.source(null)), clusters.stream().map(QueryLog::source))
+            .map(log -> OF_ONE_LOG.formatted(log, period.toSeconds()))
+            .collect(joining("UNION ALL "));
+    List<String> ids = shapes.stream().flatMap(shape -> shape.someIds().stream()).toList();
+    Map<String, Run> byId = new HashMap<>();
+    for (int from = 0; from < ids.size(); from += IDS_A_QUERY) {
+      String some = QueryLog.strings(ids.subList(from, Math.min(ids.size(), from + IDS_A_QUERY)));
+      try (Statement statement = connection.createStatement();
+          ResultSet rows = statement.executeQuery(QUERY.formatted(some, logs))) {
+        while (rows.next()) {
+          byId.put(
+              rows.getString("_run"),
+              new Run(rows.getDouble("_partials"), rows.getDouble("_bytes")));
+        }
+      }
+    }
+    return new Traffic(byId);
+  }
+
+  /** The mean of the shape's sampled runs; empty if none was read. */
+  Optional<Run> mean(LoggedShape shape) {
+    List<Run> runs = shape.someIds().stream().map(byId::get).filter(Objects::nonNull).toList();
+    return runs.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new Run(
+                runs.stream().mapToDouble(Run::partials).sum() / runs.size(),
+                runs.stream().mapToDouble(Run::bytes).sum() / runs.size()));
+  }
+
+  private static Set<String> clustersOf(List<LoggedShape> shapes, Catalog catalog) {
+    Set<String> clusters = new TreeSet<>();
+    shapes.stream()
+        .flatMap(shape -> shape.tables().stream())
+        .distinct()
+        .map(SqlText::of)
+        .filter(name -> name.size() == 3)
+        .flatMap(name -> catalog.table(new TableName(name.value(0), name.value(2))).stream())
+        .forEach(
+            table -> {
+              if (table.engine() instanceof Engine.Distributed engine) {
+                clusters.add(catalog.expandMacros(engine.cluster()));
+              }
+            });
+    return clusters;
+  }
+}
