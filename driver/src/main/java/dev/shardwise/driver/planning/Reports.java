@@ -53,7 +53,7 @@ final class Reports {
         warnings.add(
             warning(
                 "Shardwise: " + describe(decision, positions.of(decision), byPlan.applied()),
-                decision.edits().isEmpty() ? FINDING : REWRITTEN));
+                rewrites(decision) ? REWRITTEN : FINDING));
       }
     }
     for (int at = warnings.size() - 1; at > 0; at--) {
@@ -74,6 +74,11 @@ final class Reports {
     return plan.decisions().stream().filter(d -> !d.edits().isEmpty() || isFinding(d)).toList();
   }
 
+  /** A strategy may have no edit of its own, where one to a CTE or to the order carries it out. */
+  static boolean rewrites(Decision decision) {
+    return !decision.edits().isEmpty() || (decision.safe() && decision.strategy() != Strategy.KEEP);
+  }
+
   static boolean isFinding(Decision decision) {
     return !decision.safe() || decision.rule().severity().compareTo(Severity.WARNING) >= 0;
   }
@@ -84,7 +89,7 @@ final class Reports {
         .formatted(
             decision.subject(),
             position.isEmpty() ? "" : " at " + position,
-            applied || decision.edits().isEmpty() ? "" : "would ",
+            applied || !rewrites(decision) ? "" : "would ",
             name(decision.strategy()),
             decision.rule().id(),
             decision.reason());

@@ -28,7 +28,7 @@ final class ShapeLog {
     boolean open =
         decisions.stream()
             .anyMatch(
-                d -> !d.safe() || (Reports.isFinding(d) && (!applied || d.edits().isEmpty())));
+                d -> !d.safe() || (Reports.isFinding(d) && (!applied || !Reports.rewrites(d))));
     if (decisions.isEmpty() || !(open || LOG.isInfoEnabled())) {
       return;
     }

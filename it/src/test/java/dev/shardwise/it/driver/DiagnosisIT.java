@@ -54,6 +54,19 @@ class DiagnosisIT {
   }
 
   @Test
+  void oneEditThatServesTwoDecisionsLeavesNeitherOpen() throws SQLException {
+    String sql =
+        "WITH w AS (SELECT id AS id, student.cls % 50 AS c FROM student)"
+            + " SELECT c, id FROM w WHERE id IN (SELECT id FROM w AS a) ORDER BY c, id LIMIT 1";
+    try (Connection connection = Jdbc.school("shardwise.small_table_rows=0", Jdbc.NO_PROOF);
+        Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+
+      assertThat(warnings(statement)).isNotEmpty().allMatch(warning -> warning.startsWith("01S10"));
+    }
+  }
+
+  @Test
   void aReorderIsARewriteLikeAnyOtherAndHasNoStackTrace() throws SQLException {
     Pair pair = Pair.of("main", "(id UInt32, k UInt32) ENGINE = MergeTree ORDER BY id");
     Lab.node(1)
