@@ -34,6 +34,12 @@
       <artifactId>testcontainers-clickhouse</artifactId>
     </dependency>
     <dependency>
+      <!-- Lists a folder of the class path. Version 4 is the one that applications already have. -->
+      <groupId>io.github.classgraph</groupId>
+      <artifactId>classgraph</artifactId>
+      <version>4.8.200</version>
+    </dependency>
+    <dependency>
       <!-- Users of the extension bring their own JUnit. -->
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
@@ -53,6 +59,13 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- A database that Flyway knows, on which its order is compared with the kit's. -->
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.5.252</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -103,6 +116,12 @@
       <groupId>org.mybatis</groupId>
       <artifactId>mybatis</artifactId>
       <version>3.5.19</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-core</artifactId>
+      <version>13.13.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,8 @@ public final class ClusterBuilder {
   private final Map<String, String> macros = new LinkedHashMap<>();
   private final Map<String, String> settings = new LinkedHashMap<>();
   private final Map<String, User> users = new LinkedHashMap<>();
-  private final List<ClusterSpec.Step> steps = new ArrayList<>();
+  // By the database, which a later call may name and a placeholder may hold.
+  private final List<Function<String, List<ClusterSpec.Step>>> steps = new ArrayList<>();
   private String name = "main";
   private String database = "default";
   private int shards = 2;
@@ -122,13 +124,23 @@ public final class ClusterBuilder {
 
   /** A script to run on each node, such as the schema. Scripts run in the order of these calls. */
   public ClusterBuilder onEveryNode(Script script) {
-    steps.add(new ClusterSpec.Step(script, true));
+    steps.add(unused -> List.of(new ClusterSpec.Step(script, true)));
     return this;
   }
 
   /** A script to run on node 1 alone, such as inserts, or statements with {@code ON CLUSTER}. */
   public ClusterBuilder onFirstNode(Script script) {
-    steps.add(new ClusterSpec.Step(script, false));
+    steps.add(unused -> List.of(new ClusterSpec.Step(script, false)));
+    return this;
+  }
+
+  /** A Flyway folder, whose files run as if Flyway were connected to node 1. */
+  public ClusterBuilder migrations(Migrations migrations) {
+    steps.add(
+        itsDatabase ->
+            migrations.scripts(itsDatabase).stream()
+                .map(script -> new ClusterSpec.Step(script, false))
+                .toList());
     return this;
   }
 
@@ -195,7 +207,7 @@ public final class ClusterBuilder {
         Map.copyOf(settings),
         List.copyOf(users.values()),
         database,
-        List.copyOf(steps),
+        steps.stream().flatMap(step -> step.apply(database).stream()).toList(),
         backend,
         image,
         link);

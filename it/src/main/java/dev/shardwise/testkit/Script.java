@@ -19,7 +19,7 @@ public final class Script {
   /** A statement, and the line of the script on which it starts. */
   record Statement(int line, String sql) {}
 
-  private Script(String name, String sql) {
+  Script(String name, String sql) {
     this.name = name;
     this.sql = sql;
   }
