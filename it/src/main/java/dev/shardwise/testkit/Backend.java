@@ -6,8 +6,8 @@ public enum Backend {
   TESTCONTAINERS,
 
   /**
-   * A process for each node, on Linux x64. The default without Docker. It has no Keeper, so no
-   * {@code ON CLUSTER} and no Replicated engines, and its users cannot be changed by SQL.
+   * A process for each node, on Linux x64. The default without Docker. It has no Keeper, so the kit
+   * makes {@link ShardedCluster#replacements()} in its scripts. Its users cannot be changed by SQL.
    */
   EMBEDDED
 }

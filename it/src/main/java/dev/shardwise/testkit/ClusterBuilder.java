@@ -71,7 +71,10 @@ public final class ClusterBuilder {
     return this;
   }
 
-  /** Leaves Keeper out of the Testcontainers back end, which saves a container. */
+  /**
+   * Leaves Keeper out of the Testcontainers back end, which saves a container. Scripts then get the
+   * same {@link ShardedCluster#replacements()} as on the embedded back end.
+   */
   public ClusterBuilder withoutKeeper() {
     this.keeper = false;
     return this;

@@ -35,6 +35,10 @@ record ClusterSpec(
         image, link);
   }
 
+  boolean hasKeeperOn(Backend chosen) {
+    return keeper && chosen == Backend.TESTCONTAINERS;
+  }
+
   int nodes() {
     return shards * replicas;
   }

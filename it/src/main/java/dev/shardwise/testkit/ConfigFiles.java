@@ -24,13 +24,8 @@ final class ConfigFiles {
 
   /** Elements for the server's configuration file. */
   String server(int node) {
-    Map<String, String> macros = new TreeMap<>();
-    macros.put("cluster", spec.name());
-    macros.put("shard", Integer.toString(spec.shardOf(node)));
-    macros.put("replica", "node" + node);
-    macros.putAll(spec.macros());
     return element("remote_servers", each(spec.clusters().entrySet(), this::cluster))
-        + element("macros", texts(macros))
+        + element("macros", texts(Macros.of(spec, node).values()))
         + element(
             "query_log",
             text("database", "system"),

@@ -11,13 +11,21 @@ public final class Node {
   private final Backend backend;
   private final Server server;
   private final ConfigFiles files;
+  private final KeeperStandIn standIn;
 
-  Node(int number, ClusterSpec spec, Backend backend, Server server, ConfigFiles files) {
+  Node(
+      int number,
+      ClusterSpec spec,
+      Backend backend,
+      Server server,
+      ConfigFiles files,
+      KeeperStandIn standIn) {
     this.number = number;
     this.spec = spec;
     this.backend = backend;
     this.server = server;
     this.files = files;
+    this.standIn = standIn;
   }
 
   /** Its number, counted from 1. */
@@ -65,8 +73,9 @@ public final class Node {
   }
 
   /**
-   * Runs statements as they are written, in the cluster's database, as the user {@code default}.
-   * Each has a session of its own, so {@code USE} and {@code SET} do not last.
+   * Runs statements in the cluster's database, as the user {@code default}. Each has a session of
+   * its own, so {@code USE} and {@code SET} are refused. They run as they are written, but for the
+   * {@link ShardedCluster#replacements()} of a cluster without Keeper.
    *
    * @throws ClusterException at the first statement that fails
    */
@@ -76,15 +85,19 @@ public final class Node {
 
   /** Runs a script, as {@link #execute(String)} does. */
   public void execute(Script script) {
-    ScriptLimits.check(script, backend);
+    ScriptLimits.check(script, spec, backend, number);
     for (Script.Statement statement : script.statements()) {
-      try {
-        Http.post(httpUri(), spec.database(), statement.sql());
-      } catch (ClusterException e) {
-        throw new ClusterException(
-            script.place(statement) + ", on " + this + ": " + e.getMessage(), e);
+      Place place = script.place(statement);
+      if (spec.hasKeeperOn(backend)) {
+        place.on(this, () -> send(statement.sql()));
+      } else {
+        standIn.run(place, statement.sql(), this);
       }
     }
+  }
+
+  void send(String statement) {
+    Http.post(httpUri(), spec.database(), statement);
   }
 
   /**

@@ -73,9 +73,8 @@ public final class Script {
     return statements;
   }
 
-  /** Where a statement stands, for a message. */
-  String place(Statement statement) {
-    return name + ", line " + statement.line();
+  Place place(Statement statement) {
+    return new Place(name, statement.line());
   }
 
   @Override

@@ -28,6 +28,7 @@ public final class ShardedCluster implements AutoCloseable {
   private final Backend backend;
   private final Servers servers;
   private final List<Node> nodes;
+  private final KeeperStandIn standIn;
   private final OneNodeCopy copy;
   private final AtomicBoolean closed = new AtomicBoolean();
   private final Thread atExit = new Thread(this::closeServers, "shardwise-testkit-exit");
@@ -38,9 +39,11 @@ public final class ShardedCluster implements AutoCloseable {
     this.servers = servers;
     ConfigFiles files =
         new ConfigFiles(spec, servers.all().stream().map(Server::peerAddress).toList());
+    this.standIn = new KeeperStandIn(spec, this::node);
     this.nodes =
         IntStream.rangeClosed(1, spec.nodes())
-            .mapToObj(node -> new Node(node, spec, backend, servers.all().get(node - 1), files))
+            .mapToObj(
+                node -> new Node(node, spec, backend, servers.all().get(node - 1), files, standIn))
             .toList();
     this.copy = new OneNodeCopy(nodes, spec, backend);
   }
@@ -52,7 +55,7 @@ public final class ShardedCluster implements AutoCloseable {
 
   static ShardedCluster start(ClusterSpec spec) {
     Backend backend = BackendChoice.of(spec);
-    spec.steps().forEach(step -> ScriptLimits.check(step.script(), backend));
+    spec.steps().forEach(step -> ScriptLimits.check(step.script(), spec, backend, 1));
     ShardedCluster cluster =
         new ShardedCluster(spec, backend, BackendChoice.servers(spec, backend));
     Runtime.getRuntime().addShutdownHook(cluster.atExit);
@@ -100,6 +103,15 @@ public final class ShardedCluster implements AutoCloseable {
   /** Where its nodes run. */
   public Backend backend() {
     return backend;
+  }
+
+  /**
+   * What the kit has replaced in scripts and migrations because the cluster has no Keeper, such as
+   * {@code ON CLUSTER} and Replicated engines. Each is a sentence that starts with the script and
+   * line, and is also logged. With Keeper there are none.
+   */
+  public List<String> replacements() {
+    return standIn.replacements();
   }
 
   /** Its nodes, in order. */

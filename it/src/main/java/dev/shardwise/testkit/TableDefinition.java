@@ -4,7 +4,6 @@ import static dev.shardwise.testkit.Http.unhex;
 
 import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.SqlText;
-import dev.shardwise.rewriter.TokenRange;
 import dev.shardwise.rewriter.TokenType;
 import java.util.List;
 import java.util.Set;
@@ -19,7 +18,6 @@ record TableDefinition(String database, String name, String engine, String ddl) 
       WHERE database NOT IN ('system', 'information_schema', 'INFORMATION_SCHEMA')
         AND NOT is_temporary AND NOT startsWith(name, '.inner')
       """;
-  private static final String REPLICATED = "Replicated";
   private static final Pattern STORES_ROWS =
       Pattern.compile(".*MergeTree|Memory|(Tiny|Stripe)?Log|Join|EmbeddedRocksDB");
   private static final Set<String> READS_OTHER_TABLES =
@@ -96,28 +94,14 @@ record TableDefinition(String database, String name, String engine, String ddl) 
 
   /** Its DDL for a node with no Keeper: a Replicated engine loses its path and replica name. */
   String unreplicatedDdl() {
-    SqlText tokens = SqlText.of(ddl);
-    int at = engineName(tokens);
-    if (!tokens.value(at).startsWith(REPLICATED)) {
-      return ddl;
-    }
-    List<TokenRange> arguments = tokens.arguments(at + 1);
-    List<String> kept = arguments.stream().skip(2).map(tokens::text).toList();
-    return ddl.substring(0, tokens.start(at))
-        + tokens.value(at).substring(REPLICATED.length())
-        + "("
-        + String.join(", ", kept)
-        + ")"
-        + ddl.substring(tokens.end(tokens.is(at + 1, "(") ? tokens.closer(at + 1) : at));
+    return EngineCall.in(SqlText.of(ddl))
+        .filter(EngineCall::isReplicatedMergeTree)
+        .map(EngineCall::plainStatement)
+        .orElse(ddl);
   }
 
   /** The token after {@code ENGINE =}, or one past the end. */
   private static int engineName(SqlText tokens) {
-    for (int at = 0; at < tokens.size() && !tokens.is(at, "SELECT"); at = tokens.closer(at) + 1) {
-      if (tokens.is(at, "ENGINE") && tokens.is(at + 1, "=")) {
-        return at + 2;
-      }
-    }
-    return tokens.size();
+    return EngineCall.in(tokens).map(EngineCall::at).orElse(tokens.size());
   }
 }

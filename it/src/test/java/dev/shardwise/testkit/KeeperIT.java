@@ -23,7 +23,8 @@ class KeeperIT {
   @Test
   void replicationWorksInContainersAndIsRefusedWhenEmbedded() {
     if (BackendChoice.of(builder.spec()) == Backend.EMBEDDED) {
-      assertThatThrownBy(builder::start).hasMessageContainingAll("line 1", "has no Keeper");
+      assertThatThrownBy(builder::start)
+          .hasMessageContainingAll("line 1", "Nodes [1, 2] are replicas");
       return;
     }
     try (ShardedCluster cluster = builder.start()) {

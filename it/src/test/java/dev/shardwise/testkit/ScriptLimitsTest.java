@@ -9,44 +9,74 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ScriptLimitsTest {
+  private final ClusterBuilder builder =
+      ShardedCluster.builder()
+          .cluster("mirror", Shard.on(1, 2))
+          .cluster("twice", 1, 1)
+          .macro("loop", "{loop}");
+
+  private void check(String sql, Backend backend) {
+    ScriptLimits.check(Script.of("SELECT 1;\n" + sql), builder.spec(), backend, 1);
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       value = {
-        "create table t on cluster main (a Int8) engine = Log | cannot run ON CLUSTER",
-        "DROP TABLE t ON CLUSTER '{cluster}' | cannot run ON CLUSTER",
-        "CREATE TABLE t (a Int8) ENGINE = ReplicatedMergeTree ORDER BY a | no ReplicatedMergeTree",
-        "CREATE DATABASE d ENGINE Replicated('/d', 's', 'r') | no Replicated engine",
-        "CREATE USER OR REPLACE u | access by SQL",
-        "CREATE ROW POLICY p ON t USING 1 | access by SQL",
-        "GRANT SELECT ON d.* TO u | access by SQL"
+        "create table t on cluster mirror (a Int8) engine = ReplicatedMergeTree | [1, 2] are replicas",
+        "DROP TABLE t ON CLUSTER prod | no cluster prod, only main, mirror, twice",
+        "DROP TABLE t ON CLUSTER '{layer}' | no macro {layer}",
+        "DROP TABLE t ON CLUSTER '{loop}' | without end",
+        "DROP TABLE t ON CLUSTER twice | names a node twice",
+        "CREATE DATABASE d ENGINE Replicated('/d', 's', 'r') | A Replicated database",
+        "CREATE TABLE t (a Int8) ENGINE = KeeperMap('/t') PRIMARY KEY a | KeeperMap engine",
+        "ATTACH TABLE t (a Int8) ENGINE = ReplicatedMergeTree ORDER BY a | only CREATE TABLE",
+        "ATTACH TABLE t AS REPLICATED | only CREATE TABLE",
+        "BACKUP TABLE t ON CLUSTER main TO File('a') | through Keeper",
+        "DROP TABLE a ON CLUSTER main PARALLEL WITH DROP TABLE b | semicolon"
       })
-  void onlyTheEmbeddedBackEndRefusesWhatNeedsAFullServer(String sql, String message) {
-    Script script = Script.of("SELECT 1;\n" + sql);
+  void onlyAClusterWithoutKeeperRefusesWhatNeedsIt(String sql, String message) {
+    assertThatCode(() -> check(sql, Backend.TESTCONTAINERS)).doesNotThrowAnyException();
+    assertThatThrownBy(() -> check(sql, Backend.EMBEDDED))
+        .hasMessageContainingAll("line 2", message);
 
-    assertThatThrownBy(() -> ScriptLimits.check(script, Backend.EMBEDDED))
-        .hasMessageContainingAll("line 2", message, "Testcontainers");
-    assertThatCode(() -> ScriptLimits.check(script, Backend.TESTCONTAINERS))
-        .doesNotThrowAnyException();
+    builder.withoutKeeper();
+
+    assertThatThrownBy(() -> check(sql, Backend.TESTCONTAINERS))
+        .hasMessageContainingAll("line 2", message);
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "CREATE TABLE user (engine String COMMENT 'ON CLUSTER') ENGINE = Log",
-        "CREATE VIEW v AS SELECT * FROM a JOIN b ON cluster = b.name",
+        "CREATE USER OR REPLACE u",
+        "CREATE ROW POLICY p ON t USING 1",
+        "GRANT ON CLUSTER main SELECT ON d.* TO u"
+      })
+  void onlyTheEmbeddedBackEndRefusesToManageAccess(String sql) {
+    assertThatThrownBy(() -> check(sql, Backend.EMBEDDED))
+        .hasMessageContainingAll("line 2", "access by SQL", "Testcontainers");
+    assertThatCode(() -> check(sql, Backend.TESTCONTAINERS)).doesNotThrowAnyException();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "CREATE TABLE t ON CLUSTER mirror (a Int8) ENGINE = MergeTree ORDER BY a",
+        "CREATE TABLE user (engine String COMMENT 'ON CLUSTER x') ENGINE = Log -- ON CLUSTER x",
+        "CREATE VIEW v AS SELECT * FROM a JOIN b ON cluster IN (1)",
+        "CREATE VIEW v AS FROM a JOIN b ON cluster IN (1) SELECT 1",
+        "CREATE INDEX i ON cluster a TYPE minmax",
         "INSERT INTO t SELECT * FROM a JOIN b ON cluster = b.name",
-        "ALTER TABLE t DELETE WHERE engine = 'ReplicatedMergeTree'"
+        "ALTER TABLE t UPDATE engine = KeeperMap WHERE engine = 'ReplicatedMergeTree'"
       })
   void lookalikesPass(String sql) {
-    assertThatCode(() -> ScriptLimits.check(Script.of(sql), Backend.EMBEDDED))
-        .doesNotThrowAnyException();
+    assertThatCode(() -> check(sql, Backend.EMBEDDED)).doesNotThrowAnyException();
   }
 
   @ParameterizedTest
   @EnumSource
   void useIsRefusedSinceItWouldNotLast(Backend backend) {
-    assertThatThrownBy(() -> ScriptLimits.check(Script.of("use shop"), backend))
-        .hasMessageContaining("would not last");
+    assertThatThrownBy(() -> check("use shop", backend)).hasMessageContaining("would not last");
   }
 }

@@ -15,6 +15,8 @@ class TableDefinitionTest {
         "ReplicatedMergeTree('/t/{uuid}', '{replica}') | MergeTree()",
         "ReplicatedSummingMergeTree('/t', 'r', (a, b)) | SummingMergeTree((a, b))",
         "ReplicatedMergeTree | MergeTree()",
+        "ReplicatedVersionedCollapsingMergeTree(s, v) | VersionedCollapsingMergeTree(s, v)",
+        "ReplicatedGraphiteMergeTree('rollup') | GraphiteMergeTree('rollup')",
         "ReplacingMergeTree(v) | ReplacingMergeTree(v)"
       })
   void theCopyOfATableNeedsNoKeeper(String engine, String copied) {

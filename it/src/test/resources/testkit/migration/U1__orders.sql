@@ -1,0 +1,1 @@
+DROP TABLE orders ON CLUSTER ${cluster};
