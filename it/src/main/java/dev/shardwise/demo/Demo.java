@@ -46,8 +46,8 @@ final class Demo {
     try (ShardedCluster cluster = start(options.shards())) {
       boolean right = show(cluster, out);
       if (options.keep()) {
-        out.printf("%nThe cluster stays up until you press Ctrl-C. User default, no password.%n");
-        out.printf("  %s%n  %s%n", cluster.url(), cluster.node(1).httpUri());
+        out.print(Directions.to(cluster));
+        out.flush();
         Thread.currentThread().join();
       }
       return right ? 0 : 1;

@@ -11,7 +11,7 @@ record DemoOptions(int shards, boolean keep, boolean help) {
       """
       Usage: bin/demo [--shards N] [--keep]
         --shards N  how many shards to start, from %d to %d (default 4)
-        --keep      leave the cluster up, and print its URL"""
+        --keep      leave the cluster up, and print its nodes' URLs"""
           .formatted(MIN_SHARDS, MAX_SHARDS);
 
   static DemoOptions parse(List<String> arguments) {
