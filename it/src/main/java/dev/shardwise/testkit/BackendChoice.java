@@ -13,6 +13,10 @@ import java.util.function.BooleanSupplier;
 final class BackendChoice {
   private static final String FORCE_EMBEDDED = "-D" + KitProperty.BACKEND.key() + "=embedded";
 
+  // Testcontainers reports an engine that refuses its API version as no engine at all.
+  private static final String DOCKER_29 =
+      " If Docker 29 or later is running, use Testcontainers 1.21.4 or 2.0.5: it refuses 1.21.3.";
+
   private BackendChoice() {}
 
   static Backend of(ClusterSpec spec) {
@@ -33,12 +37,14 @@ final class BackendChoice {
     if (forced != null) {
       throw new ClusterException(
           "The Testcontainers back end was asked for, but Docker does not answer."
-              + " Install and start Docker, or use the embedded back end.");
+              + " Install and start Docker, or use the embedded back end."
+              + DOCKER_29);
     }
     if (spec.image() != null) {
       throw new ClusterException(
           "The image %s needs Docker, which does not answer. Install and start Docker, or accept the embedded engine's version with %s."
-              .formatted(spec.image(), FORCE_EMBEDDED));
+                  .formatted(spec.image(), FORCE_EMBEDDED)
+              + DOCKER_29);
     }
     return Backend.EMBEDDED;
   }
