@@ -15,7 +15,7 @@ final class BackendChoice {
 
   // Testcontainers reports an engine that refuses its API version as no engine at all.
   private static final String DOCKER_29 =
-      " If Docker 29 or later is running, use Testcontainers 1.21.4 or 2.0.5: it refuses 1.21.3.";
+      " If Docker 29 or later is running, use Testcontainers 1.21.4 or 2.0.5, not 1.21.3.";
 
   private BackendChoice() {}
 

@@ -22,8 +22,7 @@ final class KeeperLimits {
     Optional<EngineCall> engine = EngineCall.in(statement);
     boolean replicated = engine.filter(EngineCall::isReplicatedMergeTree).isPresent();
     engine.map(EngineCall::name).ifPresent(KeeperLimits::checkEngine);
-    if ((replicated && Creation.in(statement, spec.database()).isEmpty())
-        || (statement.is(0, "ATTACH") && has(statement, "AS", "REPLICATED"))) {
+    if (replicated && Creation.in(statement, spec.database()).isEmpty()) {
       throw refusal(
           "Without Keeper, only CREATE TABLE and CREATE MATERIALIZED VIEW can name a Replicated engine. Use one of those");
     }

@@ -3,6 +3,7 @@ package dev.shardwise.testkit;
 import dev.shardwise.testkit.backend.Server;
 import java.net.URI;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One server of a {@link ShardedCluster}. Its URLs stay the same through a restart. */
 public final class Node {
@@ -11,7 +12,12 @@ public final class Node {
   private final Backend backend;
   private final Server server;
   private final ConfigFiles files;
-  private final KeeperStandIn standIn;
+  private final @Nullable KeeperStandIn standIn;
+
+  /** A node of a cluster that has Keeper. */
+  Node(int number, ClusterSpec spec, Backend backend, Server server, ConfigFiles files) {
+    this(number, spec, backend, server, files, null);
+  }
 
   Node(
       int number,
@@ -19,7 +25,7 @@ public final class Node {
       Backend backend,
       Server server,
       ConfigFiles files,
-      KeeperStandIn standIn) {
+      @Nullable KeeperStandIn standIn) {
     this.number = number;
     this.spec = spec;
     this.backend = backend;
@@ -88,7 +94,7 @@ public final class Node {
     ScriptLimits.check(script, spec, backend, number);
     for (Script.Statement statement : script.statements()) {
       Place place = script.place(statement);
-      if (spec.hasKeeperOn(backend)) {
+      if (standIn == null) {
         place.on(this, () -> send(statement.sql()));
       } else {
         standIn.run(place, statement.sql(), this);

@@ -1,6 +1,7 @@
 package dev.shardwise.testkit;
 
-import java.time.LocalDateTime;
+import java.lang.management.ManagementFactory;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Map;
@@ -15,9 +16,10 @@ final class Placeholders {
 
   // Flyway reads $$ as one thing, so $${a} holds no placeholder and $$${a} does.
   private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\$|\\$\\{([^}]*+)(\\})?");
-  // One time for the JVM, so that two test classes still describe the same cluster.
+  // The start of the JVM, so that two test classes still describe the same cluster.
   private static final String TIMESTAMP =
-      LocalDateTime.now(ZoneId.systemDefault())
+      Instant.ofEpochMilli(ManagementFactory.getRuntimeMXBean().getStartTime())
+          .atZone(ZoneId.systemDefault())
           .format(DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss"));
 
   private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);

@@ -41,11 +41,15 @@ public final class ShardedCluster implements AutoCloseable {
         new ConfigFiles(spec, servers.all().stream().map(Server::peerAddress).toList());
     this.standIn = new KeeperStandIn(spec, this::node);
     this.nodes =
-        IntStream.rangeClosed(1, spec.nodes())
-            .mapToObj(
-                node -> new Node(node, spec, backend, servers.all().get(node - 1), files, standIn))
-            .toList();
+        IntStream.rangeClosed(1, spec.nodes()).mapToObj(node -> newNode(node, files)).toList();
     this.copy = new OneNodeCopy(nodes, spec, backend);
+  }
+
+  private Node newNode(int number, ConfigFiles files) {
+    Server server = servers.all().get(number - 1);
+    return spec.hasKeeperOn(backend)
+        ? new Node(number, spec, backend, server, files)
+        : new Node(number, spec, backend, server, files, standIn);
   }
 
   /** Starts to describe a cluster. */

@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.File;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
@@ -54,7 +55,8 @@ class DockerApiIT {
       assertThat(inPlaceOfOurs).exists();
       classPath = inPlaceOfOurs + File.pathSeparator + classPath;
     }
-    HttpServer daemon = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    HttpServer daemon =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     daemon.createContext("/", this::answer);
     daemon.start();
     try {

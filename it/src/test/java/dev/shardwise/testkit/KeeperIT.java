@@ -21,7 +21,7 @@ class KeeperIT {
                   """));
 
   @Test
-  void replicationWorksInContainersAndIsRefusedWhenEmbedded() {
+  void twoReplicasWorkInContainersAndAreRefusedWhenEmbedded() {
     if (BackendChoice.of(builder.spec()) == Backend.EMBEDDED) {
       assertThatThrownBy(builder::start)
           .hasMessageContainingAll("line 1", "Nodes [1, 2] are replicas");
@@ -31,6 +31,7 @@ class KeeperIT {
       cluster.node(2).execute("SYSTEM SYNC REPLICA item");
 
       assertThat(cluster.node(2).value("SELECT id FROM item")).isEqualTo("7");
+      assertThat(cluster.replacements()).isEmpty();
     }
   }
 }

@@ -31,7 +31,6 @@ class ScriptLimitsTest {
         "CREATE DATABASE d ENGINE Replicated('/d', 's', 'r') | A Replicated database",
         "CREATE TABLE t (a Int8) ENGINE = KeeperMap('/t') PRIMARY KEY a | KeeperMap engine",
         "ATTACH TABLE t (a Int8) ENGINE = ReplicatedMergeTree ORDER BY a | only CREATE TABLE",
-        "ATTACH TABLE t AS REPLICATED | only CREATE TABLE",
         "BACKUP TABLE t ON CLUSTER main TO File('a') | through Keeper",
         "DROP TABLE a ON CLUSTER main PARALLEL WITH DROP TABLE b | semicolon"
       })

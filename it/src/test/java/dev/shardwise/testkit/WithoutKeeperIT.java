@@ -31,6 +31,7 @@ class WithoutKeeperIT {
             .withoutKeeper()
             .name("prod")
             .cluster("second", 2)
+            .cluster("mirror", Shard.on(1, 2))
             .macro("layer", "{zone}-1")
             .macro("zone", "eu")
             .database("shop")
@@ -99,10 +100,12 @@ class WithoutKeeperIT {
     run(
         """
         create table far on /* which? */ cluster `second` (a UInt8) engine Log;
+        CREATE TABLE mirrored ON CLUSTER mirror (a UInt8) ENGINE = MergeTree ORDER BY a;
         CREATE TABLE near (a UInt8) ENGINE = ReplicatedMergeTree('/near', 'r') ORDER BY a;
         """);
 
     assertThat(onEachNode("EXISTS far")).containsExactly("0", "1");
+    assertThat(onEachNode("EXISTS mirrored")).containsExactly("1", "1");
     assertThat(onEachNode("EXISTS near")).containsExactly("1", "0");
   }
 
@@ -233,6 +236,10 @@ class WithoutKeeperIT {
     assertThatThrownBy(() -> create(table, engine)).hasMessageContainingAll("already", "held_old");
 
     run("DROP TABLE %s_old ON CLUSTER prod SYNC".formatted(table));
+    create(table, engine);
+    run(
+        "DROP TABLE %s ON CLUSTER prod SETTINGS database_atomic_wait_for_drop_and_detach_synchronously = 1"
+            .formatted(table));
     create(table, engine);
     run("DROP TABLE %s ON CLUSTER prod".formatted(table));
 
