@@ -34,6 +34,12 @@
       <artifactId>testcontainers-clickhouse</artifactId>
     </dependency>
     <dependency>
+      <!-- Lists a folder of the class path. Version 4 is the one that applications already have. -->
+      <groupId>io.github.classgraph</groupId>
+      <artifactId>classgraph</artifactId>
+      <version>4.8.200</version>
+    </dependency>
+    <dependency>
       <!-- Users of the extension bring their own JUnit. -->
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
@@ -53,6 +59,13 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- A database that Flyway knows, on which its order is compared with the kit's. -->
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.5.252</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -235,6 +248,29 @@
                   <artifactId>config</artifactId>
                   <version>1.4.1</version>
                   <outputDirectory>${project.build.directory}/liquibase</outputDirectory>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- For DockerApiIT: the releases that Spring Boot 3 puts in place of ours. -->
+            <id>other-testcontainers</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.testcontainers</groupId>
+                  <artifactId>testcontainers</artifactId>
+                  <version>1.21.3</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.testcontainers</groupId>
+                  <artifactId>testcontainers</artifactId>
+                  <version>1.21.4</version>
                 </artifactItem>
               </artifactItems>
               <outputDirectory>${project.build.directory}</outputDirectory>

@@ -3,6 +3,7 @@ package dev.shardwise.testkit;
 import dev.shardwise.testkit.backend.Server;
 import java.net.URI;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One server of a {@link ShardedCluster}. Its URLs stay the same through a restart. */
 public final class Node {
@@ -11,13 +12,26 @@ public final class Node {
   private final Backend backend;
   private final Server server;
   private final ConfigFiles files;
+  private final @Nullable KeeperStandIn standIn;
 
+  /** A node of a cluster that has Keeper. */
   Node(int number, ClusterSpec spec, Backend backend, Server server, ConfigFiles files) {
+    this(number, spec, backend, server, files, null);
+  }
+
+  Node(
+      int number,
+      ClusterSpec spec,
+      Backend backend,
+      Server server,
+      ConfigFiles files,
+      @Nullable KeeperStandIn standIn) {
     this.number = number;
     this.spec = spec;
     this.backend = backend;
     this.server = server;
     this.files = files;
+    this.standIn = standIn;
   }
 
   /** Its number, counted from 1. */
@@ -65,8 +79,9 @@ public final class Node {
   }
 
   /**
-   * Runs statements as they are written, in the cluster's database, as the user {@code default}.
-   * Each has a session of its own, so {@code USE} and {@code SET} do not last.
+   * Runs statements in the cluster's database, as the user {@code default}. Each has a session of
+   * its own, so {@code USE} and {@code SET} are refused. They run as they are written, but for the
+   * {@link ShardedCluster#replacements()} of a cluster without Keeper.
    *
    * @throws ClusterException at the first statement that fails
    */
@@ -76,15 +91,19 @@ public final class Node {
 
   /** Runs a script, as {@link #execute(String)} does. */
   public void execute(Script script) {
-    ScriptLimits.check(script, backend);
+    ScriptLimits.check(script, spec, backend, number);
     for (Script.Statement statement : script.statements()) {
-      try {
-        Http.post(httpUri(), spec.database(), statement.sql());
-      } catch (ClusterException e) {
-        throw new ClusterException(
-            script.place(statement) + ", on " + this + ": " + e.getMessage(), e);
+      Place place = script.place(statement);
+      if (standIn == null) {
+        place.on(this, () -> send(statement.sql()));
+      } else {
+        standIn.run(place, statement.sql(), this);
       }
     }
+  }
+
+  void send(String statement) {
+    Http.post(httpUri(), spec.database(), statement);
   }
 
   /**

@@ -19,7 +19,7 @@ public final class Script {
   /** A statement, and the line of the script on which it starts. */
   record Statement(int line, String sql) {}
 
-  private Script(String name, String sql) {
+  Script(String name, String sql) {
     this.name = name;
     this.sql = sql;
   }
@@ -73,9 +73,8 @@ public final class Script {
     return statements;
   }
 
-  /** Where a statement stands, for a message. */
-  String place(Statement statement) {
-    return name + ", line " + statement.line();
+  Place place(Statement statement) {
+    return new Place(name, statement.line());
   }
 
   @Override

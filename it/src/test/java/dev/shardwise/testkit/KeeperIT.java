@@ -21,15 +21,17 @@ class KeeperIT {
                   """));
 
   @Test
-  void replicationWorksInContainersAndIsRefusedWhenEmbedded() {
+  void twoReplicasWorkInContainersAndAreRefusedWhenEmbedded() {
     if (BackendChoice.of(builder.spec()) == Backend.EMBEDDED) {
-      assertThatThrownBy(builder::start).hasMessageContainingAll("line 1", "has no Keeper");
+      assertThatThrownBy(builder::start)
+          .hasMessageContainingAll("line 1", "Nodes [1, 2] are replicas");
       return;
     }
     try (ShardedCluster cluster = builder.start()) {
       cluster.node(2).execute("SYSTEM SYNC REPLICA item");
 
       assertThat(cluster.node(2).value("SELECT id FROM item")).isEqualTo("7");
+      assertThat(cluster.replacements()).isEmpty();
     }
   }
 }
