@@ -23,7 +23,7 @@ public final class DruidWall {
   public static void requireNone(Connection connection) throws SQLException {
     try {
       connection.prepareStatement("SELECT " + Row.MARK + " name FROM system.tables").close();
-    } catch (SQLException e) {
+    } catch (SQLException | RuntimeException e) {
       if (rejected(e)) {
         throw new SQLNonTransientConnectionException(CURE, "08001", e);
       }

@@ -51,6 +51,11 @@ final class RequestSessions {
         || request.getAllSettings().keySet().stream().anyMatch(OF_RIGHTS.asMatchPredicate());
   }
 
+  /** A request has run SET ROLE, in a session that later ones may share. */
+  void sawSetRole() {
+    rolesHaveChanged = true;
+  }
+
   /**
    * A way to ask the server, which alone knows what a setting such as {@code compatibility}
    * implies. Null when the request has the client's own settings.

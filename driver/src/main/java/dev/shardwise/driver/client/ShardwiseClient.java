@@ -114,9 +114,9 @@ public final class ShardwiseClient implements AutoCloseable {
     QuerySettings settings = Objects.requireNonNullElseGet(given, QuerySettings::new);
     String database =
         Objects.requireNonNullElse(settings.getDatabase(), client.getDefaultDatabase());
+    boolean otherRights = sessions.hasOtherRights(settings);
     ConnectionPlanner planner =
-        ConnectionPlanner.forRequest(
-            backend, config, sessions.reader(settings), sessions.hasOtherRights(settings));
+        ConnectionPlanner.forRequest(backend, config, sessions.reader(settings), otherRights);
     Request request = new Request(planner);
     try {
       return request.send(
@@ -125,6 +125,10 @@ public final class ShardwiseClient implements AutoCloseable {
           planned -> ClientFailure.catching(() -> call.apply(planned.sql())));
     } catch (SQLException error) {
       throw ClientFailure.forTheCaller(error);
+    } finally {
+      if (!otherRights && planner.hasOtherRoles()) {
+        sessions.sawSetRole();
+      }
     }
   }
 

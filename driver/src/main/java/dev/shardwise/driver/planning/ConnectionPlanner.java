@@ -90,6 +90,11 @@ public final class ConnectionPlanner {
     return new ConnectionPlanner(backend, config, session, null);
   }
 
+  /** Whether its session has other roles than the look-ups have. */
+  public boolean hasOtherRoles() {
+    return session.hasRole();
+  }
+
   public boolean reportsWarnings() {
     return config.sqlWarnings();
   }

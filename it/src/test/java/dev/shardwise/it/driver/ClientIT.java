@@ -145,6 +145,18 @@ class ClientIT {
   }
 
   @Test
+  void norIsAnyAfterSetRole() {
+    try (Client client = school().serverSetting("session_id", Lab.newName("client")).build();
+        ShardwiseClient planned = around(client)) {
+      assertThat(strategy(planned, Jdbc.JOIN, null)).isEqualTo("colocate");
+
+      planned.queryAll("SET ROLE NONE");
+
+      assertThat(strategy(planned, Jdbc.JOIN, null)).isEqualTo("broadcast");
+    }
+  }
+
+  @Test
   void theServersErrorKeepsItsClassAndCarriesTheDiagnosis() {
     try (Client client = school().build();
         ShardwiseClient planned = around(client, "shardwise.mode", "warn")) {
