@@ -32,7 +32,7 @@ final class Acceptance {
 
   static String tally(Scores scores) {
     MarkdownTable table =
-        new MarkdownTable(List.of("Through", "Right", "Wrong, with no error", "Refused"));
+        new MarkdownTable(List.of("Through", "Right", "Wrong, with no error", "Error"));
     for (Contender contender : CONTENDERS) {
       table.add(
           List.of(
