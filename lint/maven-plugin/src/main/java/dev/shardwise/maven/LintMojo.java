@@ -45,7 +45,7 @@ public final class LintMojo extends AbstractMojo {
   @Parameter(property = "shardwise.database")
   private @Nullable String database;
 
-  /** Values for macros and placeholders in the schema. */
+  /** Values for macros and placeholders, in the schema and the statements. */
   @Parameter private Map<String, String> macros = Map.of();
 
   /** With a schema: the ClickHouse version to plan for. */

@@ -21,8 +21,9 @@ import java.util.Set;
  * Finds what is wrong in a set of files, and how to fix it.
  *
  * @param hidden rules whose findings are not reported
+ * @param macros values for <code>${name}</code> in the statements
  */
-public record Linter(Planning planning, Set<Rule> hidden) {
+public record Linter(Planning planning, Set<Rule> hidden, Map<String, String> macros) {
   /** A fix can bring out a further one. */
   private static final int MAX_PASSES = 4;
 
@@ -44,7 +45,7 @@ public record Linter(Planning planning, Set<Rule> hidden) {
 
   /** In the order of files and lines; text that several statements share is reported once. */
   public List<Finding> check(List<SourceFile> files, Problems problems) {
-    Sources sources = Sources.of(files, problems);
+    Sources sources = Sources.of(files, macros, problems);
     Suppressions suppressions = new Suppressions(hidden, sources.directives());
     List<QueryCheck> checks =
         sources.queries().parallelStream()

@@ -105,7 +105,7 @@ final class QueryCheck {
         continue;
       }
       if (shape == null) {
-        shape = SqlText.of(variant.sql()).shape();
+        shape = SqlText.of(variant.masks().sql()).shape();
         rewritten =
             Optional.of(plan).filter(Plan::rewritten).map(p -> EditMapper.rewritten(variant, p));
       }

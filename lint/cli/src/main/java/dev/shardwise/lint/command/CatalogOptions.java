@@ -46,7 +46,8 @@ final class CatalogOptions {
   @Option(
       names = "--macro",
       paramLabel = "NAME=VALUE",
-      description = "A value for {NAME} or $${NAME} in the schema.")
+      description =
+          "A value for $${NAME} in the schema and the statements, and for {NAME} in the schema's cluster names.")
   Map<String, String> macros = new LinkedHashMap<>();
 
   @Option(
@@ -84,9 +85,8 @@ final class CatalogOptions {
       throw new InputException("give either --url JDBC_URL or --schema PATH");
     }
     if (schema.isEmpty()) {
-      if (serverVersion != null || !macros.isEmpty()) {
-        throw new InputException(
-            "--server-version and --macro go with --schema; a live server has its own");
+      if (serverVersion != null) {
+        throw new InputException("--server-version goes with --schema; a live server has its own");
       }
       try (LiveCatalog live = server.open(console)) {
         checkDatabase(live, console);

@@ -41,7 +41,7 @@ final class ExplainCommand implements Callable<Integer> {
         sql.equals("-")
             ? catalog.workspace(console).read("SQL", null, console.in)
             : new SourceFile("SQL", null, sql);
-    Sources sources = Sources.of(List.of(file), new Problems());
+    Sources sources = Sources.of(List.of(file), catalog.macros, new Problems());
     if (!sources.unread().isEmpty()) {
       throw new InputException(
           sources.unread().get(0).place() + ": " + sources.unread().get(0).reason());

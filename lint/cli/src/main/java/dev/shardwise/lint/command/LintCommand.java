@@ -119,7 +119,9 @@ final class LintCommand implements Callable<Integer> {
             : new Baseline(workspace, baseline).readFilter();
     return catalog.with(
         console,
-        planning -> lint(new Linter(planning, catalog.plan.disabled()), workspace, newOnly));
+        planning ->
+            lint(
+                new Linter(planning, catalog.plan.disabled(), catalog.macros), workspace, newOnly));
   }
 
   private int lint(Linter linter, Workspace workspace, UnaryOperator<List<Finding>> newOnly) {

@@ -57,15 +57,15 @@ public final class EditMapper {
 
   /** The edits, cut so that text which they copy to where it already stands is left alone. */
   private static List<Edit> changes(Variant variant, Plan plan) {
-    Masks masks = variant.masks();
     List<Edit> changes = new ArrayList<>();
     for (Edit edit : plan.edits()) {
-      int from = masks.snap(edit.start());
-      int end = masks.snap(edit.end());
+      int from = variant.written(edit.start());
+      int end = variant.written(edit.end());
       List<Edit.Piece> pieces = new ArrayList<>();
       for (Edit.Piece piece : edit.pieces()) {
         if (piece instanceof Edit.Copy masked) {
-          Edit.Copy copy = new Edit.Copy(masks.snap(masked.start()), masks.snap(masked.end()));
+          Edit.Copy copy =
+              new Edit.Copy(variant.written(masked.start()), variant.written(masked.end()));
           if (copy.start() >= from && copy.end() <= end) {
             append(changes, new Edit(from, copy.start(), pieces));
             pieces.clear();

@@ -11,23 +11,25 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** Picks the statements out of the linked strings of all Java files. */
 final class JavaQueries {
   private final Map<String, List<Contents.Fragment>> fragments;
+  private final ScriptSession session;
   private final Contents result = new Contents();
   private final Set<String> usedInStatements = new HashSet<>();
   private final Set<Place> inStatements = new HashSet<>();
   private final List<MappedText> otherStrings = new ArrayList<>();
 
-  private JavaQueries(Map<String, List<Contents.Fragment>> fragments) {
+  private JavaQueries(Map<String, List<Contents.Fragment>> fragments, ScriptSession session) {
     this.fragments = fragments;
+    this.session = session;
   }
 
-  static Contents of(List<Contents> files, Map<String, List<Contents.Fragment>> fragments) {
-    JavaQueries queries = new JavaQueries(fragments);
+  static Contents of(
+      List<Contents> files, Map<String, List<Contents.Fragment>> fragments, ScriptSession session) {
+    JavaQueries queries = new JavaQueries(fragments, session);
     Map<Contents.Fragment, Template> constants = new LinkedHashMap<>();
     List<Template> otherRoots = new ArrayList<>();
     List<Contents.Fragment> pieces = new ArrayList<>();
@@ -78,8 +80,7 @@ final class JavaQueries {
   }
 
   private void add(Place place, Template template, Known known, boolean mayBeIncomplete) {
-    result.queries.add(
-        new Query(place, template, known, UnaryOperator.identity(), mayBeIncomplete));
+    result.queries.add(new Query(place, template, known, session, mayBeIncomplete));
   }
 
   /** The linked template, if it is SQL. */

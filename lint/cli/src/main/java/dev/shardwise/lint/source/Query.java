@@ -1,12 +1,10 @@
 package dev.shardwise.lint.source;
 
-import dev.shardwise.lint.text.MappedText;
 import dev.shardwise.lint.text.Place;
 import dev.shardwise.rewriter.Session;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 
 /** A statement in the user's source, with all the texts that it can have at run time. */
 public final class Query {
@@ -19,15 +17,11 @@ public final class Query {
   private final Place place;
   private final Template template;
   private final Known known;
-  private final UnaryOperator<Session> session;
+  private final ScriptSession session;
   private final boolean mayBeIncomplete;
 
   Query(
-      Place place,
-      Template template,
-      Known known,
-      UnaryOperator<Session> session,
-      boolean mayBeIncomplete) {
+      Place place, Template template, Known known, ScriptSession session, boolean mayBeIncomplete) {
     this.place = place;
     this.template = template;
     this.known = known;
@@ -46,7 +40,12 @@ public final class Query {
 
   /** The session after the USE and SET statements that come before this one. */
   public Session session(Session initial) {
-    return session.apply(initial);
+    return session.applyTo(initial);
+  }
+
+  /** Whether a USE before it spells out the database of its unqualified names. */
+  public boolean followsUse() {
+    return session.databaseIsSpelledOut();
   }
 
   /** Whether other queries are built from this one, so that it need not be whole by itself. */
@@ -81,9 +80,9 @@ public final class Query {
     boolean inJava = place.file().hasExtension(".java");
     List<Variant> variants = new ArrayList<>();
     for (Expansion expansion : expansions) {
-      MappedText text = expansion.text();
-      if (!text.text().isBlank()) {
-        variants.add(new Variant(text, new Masks(text.text(), inJava), expansion.parts()));
+      Variant variant = Variant.of(expansion, session.macros(), inJava);
+      if (!variant.text().text().isBlank()) {
+        variants.add(variant);
       }
     }
     return variants;

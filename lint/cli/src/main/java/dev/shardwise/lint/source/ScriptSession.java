@@ -10,21 +10,36 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a script's USE, SET and CREATE TEMPORARY TABLE statements have done so far. */
+/**
+ * What a statement runs under: the macros, and what its script's USE, SET and CREATE TEMPORARY
+ * TABLE statements have done so far.
+ *
+ * @param databaseIsSpelledOut whether the last USE has a name, and not a macro
+ */
 record ScriptSession(
-    @Nullable String database, Map<String, String> settings, Set<String> temporaryTables) {
-  static final ScriptSession START = new ScriptSession(null, Map.of(), Set.of());
+    Map<String, String> macros,
+    @Nullable String database,
+    boolean databaseIsSpelledOut,
+    Map<String, String> settings,
+    Set<String> temporaryTables) {
+
+  static ScriptSession start(Map<String, String> macros) {
+    return new ScriptSession(macros, null, false, Map.of(), Set.of());
+  }
 
   Session applyTo(Session initial) {
     Map<String, String> all = SessionSettings.overridden(initial.settings(), settings);
     return new Session(database == null ? initial.database() : database, all, temporaryTables);
   }
 
-  ScriptSession after(String statement) {
+  ScriptSession after(String written) {
+    FilledText filled = new FilledText(written, macros);
+    String statement = filled.text();
     SqlScanner scanner = new SqlScanner(statement);
     scanner.next();
     if (scanner.is("USE")) {
-      return new ScriptSession(nameAfter(scanner, "DATABASE"), settings, temporaryTables);
+      return new ScriptSession(
+          macros, nameAfter(scanner, "DATABASE"), !filled.hasValues(), settings, temporaryTables);
     }
     if (scanner.is("SET")) {
       return afterSet(SqlText.of(statement));
@@ -42,7 +57,9 @@ record ScriptSession(
     String name = nameAfter(scanner, "TABLE", "IF", "NOT", "EXISTS");
     Set<String> tables = new HashSet<>(temporaryTables);
     boolean changed = creates ? tables.add(name) : tables.remove(name);
-    return changed ? new ScriptSession(database, settings, Set.copyOf(tables)) : this;
+    return changed
+        ? new ScriptSession(macros, database, databaseIsSpelledOut, settings, Set.copyOf(tables))
+        : this;
   }
 
   private ScriptSession afterSet(SqlText tokens) {
@@ -53,7 +70,11 @@ record ScriptSession(
       }
     }
     return new ScriptSession(
-        database, SessionSettings.overridden(settings, changed), temporaryTables);
+        macros,
+        database,
+        databaseIsSpelledOut,
+        SessionSettings.overridden(settings, changed),
+        temporaryTables);
   }
 
   private static String nameAfter(SqlScanner scanner, String... keywords) {

@@ -6,7 +6,6 @@ import dev.shardwise.lint.text.SourceFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -26,7 +25,8 @@ public record Sources(
   }
 
   /** A file that is neither XML nor Java is read as SQL. */
-  public static Sources of(List<SourceFile> files, Problems problems) {
+  public static Sources of(List<SourceFile> files, Map<String, String> macros, Problems problems) {
+    ScriptSession start = ScriptSession.start(macros);
     List<Contents> java =
         JavaFiles.read(files.stream().filter(f -> f.hasExtension(".java")).toList(), problems);
     List<Contents> all =
@@ -36,14 +36,14 @@ public record Sources(
                 file ->
                     file.hasExtension(".xml")
                         ? MapperReader.read(file)
-                        : new SqlScript(file).contents()));
+                        : new SqlScript(file).contents(start)));
     Map<String, List<Contents.Fragment>> fragments =
         Stream.concat(all.stream(), java.stream())
             .flatMap(contents -> contents.fragments.stream())
             .collect(Collectors.groupingBy(Contents.Fragment::name));
-    all.forEach(contents -> linkStatements(contents, fragments));
+    all.forEach(contents -> linkStatements(contents, fragments, start));
     all.addAll(java);
-    all.add(JavaQueries.of(java, fragments));
+    all.add(JavaQueries.of(java, fragments, start));
     return new Sources(
         all.stream().flatMap(contents -> contents.queries.stream()).toList(),
         all.stream().flatMap(contents -> contents.directives.stream()).toList(),
@@ -52,12 +52,11 @@ public record Sources(
   }
 
   private static void linkStatements(
-      Contents mapper, Map<String, List<Contents.Fragment>> fragments) {
+      Contents mapper, Map<String, List<Contents.Fragment>> fragments, ScriptSession start) {
     for (Contents.Root root : mapper.roots) {
       Linker linker = new Linker(fragments, root.template());
       mapper.unread.addAll(linker.missing());
-      mapper.queries.add(
-          new Query(root.place(), linker.linked(), root.known(), UnaryOperator.identity(), false));
+      mapper.queries.add(new Query(root.place(), linker.linked(), root.known(), start, false));
     }
   }
 }

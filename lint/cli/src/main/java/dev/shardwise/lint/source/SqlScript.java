@@ -39,15 +39,15 @@ public final class SqlScript {
     return unread;
   }
 
-  Contents contents() {
+  Contents contents(ScriptSession start) {
     Contents contents = new Contents();
     contents.directives.addAll(directives);
     contents.unread.addAll(unread);
-    ScriptSession session = ScriptSession.START;
+    ScriptSession session = start;
     for (Place statement : statements) {
       MappedText text = MappedText.of(statement);
       contents.queries.add(
-          new Query(statement, new Template.Text(text), Known.EVERYTHING, session::applyTo, false));
+          new Query(statement, new Template.Text(text), Known.EVERYTHING, session, false));
       session = session.after(text.text());
     }
     return contents;

@@ -60,7 +60,9 @@ class MyBatisAgreementTest {
     }
 
     Query query =
-        Sources.of(List.of(new SourceFile("m.xml", null, MAPPER)), new Problems()).queries().get(0);
+        Sources.of(List.of(new SourceFile("m.xml", null, MAPPER)), Map.of(), new Problems())
+            .queries()
+            .get(0);
 
     assertThat(query.everyVariant().orElseThrow())
         .map(variant -> SqlText.of(variant.sql()).shape())
