@@ -29,7 +29,7 @@ class BaselineTest extends ProjectTest {
     write("q/b.sql", old);
     assertThat(findings("--baseline", "ci/baseline.json", "q"))
         .containsExactly(
-            "q/a.sql:1:28 double-distributed",
+            "q/a.sql:1:35 double-distributed",
             "q/a.sql:3:28 double-distributed",
             "q/b.sql:1:28 double-distributed");
   }

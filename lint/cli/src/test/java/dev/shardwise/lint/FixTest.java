@@ -34,7 +34,7 @@ class FixTest extends ProjectTest {
   void aFixIsNeverPiledOnItself() throws IOException {
     write(
         "a.sql",
-        "SELECT name FROM student s WHERE cls IN (SELECT course FROM course WHERE title = s.name)");
+        "USE school; SELECT name FROM student s WHERE cls IN (SELECT course FROM course WHERE title = s.name)");
 
     lint("--fix", "a.sql");
 

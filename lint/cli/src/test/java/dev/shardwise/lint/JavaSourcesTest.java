@@ -86,8 +86,8 @@ class JavaSourcesTest extends ProjectTest {
     String text =
         type(
             access
-                + " static final String SCORE = \"score\";\n"
-                + "static final String Q = \"SELECT 1 FROM student s JOIN \" + SCORE + \" c ON s.id = c.id\";\n"
+                + " static final String SCORE = \"school.score\";\n"
+                + "static final String Q = \"SELECT 1 FROM school.student s JOIN \" + SCORE + \" c ON s.id = c.id\";\n"
                 + "void f() { "
                 + use
                 + " }");
@@ -134,7 +134,8 @@ class JavaSourcesTest extends ProjectTest {
   @Test
   void aQuotedNameIsEscapedInTheFix() throws IOException {
     String text =
-        method("run(\"SELECT 1 FROM student JOIN \\\"score\\\" ON student.id = score.id\");");
+        method(
+            "run(\"SELECT 1 FROM school.student JOIN school.\\\"score\\\" ON student.id = score.id\");");
     assertThat(fixed("A.java", text, "--colocate=trust")).contains("score_l");
     assertThat(findings("--colocate=trust", "A.java")).isEmpty();
   }

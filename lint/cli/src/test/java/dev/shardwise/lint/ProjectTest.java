@@ -22,7 +22,10 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class ProjectTest {
   static final String OFF_KEY = "SELECT name FROM student s JOIN course k ON s.cls = k.course";
   static final String OFF_KEY_FIXED = OFF_KEY.replace("JOIN", "GLOBAL JOIN");
-  static final String ON_KEY = "SELECT name FROM student s JOIN score c ON s.id = c.id";
+
+  /** It names its database, so that its fix may read a local table. */
+  static final String ON_KEY =
+      "SELECT name FROM school.student s JOIN school.score c ON s.id = c.id";
 
   @TempDir Path project;
 

@@ -41,7 +41,7 @@ class SnapshotFileTest extends ProjectTest {
 
   @Test
   void aSettingOverridesItsOwnUnderEitherName() throws IOException {
-    String twoJoins = ON_KEY + " JOIN score d ON d.id = s.id";
+    String twoJoins = ON_KEY + " JOIN school.score d ON d.id = s.id";
     String[] options = {"--colocate=trust", "--disable=all"};
     assertThat(lintWithSnapshot(twoJoins, options)).contains("`score_l` d");
     assertThat(lintWithSnapshot("SET allow_experimental_analyzer = 0;" + twoJoins, options))

@@ -49,7 +49,7 @@ class SqlFilesTest extends ProjectTest {
 
   @Test
   void setReachesThePlanner() throws IOException {
-    String twoJoins = ON_KEY + " JOIN score d ON d.id = s.id";
+    String twoJoins = ON_KEY + " JOIN school.score d ON d.id = s.id";
     assertThat(fixed("new.sql", twoJoins, "--colocate=trust").split("score_l", -1)).hasSize(3);
     assertThat(
             fixed("old.sql", "SET enable_analyzer = 0;\n" + twoJoins, "--colocate=trust")

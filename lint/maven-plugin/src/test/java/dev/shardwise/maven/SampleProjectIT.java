@@ -45,7 +45,7 @@ class SampleProjectIT {
     Build broken = verify();
     assertThat(broken.exitCode()).as(broken.log()).isEqualTo(1);
     assertThat(broken.log())
-        .contains("src/main/resources/mappers/OrderMapper.xml:5:44: error[double-distributed]")
+        .contains("src/main/resources/mappers/OrderMapper.xml:5:49: error[double-distributed]")
         .contains("src/main/java/shop/Referrals.java:5:54: error[double-distributed]")
         .contains("BUILD FAILURE");
     assertThat(project.resolve("target/shardwise.sarif")).content().contains("OrderMapper.xml");

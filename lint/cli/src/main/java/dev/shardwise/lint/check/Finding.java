@@ -23,7 +23,7 @@ import java.util.Optional;
  * A decision of the planner that deserves attention, at its place in the user's source.
  *
  * @param shape the statement without its literals and layout
- * @param suggestion the rewritten statement, when the planner has edits for this finding
+ * @param suggestion the rewritten statement, when edits that mend this finding may stand in source
  * @param fix what {@code --fix} writes for the whole statement, if that clears this finding
  */
 public record Finding(

@@ -5,6 +5,8 @@ import dev.shardwise.lint.fix.Fix;
 import dev.shardwise.lint.fix.Planning;
 import dev.shardwise.lint.fix.Plans;
 import dev.shardwise.lint.fix.Proposal;
+import dev.shardwise.lint.fix.SourcePlan;
+import dev.shardwise.lint.fix.SourcePlanner;
 import dev.shardwise.lint.source.Query;
 import dev.shardwise.lint.source.Variant;
 import dev.shardwise.lint.text.Place;
@@ -14,6 +16,7 @@ import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Severity;
 import dev.shardwise.rewriter.SqlScanner;
 import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.Strategy;
 import dev.shardwise.rewriter.TokenType;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +28,8 @@ final class QueryCheck {
   private final Query query;
   private final Suppressions suppressions;
   private final Set<Rule> ignored;
+  private final Planning planning;
+  private final SourcePlanner sourcePlanner;
   private final Optional<Proposal> proposal;
   private final List<Finding> findings = new ArrayList<>();
   private final boolean isStatement;
@@ -36,7 +41,8 @@ final class QueryCheck {
     this.ignored = suppressions.at(query.place());
     Query.Samples samples = query.samples();
     samples.variants().forEach(this::readComments);
-    Planning planning = initial.in(query.session(initial.session())).without(ignored);
+    this.sourcePlanner = new SourcePlanner(query);
+    this.planning = initial.in(query.session(initial.session())).without(ignored);
 
     Plans plans = planning.planEach(samples.variants());
     this.isStatement = !query.mayBeIncomplete() || plans.unread().isEmpty();
@@ -45,7 +51,9 @@ final class QueryCheck {
       plans.unread().ifPresent(unread -> addFindings(unread.getKey(), unread.getValue()));
     }
     this.proposal =
-        wantsFix() ? Optional.of(new Proposal(query, planning, samples, plans)) : Optional.empty();
+        wantsFix()
+            ? Optional.of(new Proposal(query, planning, sourcePlanner, samples, plans))
+            : Optional.empty();
   }
 
   /** False for a constant that is only the beginning of other statements. */
@@ -92,6 +100,7 @@ final class QueryCheck {
   }
 
   private void addFindings(Variant variant, Plan plan) {
+    SourcePlan inSource = sourcePlanner.of(variant, plan, planning);
     String shape = null;
     Optional<String> rewritten = Optional.empty();
     for (Decision decision : plan.decisions()) {
@@ -99,7 +108,7 @@ final class QueryCheck {
         continue;
       }
       Place place = variant.place(decision.start(), decision.end());
-      boolean edits = !decision.edits().isEmpty();
+      boolean edits = isRewritten(decision, plan);
       if (ignored.contains(decision.rule()) || suppressions.at(place).contains(decision.rule())) {
         editIsSuppressed |= edits;
         continue;
@@ -107,12 +116,23 @@ final class QueryCheck {
       if (shape == null) {
         shape = SqlText.of(variant.masks().sql()).shape();
         rewritten =
-            Optional.of(plan).filter(Plan::rewritten).map(p -> EditMapper.rewritten(variant, p));
+            inSource.plan().filter(Plan::rewritten).map(p -> EditMapper.rewritten(variant, p));
       }
-      String message = variant.masks().unmask(decision.reason());
+      String message =
+          variant.masks().unmask(decision.reason()) + (edits ? inSource.remark(decision) : "");
+      boolean mended = edits && inSource.mends(decision);
       findings.add(
           new Finding(
-              place, decision, message, shape, edits ? rewritten : Optional.empty(), Fix.NONE));
+              place, decision, message, shape, mended ? rewritten : Optional.empty(), Fix.NONE));
     }
+  }
+
+  /** A colocated IN over a CTE has no edit of its own: the local table stands in the CTE. */
+  private static boolean isRewritten(Decision decision, Plan plan) {
+    return !decision.edits().isEmpty()
+        || (plan.rewritten()
+            && decision.strategy() == Strategy.COLOCATE
+            && decision.safe()
+            && !decision.rule().optional());
   }
 }

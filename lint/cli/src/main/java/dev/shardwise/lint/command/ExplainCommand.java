@@ -2,6 +2,7 @@ package dev.shardwise.lint.command;
 
 import dev.shardwise.lint.fix.EditMapper;
 import dev.shardwise.lint.fix.Planning;
+import dev.shardwise.lint.fix.SourcePlanner;
 import dev.shardwise.lint.report.Words;
 import dev.shardwise.lint.source.Query;
 import dev.shardwise.lint.source.Sources;
@@ -60,9 +61,10 @@ final class ExplainCommand implements Callable<Integer> {
         });
   }
 
-  private static String explain(Query query, Planning planning) {
+  private static String explain(Query query, Planning initial) {
     Variant variant = query.samples().variants().get(0);
-    Plan plan = planning.in(query.session(planning.session())).plan(variant.sql());
+    Planning planning = initial.in(query.session(initial.session()));
+    Plan plan = planning.plan(variant.sql());
     StringBuilder text = new StringBuilder();
     for (Decision decision : plan.decisions()) {
       Place place = variant.place(decision.start(), decision.end());
@@ -79,7 +81,18 @@ final class ExplainCommand implements Callable<Integer> {
       Words.cost(decision).ifPresent(cost -> text.append("    Cost: ").append(cost).append(".\n"));
     }
     text.append(plan.decisions().isEmpty() ? "There is no IN or JOIN to plan.\n" : "");
+    String sent = EditMapper.rewritten(variant, plan);
+    String written =
+        new SourcePlanner(query)
+            .of(variant, plan, planning)
+            .plan()
+            .filter(one -> one.rewritten() || !plan.rewritten())
+            .map(one -> EditMapper.rewritten(variant, one))
+            .orElse("There is no such rewrite.");
+    if (!written.equals(sent)) {
+      text.append("\nFor source that runs in any database:\n").append(written).append('\n');
+    }
     text.append(plan.rewritten() ? "\nRewritten:\n" : "\nUnchanged:\n");
-    return Words.printable(text + EditMapper.rewritten(variant, plan) + "\n");
+    return Words.printable(text + sent + "\n");
   }
 }

@@ -17,13 +17,20 @@ import java.util.stream.Collectors;
 /** What each variant of one query wants written, at the furthest reach that is still open. */
 public final class Proposal {
   private final Planning planning;
+  private final SourcePlanner sourcePlanner;
   private final List<Variant> variants;
   private final Map<Variant, List<Replacement>> wanted = new HashMap<>();
   private Reach reach;
 
   /** {@code checked} are this planning's plans for the query's samples. */
-  public Proposal(Query query, Planning planning, Query.Samples samples, Plans checked) {
+  public Proposal(
+      Query query,
+      Planning planning,
+      SourcePlanner sourcePlanner,
+      Query.Samples samples,
+      Plans checked) {
     this.planning = planning;
+    this.sourcePlanner = sourcePlanner;
     Optional<List<Variant>> all =
         samples.complete() ? Optional.of(samples.variants()) : query.everyVariant();
     this.variants = all.orElse(samples.variants());
@@ -72,16 +79,23 @@ public final class Proposal {
   private boolean tryToWrite(Plans plans) {
     wanted.clear();
 
+    Planning restricted = reach.restrict(planning);
+    Map<Variant, Plan> written = new HashMap<>();
     plans
         .read()
         .forEach(
             (variant, plan) ->
-                EditMapper.map(variant, plan).ifPresent(all -> wanted.put(variant, all)));
+                sourcePlanner
+                    .of(variant, plan, restricted)
+                    .plan()
+                    .ifPresent(one -> written.put(variant, one)));
+    written.forEach(
+        (variant, plan) ->
+            EditMapper.map(variant, plan).ifPresent(all -> wanted.put(variant, all)));
     if (plans.unread().isPresent() || wanted.size() < plans.read().size()) {
       return false;
     }
-    if (reach == Reach.OPTIMISED
-        && plans.read().values().stream().anyMatch(this::bringsNewWarning)) {
+    if (reach == Reach.OPTIMISED && written.values().stream().anyMatch(this::bringsNewWarning)) {
       return false;
     }
     // Two files cannot be replaced in one step.
