@@ -55,7 +55,7 @@ public final class LintMojo extends AbstractMojo {
   /** Server settings that the statements run with. */
   @Parameter private Map<String, String> settings = Map.of();
 
-  /** The encoding of the sources and the DDL. */
+  /** The encoding of the sources and the DDL. XML names its own. */
   @Parameter(property = "shardwise.encoding", defaultValue = "${project.build.sourceEncoding}")
   private @Nullable String encoding;
 

@@ -65,7 +65,8 @@ final class CatalogOptions {
   @Option(
       names = "--encoding",
       paramLabel = "CHARSET",
-      description = "Of the sources and the DDL. The default is UTF-8.")
+      description =
+          "Of the sources and the DDL, but not of XML, which names its own. The default is UTF-8.")
   String encoding = "UTF-8";
 
   @Mixin final PlanOptions plan = new PlanOptions();

@@ -40,8 +40,8 @@ final class ExplainCommand implements Callable<Integer> {
   public Integer call() throws SQLException {
     SourceFile file =
         sql.equals("-")
-            ? catalog.workspace(console).read("SQL", null, console.in)
-            : new SourceFile("SQL", null, sql);
+            ? catalog.workspace(console).read("SQL", console.in)
+            : new SourceFile("SQL", sql);
     Sources sources = Sources.of(List.of(file), catalog.macros, new Problems());
     if (!sources.unread().isEmpty()) {
       throw new InputException(

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Reads the files that the paths of a call stand for. */
 final class Inputs {
@@ -30,16 +31,19 @@ final class Inputs {
       int known = problems.messages().size();
       List<Path> found = finder.find(path, problems::add);
       List<SourceFile> read =
-          problems.attemptEach(found, workspace::read).stream().filter(Sources::accepts).toList();
+          problems.attemptEach(found, file -> read(file, workspace)).stream()
+              .flatMap(Optional::stream)
+              .toList();
       read.forEach(file -> files.putIfAbsent(identity(requireNonNull(file.path())), file));
       // Build tools pass each changed file by name, and some of those are not for us.
       boolean isFile = Files.isRegularFile(workspace.resolve(path));
-      boolean passedOver = isFile && paths.size() > 1;
+      boolean isPipeOrDevice = FileFinder.isPipeOrDevice(workspace.resolve(path));
+      boolean passedOver = (isFile || isPipeOrDevice) && paths.size() > 1;
       if (read.isEmpty() && !passedOver && problems.messages().size() == known) {
         String cause =
             isFile && !found.isEmpty()
                 ? "not a MyBatis mapper, as it has no <mapper> element"
-                : nothingFound(excludes);
+                : isPipeOrDevice ? "not a regular file" : nothingFound(excludes);
         problems.add(new InputException(workspace.name(path) + ": " + cause));
       }
     }
@@ -47,6 +51,12 @@ final class Inputs {
       problems.add(new InputException(nothingFound(excludes)));
     }
     return List.copyOf(files.values());
+  }
+
+  private static Optional<SourceFile> read(Path path, Workspace workspace) {
+    return Optional.of(workspace.bytes(path))
+        .filter(Sources::accepts)
+        .map(file -> file.decode(workspace.encoding()));
   }
 
   private static String nothingFound(List<String> excludes) {

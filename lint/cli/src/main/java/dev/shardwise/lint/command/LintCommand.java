@@ -155,7 +155,7 @@ final class LintCommand implements Callable<Integer> {
     List<Path> named = paths.stream().filter(path -> !path.equals(Inputs.STANDARD_INPUT)).toList();
     List<SourceFile> files = new ArrayList<>();
     if (readsStandardInput()) {
-      files.add(workspace.read(stdinName, null, console.in));
+      files.add(workspace.read(stdinName, console.in));
     }
     if (!named.isEmpty()) {
       files.addAll(Inputs.read(named, excludes, workspace, problems));
@@ -169,7 +169,7 @@ final class LintCommand implements Callable<Integer> {
     }
     Linter.Fixed fixed = linter.fix(files, problems);
     if (diff) {
-      fixed.texts().forEach((file, text) -> printBytes(UnifiedDiff.of(file, text), workspace));
+      fixed.texts().forEach((file, text) -> printBytes(UnifiedDiff.of(file, text)));
       return fixed.before();
     }
     Map<SourceFile, String> written = new HashMap<>();
@@ -187,7 +187,8 @@ final class LintCommand implements Callable<Integer> {
               }
             });
     if (readsStandardInput()) {
-      printBytes(written.getOrDefault(files.get(0), files.get(0).text()), workspace);
+      SourceFile input = files.get(0);
+      printBytes(input.encode(written.getOrDefault(input, input.text())));
     }
     long mended =
         fixed.before().stream()
@@ -214,10 +215,9 @@ final class LintCommand implements Callable<Integer> {
     return List.of();
   }
 
-  /** Source text goes out in the encoding that it came in. */
-  private void printBytes(String text, Workspace workspace) {
+  private void printBytes(byte[] bytes) {
     try {
-      console.bytesOut.write(text.getBytes(workspace.encoding()));
+      console.bytesOut.write(bytes);
       console.bytesOut.flush();
     } catch (IOException e) {
       throw InputException.of("standard output", e);
@@ -229,7 +229,7 @@ final class LintCommand implements Callable<Integer> {
       if (output != null) {
         StringWriter text = new StringWriter();
         format.write(report, text, false);
-        workspace.inUtf8().write(output, text.toString());
+        workspace.write(output, text.toString());
       }
       Format printed = output == null ? format : Format.TEXT;
       if (diff) {

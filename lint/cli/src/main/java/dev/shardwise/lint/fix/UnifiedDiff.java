@@ -6,16 +6,20 @@ import com.github.difflib.patch.ChangeDelta;
 import com.github.difflib.patch.Chunk;
 import com.github.difflib.patch.Patch;
 import dev.shardwise.lint.text.SourceFile;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A change to a file, as {@code git apply} and {@code patch -p1} read it. */
 public final class UnifiedDiff {
   private static final int CONTEXT_LINES = 3;
+  private static final int HEADER_LINES = 2;
 
   private UnifiedDiff() {}
 
-  public static String of(SourceFile file, String newText) {
+  /** The file's name is in UTF-8, and its lines in the encoding that they came in. */
+  public static byte[] of(SourceFile file, String newText) {
     List<String> before = lines(file.text());
     List<String> diff =
         UnifiedDiffUtils.generateUnifiedDiff(
@@ -24,7 +28,14 @@ public final class UnifiedDiff {
             before,
             patch(before, lines(newText)),
             CONTEXT_LINES);
-    return String.join("\n", diff) + "\n";
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    bytes.writeBytes(joined(diff.subList(0, HEADER_LINES)).getBytes(StandardCharsets.UTF_8));
+    bytes.writeBytes(file.encode(joined(diff.subList(HEADER_LINES, diff.size()))));
+    return bytes.toByteArray();
+  }
+
+  private static String joined(List<String> lines) {
+    return String.join("\n", lines) + "\n";
   }
 
   /** Most fixes keep each line's number, which spares a search that is quadratic in the changes. */

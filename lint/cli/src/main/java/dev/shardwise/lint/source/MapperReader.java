@@ -2,7 +2,10 @@ package dev.shardwise.lint.source;
 
 import dev.shardwise.lint.text.MappedText;
 import dev.shardwise.lint.text.Place;
+import dev.shardwise.lint.text.RawFile;
 import dev.shardwise.lint.text.SourceFile;
+import dev.shardwise.lint.text.XmlNode;
+import dev.shardwise.lint.text.XmlParser;
 import dev.shardwise.rewriter.SqlScanner;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,8 +19,8 @@ import java.util.stream.Stream;
 /** Reads a MyBatis mapper, or the {@code <script>} of an annotation. */
 final class MapperReader {
   private static final Set<String> STATEMENTS = Set.of("select", "insert", "update", "delete");
-  private static final Pattern ROOT =
-      Pattern.compile("<(!DOCTYPE\\s+mapper|mapper\\s+namespace)\\b");
+  private static final Pattern MARK =
+      Pattern.compile("<(!DOCTYPE\\s+mapper|mapper\\s+namespace)\\b|</mapper>");
 
   private final Contents contents;
   private final String namespace;
@@ -27,13 +30,12 @@ final class MapperReader {
     this.namespace = namespace;
   }
 
-  static boolean isMapper(SourceFile file) {
-    return ROOT.matcher(file.text()).find() || file.text().contains("</mapper>");
+  static boolean isMapper(RawFile file) {
+    return file.holds(MARK);
   }
 
   static Contents read(SourceFile file) {
-    XmlNode.Element mapper =
-        XmlParser.parse(MappedText.of(new Place(file, file.firstOffset(), file.text().length())));
+    XmlNode.Element mapper = XmlParser.parse(file);
     MapperReader reader = new MapperReader(new Contents(), mapper.attribute("namespace"));
     reader.readMapper(mapper);
     return reader.contents;

@@ -2,6 +2,7 @@ package dev.shardwise.lint.source;
 
 import dev.shardwise.lint.text.MappedText;
 import dev.shardwise.lint.text.Problems;
+import dev.shardwise.lint.text.RawFile;
 import dev.shardwise.lint.text.SourceFile;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,7 @@ public record Sources(
   public static final List<String> EXTENSIONS = List.of(".sql", ".xml", ".java");
 
   /** False for XML that is not a mapper. */
-  public static boolean accepts(SourceFile file) {
+  public static boolean accepts(RawFile file) {
     return !file.hasExtension(".xml") || MapperReader.isMapper(file);
   }
 

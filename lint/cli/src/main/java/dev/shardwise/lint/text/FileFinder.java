@@ -47,11 +47,17 @@ public final class FileFinder {
     }
   }
 
-  /** A file stands for itself, whatever its ending. The result is in the order of the paths. */
+  /**
+   * A file stands for itself, whatever its ending. A pipe does only without one of the endings: the
+   * shell's {@code <(…)} is meant to be read, and what {@code *.sql} has caught would block. The
+   * result is in the order of the paths.
+   */
   public List<Path> find(Path given, Consumer<InputException> problems) {
     Path root = workspace.resolve(given);
     if (!Files.isDirectory(root)) {
-      return isExcluded(root) ? List.of() : List.of(root);
+      return isExcluded(root) || (hasExtension(root) && isPipeOrDevice(root))
+          ? List.of()
+          : List.of(root);
     }
     List<Path> found = new ArrayList<>();
     try {
@@ -69,9 +75,9 @@ public final class FileFinder {
 
             @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-              String name = file.getFileName().toString().toLowerCase(Locale.ROOT);
-              if (extensions.stream().anyMatch(name::endsWith)
-                  && !name.startsWith(".")
+              if (hasExtension(file)
+                  && !attributes.isOther()
+                  && !file.getFileName().toString().startsWith(".")
                   && !isExcluded(file)) {
                 found.add(file);
               }
@@ -91,6 +97,15 @@ public final class FileFinder {
     }
     Collections.sort(found);
     return found;
+  }
+
+  public static boolean isPipeOrDevice(Path path) {
+    return Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path);
+  }
+
+  private boolean hasExtension(Path file) {
+    String name = file.getFileName().toString().toLowerCase(Locale.ROOT);
+    return extensions.stream().anyMatch(name::endsWith);
   }
 
   private static boolean isNotSource(Path folder) {

@@ -20,6 +20,11 @@ public final class MappedText {
     this.segments = segments;
   }
 
+  /** A whole file, but for its byte order mark. */
+  public static MappedText of(SourceFile file) {
+    return of(new Place(file, file.firstOffset(), file.text().length()));
+  }
+
   /** Part of a file, as it stands. */
   public static MappedText of(Place place) {
     String text = place.file().text().substring(place.start(), place.end());

@@ -1,5 +1,10 @@
 package dev.shardwise.lint.text;
 
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
@@ -11,6 +16,7 @@ public final class SourceFile {
   private final String name;
   private final @Nullable Path path;
   private final String text;
+  private final Charset encoding;
   private volatile int @Nullable [] lineStarts;
 
   /**
@@ -19,10 +25,16 @@ public final class SourceFile {
    * @param name as reports show it
    * @param path null for standard input
    */
-  public SourceFile(String name, @Nullable Path path, String text) {
+  public SourceFile(String name, @Nullable Path path, String text, Charset encoding) {
+    this.encoding = encoding;
     this.name = name;
     this.path = path;
     this.text = text;
+  }
+
+  /** Text that is in no file. */
+  public SourceFile(String name, String text) {
+    this(name, null, text, StandardCharsets.UTF_8);
   }
 
   public String name() {
@@ -39,7 +51,23 @@ public final class SourceFile {
   }
 
   public SourceFile withText(String newText) {
-    return new SourceFile(name, path, newText);
+    return new SourceFile(name, path, newText, encoding);
+  }
+
+  public Charset encoding() {
+    return encoding;
+  }
+
+  /** Text for this file, in the encoding that it came in. */
+  public byte[] encode(String newText) {
+    try {
+      ByteBuffer encoded = encoding.newEncoder().encode(CharBuffer.wrap(newText));
+      byte[] bytes = new byte[encoded.remaining()];
+      encoded.get(bytes);
+      return bytes;
+    } catch (CharacterCodingException e) {
+      throw new InputException(name + ": the new text cannot be written in " + encoding, e);
+    }
   }
 
   /** Whether the name ends so, in any letter case. */

@@ -5,9 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
@@ -16,7 +13,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads and writes the user's files.
@@ -47,29 +43,21 @@ public record Workspace(Path directory, Charset encoding) {
     return name.isEmpty() ? "." : name.replace(File.separatorChar, '/');
   }
 
-  public SourceFile read(Path path) {
+  public RawFile bytes(Path path) {
     try (InputStream in = Files.newInputStream(resolve(path))) {
-      return read(name(path), resolve(path), in);
+      return new RawFile(name(path), resolve(path), in);
     } catch (IOException e) {
       throw InputException.of(name(path), e);
     }
   }
 
-  public SourceFile read(String name, @Nullable Path path, InputStream in) {
+  public SourceFile read(Path path) {
+    return bytes(path).decode(encoding);
+  }
+
+  public SourceFile read(String name, InputStream in) {
     try {
-      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-      if (bytes.length > MAX_BYTES) {
-        throw new InputException(name + ": larger than the limit of " + (MAX_BYTES >> 20) + " MiB");
-      }
-      String text = encoding.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-      if (text.indexOf('\0') >= 0) {
-        throw new InputException(
-            name + ": not " + encoding + " text, as it holds a NUL; for UTF-16, give --encoding");
-      }
-      return new SourceFile(name, path, text);
-    } catch (CharacterCodingException e) {
-      throw new InputException(
-          name + ": not " + encoding + " text; name its encoding with --encoding", e);
+      return new RawFile(name, null, in).decode(encoding);
     } catch (IOException e) {
       throw InputException.of(name, e);
     }
@@ -79,12 +67,12 @@ public record Workspace(Path directory, Charset encoding) {
   public void rewrite(SourceFile original, String newText) {
     Path path = requireNonNull(original.path());
     try {
-      if (!Arrays.equals(Files.readAllBytes(path), encode(original.text()))) {
+      if (!Arrays.equals(Files.readAllBytes(path), original.encode(original.text()))) {
         throw new InputException(
             original.name()
                 + ": not fixed: it changed after it was read, or does not encode back to the same"
                 + " bytes in "
-                + encoding
+                + original.encoding()
                 + " (for UTF-16, give --encoding UTF-16LE or UTF-16BE)");
       }
       if (!Files.isWritable(path)) {
@@ -93,16 +81,21 @@ public record Workspace(Path directory, Charset encoding) {
     } catch (IOException e) {
       throw InputException.of(original.name(), e);
     }
-    write(path, newText);
+    write(path, original.encode(newText));
+  }
+
+  /** Writes one of Shardwise's own files, which are UTF-8. */
+  public void write(Path path, String text) {
+    write(path, text.getBytes(StandardCharsets.UTF_8));
   }
 
   /** Writes a whole file or nothing, and keeps an existing file's permissions and links to it. */
-  public void write(Path path, String text) {
+  private void write(Path path, byte[] bytes) {
     try {
       boolean exists = Files.exists(resolve(path));
       Path target = exists ? resolve(path).toRealPath() : resolve(path);
       if (exists && !Files.isRegularFile(target)) {
-        Files.write(target, encode(text)); // A device or a pipe must not be replaced.
+        Files.write(target, bytes); // A device or a pipe must not be replaced.
         return;
       }
       Files.createDirectories(target.getParent());
@@ -111,22 +104,13 @@ public record Workspace(Path directory, Charset encoding) {
         if (exists) {
           Files.copy(target, scratch, StandardCopyOption.COPY_ATTRIBUTES);
         }
-        Files.write(scratch, encode(text));
+        Files.write(scratch, bytes);
         Files.move(scratch, target, StandardCopyOption.ATOMIC_MOVE);
       } finally {
         Files.deleteIfExists(scratch);
       }
-    } catch (CharacterCodingException e) {
-      throw new InputException(name(path) + ": the new text cannot be written in " + encoding, e);
     } catch (IOException e) {
       throw InputException.of(name(path), e);
     }
-  }
-
-  private byte[] encode(String text) throws CharacterCodingException {
-    ByteBuffer encoded = encoding.newEncoder().encode(CharBuffer.wrap(text));
-    byte[] bytes = new byte[encoded.remaining()];
-    encoded.get(bytes);
-    return bytes;
   }
 }

@@ -1,23 +1,21 @@
-package dev.shardwise.lint.source;
+package dev.shardwise.lint.text;
 
-import dev.shardwise.lint.text.MappedText;
-import dev.shardwise.lint.text.Place;
 import java.util.List;
 import java.util.Map;
 
 /** XML whose text knows where it is written. No DTD and no external entity is ever read. */
-sealed interface XmlNode {
+public sealed interface XmlNode {
   record Characters(MappedText text) implements XmlNode {}
 
   record Comment(Place place, String text) implements XmlNode {}
 
   record Element(String name, Map<String, String> attributes, Place place, List<XmlNode> children)
       implements XmlNode {
-    String attribute(String attribute) {
+    public String attribute(String attribute) {
       return attributes.getOrDefault(attribute, "");
     }
 
-    List<Element> elements(String elementName) {
+    public List<Element> elements(String elementName) {
       return children.stream()
           .filter(child -> child instanceof Element element && element.name.equals(elementName))
           .map(Element.class::cast)

@@ -1,9 +1,9 @@
-package dev.shardwise.lint.source;
+package dev.shardwise.lint.text;
 
 import com.ctc.wstx.stax.WstxInputFactory;
-import dev.shardwise.lint.text.InputException;
-import dev.shardwise.lint.text.MappedText;
+import java.io.ByteArrayInputStream;
 import java.io.StringReader;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,10 +13,11 @@ import java.util.regex.Pattern;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
 import org.codehaus.stax2.XMLStreamReader2;
 
 /** Reads XML with Woodstox, which reports the offset of each tag. */
-final class XmlParser {
+public final class XmlParser {
   private static final XMLInputFactory FACTORY = factory();
   private static final String CDATA_START = "<![CDATA[";
   private static final String CDATA_END = "]]>";
@@ -42,8 +43,29 @@ final class XmlParser {
     return factory;
   }
 
+  /** The encoding that the bytes themselves give. Reads no further than the declaration. */
+  static Charset encoding(String name, byte[] xml) {
+    try {
+      XMLStreamReader declaration = FACTORY.createXMLStreamReader(new ByteArrayInputStream(xml));
+      Charset encoding = Charset.forName(declaration.getEncoding());
+      declaration.close();
+      return encoding;
+    } catch (XMLStreamException | IllegalArgumentException e) {
+      throw new InputException(name + ":1:1: not well-formed XML: " + reason(e), e);
+    }
+  }
+
+  private static String reason(Exception e) {
+    return String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+  }
+
+  /** The root element of a file. */
+  public static XmlNode.Element parse(SourceFile file) {
+    return parse(MappedText.of(file));
+  }
+
   /** The root element. */
-  static XmlNode.Element parse(MappedText xml) {
+  public static XmlNode.Element parse(MappedText xml) {
     try {
       XmlParser parser = new XmlParser(xml);
       parser.skipTo(XMLStreamConstants.START_ELEMENT);
@@ -53,8 +75,8 @@ final class XmlParser {
       return root;
     } catch (XMLStreamException e) {
       int offset = e.getLocation() == null ? 0 : Math.max(0, e.getLocation().getCharacterOffset());
-      String reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
-      throw new InputException(xml.place(offset, offset) + ": not well-formed XML: " + reason, e);
+      throw new InputException(
+          xml.place(offset, offset) + ": not well-formed XML: " + reason(e), e);
     }
   }
 
