@@ -109,4 +109,41 @@ class FormatsTest extends ProjectTest {
     Element failed = (Element) xml.getElementsByTagName("failure").item(0).getParentNode();
     assertThat(failed.getAttribute("classname")).isEqualTo(AWKWARD);
   }
+
+  @Test
+  void sarifDoublesTheBracesOfMessagesButNotOfFixes() throws IOException {
+    write(
+        "b/a.sql",
+        "SELECT 1 FROM student JOIN ${db}.t USING id;\n" + OFF_KEY + " WHERE title = {t:String}");
+    Files.write(project.resolve("b/{0}.sql"), new byte[] {(byte) 0xFF});
+
+    JsonNode sarif =
+        run(
+                "lint",
+                "--schema=schema.sql",
+                "--database=school",
+                "--small-table-rows=0",
+                "--format=sarif",
+                "b")
+            .json()
+            .at("/runs/0");
+
+    assertThat(sarif.at("/results/0/message/text").asText()).contains("${{db}}.t");
+    assertThat(sarif.at("/invocations/0/toolExecutionNotifications/0/message/text").asText())
+        .startsWith("b/{{0}}.sql");
+    assertThat(sarif.at("/results/1/fixes").toString()).contains("= {t:String})");
+  }
+
+  @Test
+  void aRootChangesTheNamesButNotWhatIsExcludedOrInTheBaseline() {
+    String[] options = {"--root=..", "--exclude=q/bad.sql", "--format=json", "q"};
+    lint("--exclude=q/bad.sql", "--write-baseline=baseline.json", "q");
+
+    assertThat(lint(options).json().at("/findings/0/file").asText())
+        .isEqualTo(project.getFileName() + "/" + AWKWARD);
+    Run again = lint(with(options, "--baseline=baseline.json"));
+    assertThat(again.exitCode()).as(again.toString()).isZero();
+    assertThat(again.json().get("baselined").intValue()).isEqualTo(2);
+    assertThat(lint("--root=missing", "q").err()).contains("--root missing: no such folder");
+  }
 }

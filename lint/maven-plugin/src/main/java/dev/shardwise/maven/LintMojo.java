@@ -7,9 +7,14 @@ import dev.shardwise.lint.Terminal;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
@@ -115,12 +120,22 @@ public final class LintMojo extends AbstractMojo {
   @Parameter(property = "shardwise.writeBaseline")
   private @Nullable File writeBaseline;
 
+  /**
+   * What file names in reports are relative to. The default is the Git repository that the project
+   * is in, or else the top of the build.
+   */
+  @Parameter(property = "shardwise.root")
+  private @Nullable File root;
+
   /** Skips the check. */
   @Parameter(property = "shardwise.skip")
   private boolean skip;
 
   @Parameter(defaultValue = "${project.basedir}", readonly = true)
   private File basedir = new File("");
+
+  @Parameter(defaultValue = "${maven.multiModuleProjectDirectory}", readonly = true)
+  private @Nullable File topOfBuild;
 
   @Parameter(defaultValue = "${project.packaging}", readonly = true)
   private String packaging = "";
@@ -139,8 +154,14 @@ public final class LintMojo extends AbstractMojo {
             new Terminal(
                 basedir.toPath(), System.getenv(), InputStream.nullInputStream(), out, err, false),
             arguments().endingWith(paths.isEmpty() ? List.of(main) : paths));
-    Consumer<String> log = exitCode == 0 ? getLog()::info : getLog()::error;
-    out.toString(UTF_8).lines().forEach(log);
+    if ("github".equalsIgnoreCase(format) && output == null) {
+      // GitHub reads a command only at the start of a line, where the log puts its prefix.
+      System.out.writeBytes(out.toByteArray());
+      System.out.flush();
+    } else {
+      Consumer<String> log = exitCode == 0 ? getLog()::info : getLog()::error;
+      out.toString(UTF_8).lines().forEach(log);
+    }
     if (exitCode > 1) {
       throw new MojoExecutionException(err.toString(UTF_8).strip());
     }
@@ -149,6 +170,16 @@ public final class LintMojo extends AbstractMojo {
       throw new MojoFailureException(
           "Shardwise found sharding mistakes; see above. -Dshardwise.fix writes the fixes that it can.");
     }
+  }
+
+  /** In a worktree or a submodule, {@code .git} is a file. */
+  private Path defaultRoot() {
+    Path module = basedir.toPath().toAbsolutePath().normalize();
+    return Stream.iterate(module, Objects::nonNull, Path::getParent)
+        .filter(folder -> Files.exists(folder.resolve(".git")))
+        .findFirst()
+        .or(() -> Optional.ofNullable(topOfBuild).map(File::toPath).filter(module::startsWith))
+        .orElse(module);
   }
 
   private Arguments arguments() {
@@ -173,6 +204,7 @@ public final class LintMojo extends AbstractMojo {
         .flag("--diff", diff)
         .option("--format", format)
         .option("--output", output)
+        .option("--root", root == null ? defaultRoot() : root)
         .option("--fail-on", failOn)
         .option("--baseline", baseline)
         .option("--write-baseline", writeBaseline);

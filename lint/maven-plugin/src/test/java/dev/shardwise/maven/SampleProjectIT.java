@@ -1,6 +1,7 @@
 package dev.shardwise.maven;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -26,7 +27,7 @@ class SampleProjectIT {
   @BeforeEach
   void copySample() throws IOException {
     repository = ScratchRepository.create(scratch.resolve("repository"));
-    project = scratch.resolve("shop");
+    project = Files.createDirectories(scratch.resolve("checkout/backend")).resolve("shop");
     Path sample = Path.of("src/test/resources/sample");
     try (Stream<Path> files = Files.walk(sample)) {
       for (Path file : files.toList()) {
@@ -65,14 +66,54 @@ class SampleProjectIT {
         .contains("src/mian: no such file or folder", "BUILD FAILURE");
   }
 
+  @Test
+  void inAModuleAnnotationsStartTheirLinesAndNameFilesFromTheRepository() throws Exception {
+    Path parent = project.getParent();
+    Files.writeString(
+        parent.resolve("pom.xml"),
+        """
+        <project>
+          <modelVersion>4.0.0</modelVersion>
+          <groupId>example</groupId><artifactId>backend</artifactId><version>1</version>
+          <packaging>pom</packaging>
+          <modules><module>shop</module></modules>
+        </project>
+        """);
+    Path pom = project.resolve("pom.xml");
+    Files.writeString(
+        pom,
+        Files.readString(pom)
+            .replace("<format>sarif", "<format>github")
+            .replace(
+                "<output>target/shardwise.sarif</output>", "<baseline>baseline.json</baseline>"));
+
+    assertThat(annotations(verifyIn(parent)))
+        .singleElement(STRING)
+        .startsWith("::error file=shop/src/main/resources/mappers/OrderMapper.xml,line=5,");
+
+    Files.createDirectory(parent.resolveSibling(".git"));
+    assertThat(annotations(verifyIn(parent)))
+        .singleElement(STRING)
+        .startsWith("::error file=backend/shop/src/main/resources/mappers/OrderMapper.xml,");
+  }
+
+  private static List<String> annotations(Build build) {
+    assertThat(build.log()).contains("found sharding mistakes");
+    return build.log().lines().filter(line -> line.startsWith("::")).toList();
+  }
+
   private Build verify(String... options) throws IOException, InterruptedException {
+    return verifyIn(project, options);
+  }
+
+  private Build verifyIn(Path folder, String... options) throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("maven.home"), "bin", "mvn").toString());
     command.addAll(List.of("-B", "verify", "-Dmaven.repo.local=" + repository));
     command.add("-Dshardwise.version=" + ScratchRepository.VERSION);
     command.addAll(List.of(options));
     ProcessBuilder builder =
-        new ProcessBuilder(command).directory(project.toFile()).redirectErrorStream(true);
+        new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
     builder.environment().merge("MAVEN_OPTS", " -XX:TieredStopAtLevel=1", String::concat);
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().remove("MAVEN_PROJECTBASEDIR");

@@ -1,9 +1,12 @@
 package dev.shardwise.lint.check;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.shardwise.lint.text.InputException;
+import dev.shardwise.lint.text.SourceFile;
 import dev.shardwise.lint.text.StoredJson;
 import dev.shardwise.lint.text.Workspace;
 import java.io.File;
@@ -82,7 +85,9 @@ public final class Baseline {
   }
 
   private Key key(Finding finding) {
-    Path source = workspace.resolve(Path.of(finding.place().file().name()));
+    SourceFile found = finding.place().file();
+    Path source =
+        workspace.resolve(requireNonNullElseGet(found.path(), () -> Path.of(found.name())));
     String name =
         file.resolve("..")
             .normalize()

@@ -81,7 +81,8 @@ final class CatalogOptions {
   }
 
   /** Does the work while the catalog is open. */
-  int with(Console console, Function<Planning, Integer> work) throws SQLException {
+  int with(Console console, Workspace workspace, Function<Planning, Integer> work)
+      throws SQLException {
     if (schema.isEmpty() == (server.url == null)) {
       throw new InputException("give either --url JDBC_URL or --schema PATH");
     }
@@ -95,8 +96,7 @@ final class CatalogOptions {
       }
     }
     OfflineCatalog offline =
-        new SchemaLoader(workspace(console), database, macros, console::tell)
-            .load(schema, version());
+        new SchemaLoader(workspace, database, macros, console::tell).load(schema, version());
     if (offline.tables(offline.session().database()).isEmpty()) {
       String message =
           "the schema has no table in database "

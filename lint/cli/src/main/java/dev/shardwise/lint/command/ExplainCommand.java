@@ -11,6 +11,7 @@ import dev.shardwise.lint.text.InputException;
 import dev.shardwise.lint.text.Place;
 import dev.shardwise.lint.text.Problems;
 import dev.shardwise.lint.text.SourceFile;
+import dev.shardwise.lint.text.Workspace;
 import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Plan;
 import java.sql.SQLException;
@@ -38,10 +39,9 @@ final class ExplainCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws SQLException {
+    Workspace workspace = catalog.workspace(console);
     SourceFile file =
-        sql.equals("-")
-            ? catalog.workspace(console).read("SQL", console.in)
-            : new SourceFile("SQL", sql);
+        sql.equals("-") ? workspace.read("SQL", console.in) : new SourceFile("SQL", sql);
     Sources sources = Sources.of(List.of(file), catalog.macros, new Problems());
     if (!sources.unread().isEmpty()) {
       throw new InputException(
@@ -52,6 +52,7 @@ final class ExplainCommand implements Callable<Integer> {
     }
     return catalog.with(
         console,
+        workspace,
         planning -> {
           console.out.print(
               sources.queries().stream()

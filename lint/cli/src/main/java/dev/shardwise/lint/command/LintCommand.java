@@ -14,6 +14,7 @@ import dev.shardwise.lint.text.Workspace;
 import dev.shardwise.rewriter.Severity;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -96,6 +97,13 @@ final class LintCommand implements Callable<Integer> {
       description = "The file name of standard input, whose ending says what it is.")
   String stdinName = "<stdin>";
 
+  @Option(
+      names = "--root",
+      paramLabel = "FOLDER",
+      description =
+          "Name files relative to this, such as the repository. The default is the working directory.")
+  Path root = Path.of("");
+
   private final Console console;
   private final Problems problems = new Problems();
 
@@ -112,13 +120,17 @@ final class LintCommand implements Callable<Integer> {
     if (diff && format != Format.TEXT && output == null) {
       throw new InputException("--diff takes standard output, so --format needs --output FILE");
     }
-    Workspace workspace = catalog.workspace(console);
+    Workspace workspace = catalog.workspace(console).withRoot(root);
+    if (!Files.isDirectory(workspace.root())) {
+      throw new InputException("--root " + root + ": no such folder");
+    }
     UnaryOperator<List<Finding>> newOnly =
         baseline == null || writeBaseline != null
             ? UnaryOperator.identity()
             : new Baseline(workspace, baseline).readFilter();
     return catalog.with(
         console,
+        workspace,
         planning ->
             lint(
                 new Linter(planning, catalog.plan.disabled(), catalog.macros), workspace, newOnly));

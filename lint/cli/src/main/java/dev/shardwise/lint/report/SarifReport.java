@@ -50,7 +50,7 @@ final class SarifReport {
         RULES,
         rule -> {
           json.field("id", rule.id());
-          text("shortDescription", rule.summary());
+          message("shortDescription", rule.summary());
           json.object("defaultConfiguration", () -> level(rule.severity()));
         });
   }
@@ -62,7 +62,7 @@ final class SarifReport {
         problems,
         problem -> {
           level(Severity.ERROR);
-          text("message", problem);
+          message("message", problem);
         });
   }
 
@@ -70,7 +70,7 @@ final class SarifReport {
     json.field("ruleId", finding.rule().id());
     json.field("ruleIndex", RULES.indexOf(finding.rule()));
     level(finding.severity());
-    text("message", Words.describe(finding));
+    message("message", Words.describe(finding));
     json.objects(
         "locations",
         List.of(finding.place()),
@@ -126,6 +126,11 @@ final class SarifReport {
 
   private void level(Severity severity) throws IOException {
     json.field("level", severity == Severity.INFO ? "note" : Words.of(severity));
+  }
+
+  /** In a message, single braces would stand for an argument. */
+  private void message(String name, String text) throws IOException {
+    text(name, text.replace("{", "{{").replace("}", "}}"));
   }
 
   private void text(String name, String text) throws IOException {

@@ -31,7 +31,8 @@ public final class FileFinder {
   /**
    * A finder of files with these endings.
    *
-   * @param excludes globs, each matched against a path as reports show it and against its last part
+   * @param excludes globs, each matched against a path from the working directory and against its
+   *     last part
    */
   public FileFinder(Workspace workspace, List<String> extensions, List<String> excludes) {
     this.workspace = workspace;
@@ -117,9 +118,9 @@ public final class FileFinder {
   }
 
   private boolean isExcluded(Path path) {
+    Path directory = workspace.directory();
+    Path fromHere = path.startsWith(directory) ? directory.relativize(path) : path;
     return excluded.stream()
-        .anyMatch(
-            glob ->
-                glob.matches(path.getFileName()) || glob.matches(Path.of(workspace.name(path))));
+        .anyMatch(glob -> glob.matches(path.getFileName()) || glob.matches(fromHere));
   }
 }

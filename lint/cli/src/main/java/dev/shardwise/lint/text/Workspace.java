@@ -17,29 +17,39 @@ import java.util.UUID;
 /**
  * Reads and writes the user's files.
  *
- * @param directory what relative paths start from, and what file names in reports are relative to
+ * @param directory what relative paths start from
+ * @param root what file names in reports are relative to
  */
-public record Workspace(Path directory, Charset encoding) {
+public record Workspace(Path directory, Path root, Charset encoding) {
   /** A larger file is refused. */
   public static final int MAX_BYTES = 64 * 1024 * 1024;
 
   public Workspace {
     directory = directory.toAbsolutePath().normalize();
+    root = directory.resolve(root).normalize();
+  }
+
+  public Workspace(Path directory, Charset encoding) {
+    this(directory, Path.of(""), encoding);
+  }
+
+  public Workspace withRoot(Path other) {
+    return new Workspace(directory, other, encoding);
   }
 
   /** For Shardwise's own files, which are UTF-8 whatever the sources are. */
   public Workspace inUtf8() {
-    return new Workspace(directory, StandardCharsets.UTF_8);
+    return new Workspace(directory, root, StandardCharsets.UTF_8);
   }
 
   public Path resolve(Path path) {
     return directory.resolve(path).normalize();
   }
 
-  /** With forward slashes, and relative where the file is inside the directory. */
+  /** With forward slashes, and relative where the file is inside the root. */
   public String name(Path path) {
     Path full = resolve(path);
-    String name = (full.startsWith(directory) ? directory.relativize(full) : full).toString();
+    String name = (full.startsWith(root) ? root.relativize(full) : full).toString();
     return name.isEmpty() ? "." : name.replace(File.separatorChar, '/');
   }
 
