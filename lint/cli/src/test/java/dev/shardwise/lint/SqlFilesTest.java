@@ -3,6 +3,7 @@ package dev.shardwise.lint;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -109,5 +110,46 @@ class SqlFilesTest extends ProjectTest {
             run("lint", "--schema=schema.sql", "--database=school", "--colocate=trust", "a.sql")
                 .out())
         .contains("[" + rule + "]");
+  }
+
+  @Test
+  void aPythonParameterIsAParameterAndStaysInTheFix() throws IOException {
+    String sql =
+        OFF_KEY
+            + " WHERE s.id %% 2 = %(odd)s AND s.id IN %(ids)s AND name ILIKE %(name)s AND title != '%(x)s' LIMIT %(n)s";
+    write("a.sql", sql);
+
+    assertThat(findings("a.sql")).containsExactly("a.sql:1:28 double-distributed");
+    assertThat(fixed("a.sql", sql)).isEqualTo(sql.replace("JOIN", "GLOBAL JOIN"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "ReplicatedMergeTree('/tables/{shard}/vip', '{replica}')          | true",
+        "ReplicatedReplacingMergeTree('/{layer}-{shard}/vip', 'r', id)    | true",
+        "ReplicatedMergeTree                                              | true",
+        "ReplicatedMergeTree('/tables/all/vip', '{shard}-{replica}')      | false",
+        "MergeTree                                                        | false"
+      })
+  void anInOverATableThatIsReplicatedByShardIsWarnedOf(String engine, boolean warned)
+      throws IOException {
+    write(
+        "vip.sql",
+        "CREATE TABLE vip (id UInt32) ENGINE = "
+            + engine
+            + " ORDER BY id; CREATE TABLE copy AS vip");
+    write(
+        "a.sql",
+        "SELECT 1 FROM student WHERE id IN (SELECT id FROM vip);\nSELECT 1 FROM student WHERE id IN copy");
+
+    assertThat(findings("--schema=vip.sql", "a.sql"))
+        .isEqualTo(
+            warned
+                ? List.of(
+                    "a.sql:1:32 local-join-not-colocated", "a.sql:2:32 local-join-not-colocated")
+                : List.of());
   }
 }

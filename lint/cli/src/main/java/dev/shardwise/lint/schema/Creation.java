@@ -4,6 +4,7 @@ import dev.shardwise.lint.text.InputException;
 import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.SqlText;
 import dev.shardwise.rewriter.TokenRange;
+import dev.shardwise.rewriter.TokenType;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.ViewAccess;
@@ -19,7 +20,8 @@ final class Creation {
   private final TableName name;
   private final Cursor cursor;
   private final Columns columns;
-  private final Schema.Created origin;
+  private final boolean onCluster;
+  private boolean replicatedByShard;
 
   Creation(Schema schema, String database, TableName name, Cursor cursor) {
     this.schema = schema;
@@ -30,7 +32,7 @@ final class Creation {
     if (cursor.accept("UUID")) {
       cursor.name();
     }
-    this.origin = new Schema.Created(cursor.acceptOnCluster());
+    this.onCluster = cursor.acceptOnCluster();
   }
 
   Schema.Entry table() {
@@ -50,7 +52,7 @@ final class Creation {
         throw new InputException(source + " is not in the schema");
       }
     }
-    Engine engine = model != null && !cursor.sees("ENGINE") ? model.engine() : engine();
+    Engine engine = model != null && !cursor.sees("ENGINE") ? engineOf(model) : engine();
     if (model == null && cursor.accept("AS") && !cursor.sees("(")) {
       model = schema.tables.get(cursor.tableName(database));
     }
@@ -94,17 +96,40 @@ final class Creation {
     }
   }
 
+  private Engine engineOf(Schema.Entry model) {
+    replicatedByShard =
+        model.origin() instanceof Schema.Created created && created.replicatedByShard();
+    return model.engine();
+  }
+
   private Engine engine() {
     boolean named = cursor.accept("ENGINE");
     cursor.accept("=");
     String clause =
         (named ? "" : "MergeTree ") + cursor.takeUntil("AS", "POPULATE", "EMPTY").text();
     cursor.takeUntil("AS");
-    return Engine.parse(clause + " " + columns.primaryKey(), database, schema::expandMacros);
+    Engine engine =
+        Engine.parse(clause + " " + columns.primaryKey(), database, schema::expandMacros);
+    replicatedByShard =
+        engine instanceof Engine.Plain plain
+            && plain.replicated()
+            && hasShardInPath(SqlText.of(clause));
+    return engine;
+  }
+
+  /** Without a Keeper path the server takes its default, which has <code>{shard}</code> in it. */
+  private static boolean hasShardInPath(SqlText clause) {
+    boolean hasPath = clause.is(1, "(") && clause.kind(2) == TokenType.STRING;
+    return !hasPath || clause.value(2).contains("{shard}");
   }
 
   private Schema.Entry entry(Engine engine) {
-    return new Schema.Entry(engine, columns.list(), columns.aliases(), ViewAccess.UNKNOWN, origin);
+    return new Schema.Entry(
+        engine,
+        columns.list(),
+        columns.aliases(),
+        ViewAccess.UNKNOWN,
+        new Schema.Created(onCluster, replicatedByShard));
   }
 
   /** The server stores a view's tables with the database that was current when it was created. */

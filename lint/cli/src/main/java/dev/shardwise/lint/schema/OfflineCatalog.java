@@ -37,7 +37,8 @@ public final class OfflineCatalog implements Catalog {
   OfflineCatalog(Schema schema) {
     this.schema = schema;
     this.usesOnCluster =
-        schema.tables.values().stream().anyMatch(e -> e.origin().equals(new Schema.Created(true)));
+        schema.tables.values().stream()
+            .anyMatch(e -> e.origin() instanceof Schema.Created created && created.onCluster());
     schema.tables.forEach(this::add);
   }
 
@@ -133,13 +134,18 @@ public final class OfflineCatalog implements Catalog {
     if (entry.origin() instanceof Schema.Observed observed) {
       return observed.presence().getOrDefault(cluster, Presence.UNKNOWN);
     }
+    Schema.Created created = (Schema.Created) entry.origin();
     // A schema that never says ON CLUSTER must be run on each node.
     boolean everywhere =
         !usesOnCluster
-            || ((Schema.Created) entry.origin()).onCluster()
+            || created.onCluster()
             || schema.replicatedDatabases.contains(table.database())
             || distributedByLocal.containsKey(table);
-    return everywhere ? Presence.EVERY_NODE : Presence.SOME_NODES;
+    if (!everywhere) {
+      return Presence.SOME_NODES;
+    }
+    boolean oneShard = cluster(cluster).filter(layout -> layout.shards().size() == 1).isPresent();
+    return created.replicatedByShard() && !oneShard ? Presence.DIFFERENT_ROWS : Presence.EVERY_NODE;
   }
 
   @Override

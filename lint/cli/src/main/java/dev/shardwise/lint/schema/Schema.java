@@ -37,7 +37,12 @@ final class Schema {
   /** How a table came to be on the nodes that have it. */
   sealed interface Origin {}
 
-  record Created(boolean onCluster) implements Origin {}
+  /**
+   * By a statement.
+   *
+   * @param replicatedByShard whether each shard has its own Keeper path, and so its own rows
+   */
+  record Created(boolean onCluster, boolean replicatedByShard) implements Origin {}
 
   /** What a snapshot saw: the table's presence on each cluster, and its size. */
   record Observed(Map<String, Presence> presence, Optional<TableSize> size) implements Origin {}

@@ -1,6 +1,7 @@
 package dev.shardwise.lint.source;
 
 import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.TokenRange;
 import dev.shardwise.rewriter.TokenType;
 import java.util.Arrays;
 import java.util.Locale;
@@ -78,7 +79,7 @@ public final class Masks {
     if (written.indexOf('{') >= 0 || inJava) {
       maskPlaceholders(inJava ? PLACEHOLDER_IN_JAVA : PLACEHOLDER);
     }
-    if (written.indexOf(':') >= 0 || written.indexOf('?') >= 0) {
+    if (written.indexOf(':') >= 0 || written.indexOf('?') >= 0 || written.contains("%(")) {
       maskNamedParameters();
     }
     if (!splices.isEmpty()) {
@@ -143,7 +144,12 @@ public final class Masks {
     SqlText tokens = SqlText.of(new String(masked));
     for (int at = 0; at < tokens.size(); at++) {
       boolean touchesNext = tokens.end(at) == tokens.start(at + 1);
-      if (tokens.is(at, "?") && touchesNext && tokens.kind(at + 1) == TokenType.NUMBER) {
+      if (isPythonParameter(tokens, at)) {
+        maskParameter(tokens.start(at), tokens.end(at + 4));
+      } else if (tokens.is(at, "%") && touchesNext && tokens.is(at + 1, "%")) {
+        // Beside such parameters, that is how the operator is written.
+        masked[tokens.start(at)] = ' ';
+      } else if (tokens.is(at, "?") && touchesNext && tokens.kind(at + 1) == TokenType.NUMBER) {
         positional = true;
         if (!endsOperand(tokens, at - 1)) {
           maskParameter(tokens.start(at), tokens.end(at + 1));
@@ -161,6 +167,15 @@ public final class Masks {
         maskParameter(tokens.start(at), tokens.end(last));
       }
     }
+  }
+
+  /** Whether {@code %(name)s} starts here. */
+  private static boolean isPythonParameter(SqlText tokens, int at) {
+    return tokens.is(at, "%")
+        && tokens.kind(at + 2) == TokenType.WORD
+        && tokens
+            .text(new TokenRange(at, Math.min(at + 5, tokens.size())))
+            .equals("%(" + tokens.value(at + 2) + ")s");
   }
 
   private void maskParameter(int start, int end) {

@@ -137,7 +137,7 @@ class SchemaTest {
         load(
             "s.sql",
             """
-            CREATE TABLE ${app}.t ON CLUSTER '{cluster}' (a UInt8) ENGINE = ReplicatedMergeTree('/{shard}', '{replica}') ORDER BY a;
+            CREATE TABLE ${app}.t ON CLUSTER '{cluster}' (a UInt8) ENGINE = ReplicatedMergeTree('/all', '{replica}') ORDER BY a;
             create table if not exists d on cluster {cluster} as t engine Distributed('{cluster}', currentDatabase(), t, a % 4);
             CREATE TABLE e ON CLUSTER my-cluster ENGINE = Distributed(my-cluster, db, t);
             CREATE TABLE here (a UInt8) ENGINE = Memory;
