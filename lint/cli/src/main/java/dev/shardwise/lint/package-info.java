@@ -3,8 +3,9 @@
  * whole public API.
  *
  * <p>The other packages are its stages: {@code text} (files and positions), {@code source} (the
- * statements in them), {@code schema} (a catalog from files), {@code check} (findings), {@code
- * fix}, {@code report}, {@code live} (verify and audit) and {@code command} (options).
+ * statements in them), {@code liquibase} (the SQL of changelogs), {@code schema} (a catalog from
+ * files), {@code check} (findings), {@code fix}, {@code report}, {@code live} (verify and audit)
+ * and {@code command} (options).
  */
 @NullMarked
 package dev.shardwise.lint;

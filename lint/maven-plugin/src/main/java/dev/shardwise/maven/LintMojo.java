@@ -42,7 +42,7 @@ public final class LintMojo extends AbstractMojo {
   @Parameter(property = "shardwise.user")
   private @Nullable String user;
 
-  /** In place of a URL: DDL files, migration folders or a snapshot. */
+  /** In place of a URL: DDL files, migration folders, a Liquibase changelog or a snapshot. */
   @Parameter(property = "shardwise.schema")
   private List<File> schema = List.of();
 

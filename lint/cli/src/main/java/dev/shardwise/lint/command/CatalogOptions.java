@@ -34,7 +34,7 @@ final class CatalogOptions {
       names = "--schema",
       paramLabel = "PATH",
       description =
-          "In place of --url: a DDL file, a migrations folder or a snapshot. May be repeated.")
+          "In place of --url: a DDL file, a migrations folder, a Liquibase changelog or a snapshot. May be repeated.")
   List<Path> schema = new ArrayList<>();
 
   @Option(

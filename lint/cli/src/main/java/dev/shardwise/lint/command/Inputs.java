@@ -37,13 +37,13 @@ final class Inputs {
       read.forEach(file -> files.putIfAbsent(identity(requireNonNull(file.path())), file));
       // Build tools pass each changed file by name, and some of those are not for us.
       boolean isFile = Files.isRegularFile(workspace.resolve(path));
-      boolean isPipeOrDevice = FileFinder.isPipeOrDevice(workspace.resolve(path));
-      boolean passedOver = (isFile || isPipeOrDevice) && paths.size() > 1;
+      boolean isStrayPipe = FileFinder.isStrayPipe(workspace.resolve(path), Sources.EXTENSIONS);
+      boolean passedOver = (isFile || isStrayPipe) && paths.size() > 1;
       if (read.isEmpty() && !passedOver && problems.messages().size() == known) {
         String cause =
             isFile && !found.isEmpty()
                 ? "not a MyBatis mapper, as it has no <mapper> element"
-                : isPipeOrDevice ? "not a regular file" : nothingFound(excludes);
+                : isStrayPipe ? "not a regular file" : nothingFound(excludes);
         problems.add(new InputException(workspace.name(path) + ": " + cause));
       }
     }

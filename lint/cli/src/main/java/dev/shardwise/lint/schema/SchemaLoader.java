@@ -1,5 +1,7 @@
 package dev.shardwise.lint.schema;
 
+import dev.shardwise.lint.liquibase.Changelog;
+import dev.shardwise.lint.liquibase.FormattedSql;
 import dev.shardwise.lint.source.Masks;
 import dev.shardwise.lint.source.SqlScript;
 import dev.shardwise.lint.source.Unread;
@@ -7,22 +9,26 @@ import dev.shardwise.lint.text.FileFinder;
 import dev.shardwise.lint.text.InputException;
 import dev.shardwise.lint.text.MappedText;
 import dev.shardwise.lint.text.Place;
+import dev.shardwise.lint.text.RawFile;
 import dev.shardwise.lint.text.SourceFile;
 import dev.shardwise.lint.text.Workspace;
 import dev.shardwise.rewriter.SqlScanner;
 import dev.shardwise.rewriter.catalog.ServerVersion;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads DDL files, migration folders and snapshots, each on top of those before it. */
+/** Reads DDL files, migration folders, changelogs and snapshots, each on top of those before it. */
 public final class SchemaLoader {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^{}]*+)}");
   private static final Pattern ROLLBACK =
@@ -33,7 +39,11 @@ public final class SchemaLoader {
   private final Map<String, String> macros;
   private final Consumer<String> warnings;
   private final Set<String> missingPlaceholders = new HashSet<>();
+  private final List<String> changelogs = new ArrayList<>();
   private final Schema schema = new Schema();
+
+  /** The macros, and what the changelogs so far have defined for those after them. */
+  private Map<String, String> properties;
 
   /**
    * A loader for one schema.
@@ -50,6 +60,7 @@ public final class SchemaLoader {
     this.workspace = workspace;
     this.database = database;
     this.macros = macros;
+    this.properties = macros;
     this.warnings = warnings;
   }
 
@@ -59,18 +70,14 @@ public final class SchemaLoader {
    * @param version null for a snapshot's, or the tested one
    */
   public OfflineCatalog load(List<Path> paths, @Nullable ServerVersion version) {
-    FileFinder finder = new FileFinder(workspace, List.of(".sql"), List.of());
     for (Path path : paths) {
-      List<Path> files =
-          finder.find(
-              path,
-              problem -> {
-                throw problem;
-              });
-      if (files.isEmpty()) {
-        throw new InputException("--schema " + workspace.name(path) + ": no .sql file is there");
+      if (Files.isDirectory(workspace.resolve(path))) {
+        readFolder(path);
+      } else if (FileFinder.isStrayPipe(workspace.resolve(path), Changelog.EXTENSIONS)) {
+        throw new InputException("--schema " + workspace.name(path) + ": not a regular file");
+      } else {
+        read(path);
       }
-      MigrationOrder.of(files).forEach(this::read);
     }
     if (schema.tables.isEmpty()) {
       throw new InputException(
@@ -86,42 +93,74 @@ public final class SchemaLoader {
     schema.macros.putAll(macros);
   }
 
-  private void read(Path path) {
-    applyChoices();
-    boolean json = path.toString().toLowerCase(Locale.ROOT).endsWith(".json");
-    SourceFile file = (json ? workspace.inUtf8() : workspace).read(path);
-    if (json || file.text().startsWith("{", file.firstOffset())) {
-      SnapshotReader.read(file, schema);
-    } else {
-      readDdl(file);
+  private void readFolder(Path folder) {
+    List<Path> files = new SchemaFolder(workspace, macros).files(folder);
+    if (files.isEmpty()) {
+      throw new InputException(
+          "--schema " + workspace.name(folder) + ": no .sql file or changelog is there");
+    }
+    changelogs.clear();
+    files.forEach(this::read);
+    if (!changelogs.equals(changelogs.stream().sorted().toList())) {
+      warnings.accept(
+          workspace.name(folder)
+              + ": its changelogs are read by the numbers in their names, but includeAll runs 10 before 2;"
+              + " give --schema the master changelog");
     }
   }
 
-  private void readDdl(SourceFile file) {
-    Matcher rollback = ROLLBACK.matcher(file.text());
-    SqlScript script =
-        new SqlScript(
-            rollback.find() ? file.withText(file.text().substring(0, rollback.start())) : file);
+  private void read(Path path) {
+    applyChoices();
+    RawFile raw = workspace.bytes(path);
+    if (Changelog.isStructured(raw)
+        || Stream.of(".xml", ".yaml", ".yml").anyMatch(raw::hasExtension)) {
+      readChangelog(path);
+      return;
+    }
+    boolean json = raw.hasExtension(".json");
+    SourceFile file = raw.decode(json ? StandardCharsets.UTF_8 : workspace.encoding());
+    if (json || file.text().startsWith("{", file.firstOffset())) {
+      SnapshotReader.read(file, schema);
+    } else if (FormattedSql.hasHeader(file) && Files.isRegularFile(workspace.resolve(path))) {
+      readChangelog(path);
+    } else {
+      Matcher rollback = ROLLBACK.matcher(file.text());
+      int end = rollback.find() ? rollback.start() : file.text().length();
+      apply(MappedText.of(new Place(file, file.firstOffset(), end)), new Ddl(schema));
+    }
+  }
+
+  private void readChangelog(Path path) {
+    changelogs.add(workspace.name(path));
+    Ddl ddl = new Ddl(schema);
+    Changelog changelog = new Changelog(workspace, path, properties, warnings);
+    changelog.read().forEach(script -> apply(script, ddl));
+    properties = changelog.properties();
+  }
+
+  private void apply(MappedText text, Ddl ddl) {
+    SqlScript script = new SqlScript(new SourceFile("", text.text()));
     if (!script.unread().isEmpty()) {
       Unread unread = script.unread().get(0);
-      throw new InputException(unread.place() + ": " + unread.reason());
+      throw new InputException(
+          text.place(unread.place().start(), unread.place().end()) + ": " + unread.reason());
     }
-    Ddl ddl = new Ddl(schema);
-    for (Place statement : script.statements()) {
+    for (Place range : script.statements()) {
+      MappedText statement = text.slice(range.start(), range.end());
       try {
         ddl.apply(withPlaceholdersFilled(statement));
       } catch (InputException e) {
-        SqlScanner first = new SqlScanner(MappedText.of(statement).text());
+        SqlScanner first = new SqlScanner(statement.text());
         first.next();
-        Place place = Place.at(statement.file(), statement.start() + first.start());
-        warnings.accept(place + ": passed over: " + e.getMessage());
+        warnings.accept(
+            statement.place(first.start(), first.end()) + ": passed over: " + e.getMessage());
       }
     }
   }
 
-  private String withPlaceholdersFilled(Place statement) {
+  private String withPlaceholdersFilled(MappedText statement) {
     String filled =
-        MappedText.of(statement)
+        statement
             .substitute(
                 PLACEHOLDER,
                 match -> {
@@ -129,7 +168,10 @@ public final class SchemaLoader {
                   if (!macros.containsKey(name) && missingPlaceholders.add(name)) {
                     warnings.accept(
                         "%s: %s has no value; give --macro %s=VALUE"
-                            .formatted(statement.file().name(), match.group(), name));
+                            .formatted(
+                                statement.place(match.start(), match.end()).file().name(),
+                                match.group(),
+                                name));
                   }
                   return macros.get(name);
                 })

@@ -1,5 +1,6 @@
 package dev.shardwise.lint.source;
 
+import dev.shardwise.lint.liquibase.FormattedSql;
 import dev.shardwise.lint.text.MappedText;
 import dev.shardwise.lint.text.Place;
 import dev.shardwise.lint.text.SourceFile;
@@ -17,12 +18,14 @@ public final class SqlScript {
 
   private final SourceFile file;
   private final String sql;
+  private final boolean isChangelog;
   private final List<Place> statements = new ArrayList<>();
   private final List<Directive> directives = new ArrayList<>();
   private final List<Unread> unread = new ArrayList<>();
 
   public SqlScript(SourceFile file) {
     this.file = file;
+    this.isChangelog = FormattedSql.hasHeader(file);
     this.sql = file.text().replace('\r', '\n');
     for (int from = file.firstOffset(); from < sql.length(); ) {
       from = splitFrom(from);
@@ -53,7 +56,10 @@ public final class SqlScript {
     return contents;
   }
 
-  /** Reads up to the end of the file, or of an INSERT's inline data, and returns that offset. */
+  /**
+   * Reads up to the end of the file, of a changeset, or of an INSERT's inline data, and returns
+   * that offset.
+   */
   private int splitFrom(int base) {
     SqlScanner scanner = new SqlScanner(sql, base);
     int start = -1;
@@ -69,6 +75,12 @@ public final class SqlScript {
         return sql.length();
       }
       if (scanner.kind() == TokenType.COMMENT) {
+        if (isChangelog
+            && end >= 0
+            && FormattedSql.startsChangeset(sql.substring(scanner.start(), scanner.end()))) {
+          add(start, end);
+          return scanner.start();
+        }
         start = start >= 0 || trailsStatement(scanner) ? start : scanner.start();
         end = end < 0 ? end : scanner.end();
       } else if (scanner.is(";")) {

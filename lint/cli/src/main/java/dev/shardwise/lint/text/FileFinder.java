@@ -48,17 +48,11 @@ public final class FileFinder {
     }
   }
 
-  /**
-   * A file stands for itself, whatever its ending. A pipe does only without one of the endings: the
-   * shell's {@code <(…)} is meant to be read, and what {@code *.sql} has caught would block. The
-   * result is in the order of the paths.
-   */
+  /** A file stands for itself, whatever its ending. The result is in the order of the paths. */
   public List<Path> find(Path given, Consumer<InputException> problems) {
     Path root = workspace.resolve(given);
     if (!Files.isDirectory(root)) {
-      return isExcluded(root) || (hasExtension(root) && isPipeOrDevice(root))
-          ? List.of()
-          : List.of(root);
+      return isExcluded(root) || isStrayPipe(root, extensions) ? List.of() : List.of(root);
     }
     List<Path> found = new ArrayList<>();
     try {
@@ -76,7 +70,7 @@ public final class FileFinder {
 
             @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-              if (hasExtension(file)
+              if (hasExtension(file, extensions)
                   && !attributes.isOther()
                   && !file.getFileName().toString().startsWith(".")
                   && !isExcluded(file)) {
@@ -100,11 +94,18 @@ public final class FileFinder {
     return found;
   }
 
-  public static boolean isPipeOrDevice(Path path) {
-    return Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path);
+  /**
+   * Whether it is a pipe or device with a source's ending. Reading what {@code *.sql} has caught
+   * would block, while the shell's {@code <(…)} is meant to be read.
+   */
+  public static boolean isStrayPipe(Path path, List<String> extensions) {
+    return Files.exists(path)
+        && !Files.isRegularFile(path)
+        && !Files.isDirectory(path)
+        && hasExtension(path, extensions);
   }
 
-  private boolean hasExtension(Path file) {
+  private static boolean hasExtension(Path file, List<String> extensions) {
     String name = file.getFileName().toString().toLowerCase(Locale.ROOT);
     return extensions.stream().anyMatch(name::endsWith);
   }

@@ -1,0 +1,1 @@
+CREATE TABLE all_10 (a UInt8) ENGINE = Log;

@@ -1,0 +1,1 @@
+CREATE TABLE all_2 (a UInt8) ENGINE = Log;

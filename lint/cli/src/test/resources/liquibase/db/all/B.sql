@@ -1,0 +1,1 @@
+CREATE TABLE all_B (a UInt8) ENGINE = Log;

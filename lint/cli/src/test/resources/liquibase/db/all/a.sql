@@ -1,0 +1,1 @@
+CREATE TABLE all_a (a UInt8) ENGINE = Log;

@@ -1,0 +1,1 @@
+CREATE TABLE all_subx1 (a UInt8) ENGINE = Log;

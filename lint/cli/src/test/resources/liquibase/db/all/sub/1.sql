@@ -1,0 +1,1 @@
+CREATE TABLE all_sub_1 (a UInt8) ENGINE = Log;

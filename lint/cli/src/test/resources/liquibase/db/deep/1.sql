@@ -1,0 +1,1 @@
+CREATE TABLE deep_1 (a UInt8) ENGINE = Log;

@@ -1,0 +1,1 @@
+CREATE TABLE in_ignored_file (a UInt8) ENGINE = Log;

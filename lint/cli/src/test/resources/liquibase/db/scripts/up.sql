@@ -1,0 +1,3 @@
+CREATE TABLE ${late} ${tail};
+-- a comment; with a semicolon
+CREATE TABLE ${own} ${tail};
