@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
  */
 public final class SourcePlanner {
   private final Query query;
-  private final Map<Plan, SourcePlan> known = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, SourcePlan> known = new IdentityHashMap<>();
 
   public SourcePlanner(Query query) {
     this.query = query;
