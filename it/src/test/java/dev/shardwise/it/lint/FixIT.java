@@ -126,6 +126,31 @@ class FixIT {
   }
 
   @Test
+  void aFixForTheOldAnalyzerReturnsTheRightRowsWithoutTheDatabase(@TempDir Path folder)
+      throws IOException, SQLException {
+    Cli cli = new Cli(folder);
+    cli.writeCases();
+    cli.run("lint", "--url", Fixture.url(), "--setting=enable_analyzer=0", "--fix", "queries");
+
+    int checked = 0;
+    try (Connection old =
+        DriverManager.getConnection(Fixture.plainUrl("school", Fixture.OLD_ANALYZER))) {
+      for (Case given : Fixture.cases()) {
+        String fixed = cli.read(Cli.file(given));
+        if (!given.query().contains("school") && !fixed.equals(given.query() + "\n")) {
+          assertThat(fixed).doesNotContain("school");
+          assertSameResult(
+              QueryResult.of(old, fixed),
+              Fixture.truth(given.query(), Fixture.OLD_ANALYZER),
+              fixed);
+          checked++;
+        }
+      }
+    }
+    assertThat(checked).isGreaterThan(40);
+  }
+
+  @Test
   void nothingIsLeftToFix() {
     assertThat(plain.run("lint", "--url", Fixture.url(), "--diff", "queries").out()).isEmpty();
     assertThat(
