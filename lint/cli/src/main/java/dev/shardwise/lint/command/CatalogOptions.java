@@ -34,7 +34,7 @@ final class CatalogOptions {
       names = "--schema",
       paramLabel = "PATH",
       description =
-          "In place of --url: a DDL file, a migrations folder or a snapshot. May be repeated.")
+          "In place of --url: a DDL file, a migrations folder, a Liquibase changelog or a snapshot. May be repeated.")
   List<Path> schema = new ArrayList<>();
 
   @Option(
@@ -46,7 +46,8 @@ final class CatalogOptions {
   @Option(
       names = "--macro",
       paramLabel = "NAME=VALUE",
-      description = "A value for {NAME} or $${NAME} in the schema.")
+      description =
+          "A value for $${NAME} in the schema and the statements, and for {NAME} in the schema's cluster names.")
   Map<String, String> macros = new LinkedHashMap<>();
 
   @Option(
@@ -64,7 +65,8 @@ final class CatalogOptions {
   @Option(
       names = "--encoding",
       paramLabel = "CHARSET",
-      description = "Of the sources and the DDL. The default is UTF-8.")
+      description =
+          "Of the sources and the DDL, but not of XML, which names its own. The default is UTF-8.")
   String encoding = "UTF-8";
 
   @Mixin final PlanOptions plan = new PlanOptions();
@@ -79,14 +81,14 @@ final class CatalogOptions {
   }
 
   /** Does the work while the catalog is open. */
-  int with(Console console, Function<Planning, Integer> work) throws SQLException {
+  int with(Console console, Workspace workspace, Function<Planning, Integer> work)
+      throws SQLException {
     if (schema.isEmpty() == (server.url == null)) {
       throw new InputException("give either --url JDBC_URL or --schema PATH");
     }
     if (schema.isEmpty()) {
-      if (serverVersion != null || !macros.isEmpty()) {
-        throw new InputException(
-            "--server-version and --macro go with --schema; a live server has its own");
+      if (serverVersion != null) {
+        throw new InputException("--server-version goes with --schema; a live server has its own");
       }
       try (LiveCatalog live = server.open(console)) {
         checkDatabase(live, console);
@@ -94,8 +96,7 @@ final class CatalogOptions {
       }
     }
     OfflineCatalog offline =
-        new SchemaLoader(workspace(console), database, macros, console::tell)
-            .load(schema, version());
+        new SchemaLoader(workspace, database, macros, console::tell).load(schema, version());
     if (offline.tables(offline.session().database()).isEmpty()) {
       String message =
           "the schema has no table in database "

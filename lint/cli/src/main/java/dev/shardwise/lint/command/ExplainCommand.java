@@ -2,6 +2,7 @@ package dev.shardwise.lint.command;
 
 import dev.shardwise.lint.fix.EditMapper;
 import dev.shardwise.lint.fix.Planning;
+import dev.shardwise.lint.fix.SourcePlanner;
 import dev.shardwise.lint.report.Words;
 import dev.shardwise.lint.source.Query;
 import dev.shardwise.lint.source.Sources;
@@ -10,6 +11,7 @@ import dev.shardwise.lint.text.InputException;
 import dev.shardwise.lint.text.Place;
 import dev.shardwise.lint.text.Problems;
 import dev.shardwise.lint.text.SourceFile;
+import dev.shardwise.lint.text.Workspace;
 import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Plan;
 import java.sql.SQLException;
@@ -37,11 +39,10 @@ final class ExplainCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws SQLException {
+    Workspace workspace = catalog.workspace(console);
     SourceFile file =
-        sql.equals("-")
-            ? catalog.workspace(console).read("SQL", null, console.in)
-            : new SourceFile("SQL", null, sql);
-    Sources sources = Sources.of(List.of(file), new Problems());
+        sql.equals("-") ? workspace.read("SQL", console.in) : new SourceFile("SQL", sql);
+    Sources sources = Sources.of(List.of(file), catalog.macros, new Problems());
     if (!sources.unread().isEmpty()) {
       throw new InputException(
           sources.unread().get(0).place() + ": " + sources.unread().get(0).reason());
@@ -51,6 +52,7 @@ final class ExplainCommand implements Callable<Integer> {
     }
     return catalog.with(
         console,
+        workspace,
         planning -> {
           console.out.print(
               sources.queries().stream()
@@ -60,9 +62,10 @@ final class ExplainCommand implements Callable<Integer> {
         });
   }
 
-  private static String explain(Query query, Planning planning) {
+  private static String explain(Query query, Planning initial) {
     Variant variant = query.samples().variants().get(0);
-    Plan plan = planning.in(query.session(planning.session())).plan(variant.sql());
+    Planning planning = initial.in(query.session(initial.session()));
+    Plan plan = planning.plan(variant.sql());
     StringBuilder text = new StringBuilder();
     for (Decision decision : plan.decisions()) {
       Place place = variant.place(decision.start(), decision.end());
@@ -79,7 +82,18 @@ final class ExplainCommand implements Callable<Integer> {
       Words.cost(decision).ifPresent(cost -> text.append("    Cost: ").append(cost).append(".\n"));
     }
     text.append(plan.decisions().isEmpty() ? "There is no IN or JOIN to plan.\n" : "");
+    String sent = EditMapper.rewritten(variant, plan);
+    String written =
+        new SourcePlanner(query)
+            .of(variant, plan, planning)
+            .plan()
+            .filter(one -> one.rewritten() || !plan.rewritten())
+            .map(one -> EditMapper.rewritten(variant, one))
+            .orElse("There is no such rewrite.");
+    if (!written.equals(sent)) {
+      text.append("\nFor source that runs in any database:\n").append(written).append('\n');
+    }
     text.append(plan.rewritten() ? "\nRewritten:\n" : "\nUnchanged:\n");
-    return Words.printable(text + EditMapper.rewritten(variant, plan) + "\n");
+    return Words.printable(text + sent + "\n");
   }
 }

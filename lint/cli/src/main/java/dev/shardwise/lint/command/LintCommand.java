@@ -14,6 +14,7 @@ import dev.shardwise.lint.text.Workspace;
 import dev.shardwise.rewriter.Severity;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -96,6 +97,13 @@ final class LintCommand implements Callable<Integer> {
       description = "The file name of standard input, whose ending says what it is.")
   String stdinName = "<stdin>";
 
+  @Option(
+      names = "--root",
+      paramLabel = "FOLDER",
+      description =
+          "Name files relative to this, such as the repository. The default is the working directory.")
+  Path root = Path.of("");
+
   private final Console console;
   private final Problems problems = new Problems();
 
@@ -112,14 +120,20 @@ final class LintCommand implements Callable<Integer> {
     if (diff && format != Format.TEXT && output == null) {
       throw new InputException("--diff takes standard output, so --format needs --output FILE");
     }
-    Workspace workspace = catalog.workspace(console);
+    Workspace workspace = catalog.workspace(console).withRoot(root);
+    if (!Files.isDirectory(workspace.root())) {
+      throw new InputException("--root " + root + ": no such folder");
+    }
     UnaryOperator<List<Finding>> newOnly =
         baseline == null || writeBaseline != null
             ? UnaryOperator.identity()
             : new Baseline(workspace, baseline).readFilter();
     return catalog.with(
         console,
-        planning -> lint(new Linter(planning, catalog.plan.disabled()), workspace, newOnly));
+        workspace,
+        planning ->
+            lint(
+                new Linter(planning, catalog.plan.disabled(), catalog.macros), workspace, newOnly));
   }
 
   private int lint(Linter linter, Workspace workspace, UnaryOperator<List<Finding>> newOnly) {
@@ -153,7 +167,7 @@ final class LintCommand implements Callable<Integer> {
     List<Path> named = paths.stream().filter(path -> !path.equals(Inputs.STANDARD_INPUT)).toList();
     List<SourceFile> files = new ArrayList<>();
     if (readsStandardInput()) {
-      files.add(workspace.read(stdinName, null, console.in));
+      files.add(workspace.read(stdinName, console.in));
     }
     if (!named.isEmpty()) {
       files.addAll(Inputs.read(named, excludes, workspace, problems));
@@ -167,7 +181,7 @@ final class LintCommand implements Callable<Integer> {
     }
     Linter.Fixed fixed = linter.fix(files, problems);
     if (diff) {
-      fixed.texts().forEach((file, text) -> printBytes(UnifiedDiff.of(file, text), workspace));
+      fixed.texts().forEach((file, text) -> printBytes(UnifiedDiff.of(file, text)));
       return fixed.before();
     }
     Map<SourceFile, String> written = new HashMap<>();
@@ -185,7 +199,8 @@ final class LintCommand implements Callable<Integer> {
               }
             });
     if (readsStandardInput()) {
-      printBytes(written.getOrDefault(files.get(0), files.get(0).text()), workspace);
+      SourceFile input = files.get(0);
+      printBytes(input.encode(written.getOrDefault(input, input.text())));
     }
     long mended =
         fixed.before().stream()
@@ -212,10 +227,9 @@ final class LintCommand implements Callable<Integer> {
     return List.of();
   }
 
-  /** Source text goes out in the encoding that it came in. */
-  private void printBytes(String text, Workspace workspace) {
+  private void printBytes(byte[] bytes) {
     try {
-      console.bytesOut.write(text.getBytes(workspace.encoding()));
+      console.bytesOut.write(bytes);
       console.bytesOut.flush();
     } catch (IOException e) {
       throw InputException.of("standard output", e);
@@ -227,7 +241,7 @@ final class LintCommand implements Callable<Integer> {
       if (output != null) {
         StringWriter text = new StringWriter();
         format.write(report, text, false);
-        workspace.inUtf8().write(output, text.toString());
+        workspace.write(output, text.toString());
       }
       Format printed = output == null ? format : Format.TEXT;
       if (diff) {

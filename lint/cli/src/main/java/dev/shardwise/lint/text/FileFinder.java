@@ -31,7 +31,8 @@ public final class FileFinder {
   /**
    * A finder of files with these endings.
    *
-   * @param excludes globs, each matched against a path as reports show it and against its last part
+   * @param excludes globs, each matched against a path from the working directory and against its
+   *     last part
    */
   public FileFinder(Workspace workspace, List<String> extensions, List<String> excludes) {
     this.workspace = workspace;
@@ -51,7 +52,7 @@ public final class FileFinder {
   public List<Path> find(Path given, Consumer<InputException> problems) {
     Path root = workspace.resolve(given);
     if (!Files.isDirectory(root)) {
-      return isExcluded(root) ? List.of() : List.of(root);
+      return isExcluded(root) || isStrayPipe(root, extensions) ? List.of() : List.of(root);
     }
     List<Path> found = new ArrayList<>();
     try {
@@ -69,9 +70,9 @@ public final class FileFinder {
 
             @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-              String name = file.getFileName().toString().toLowerCase(Locale.ROOT);
-              if (extensions.stream().anyMatch(name::endsWith)
-                  && !name.startsWith(".")
+              if (hasExtension(file, extensions)
+                  && !attributes.isOther()
+                  && !file.getFileName().toString().startsWith(".")
                   && !isExcluded(file)) {
                 found.add(file);
               }
@@ -93,6 +94,22 @@ public final class FileFinder {
     return found;
   }
 
+  /**
+   * Whether it is a pipe or device with a source's ending. Reading what {@code *.sql} has caught
+   * would block, while the shell's {@code <(…)} is meant to be read.
+   */
+  public static boolean isStrayPipe(Path path, List<String> extensions) {
+    return Files.exists(path)
+        && !Files.isRegularFile(path)
+        && !Files.isDirectory(path)
+        && hasExtension(path, extensions);
+  }
+
+  private static boolean hasExtension(Path file, List<String> extensions) {
+    String name = file.getFileName().toString().toLowerCase(Locale.ROOT);
+    return extensions.stream().anyMatch(name::endsWith);
+  }
+
   private static boolean isNotSource(Path folder) {
     String name = folder.getFileName().toString();
     return name.startsWith(".")
@@ -102,9 +119,9 @@ public final class FileFinder {
   }
 
   private boolean isExcluded(Path path) {
+    Path directory = workspace.directory();
+    Path fromHere = path.startsWith(directory) ? directory.relativize(path) : path;
     return excluded.stream()
-        .anyMatch(
-            glob ->
-                glob.matches(path.getFileName()) || glob.matches(Path.of(workspace.name(path))));
+        .anyMatch(glob -> glob.matches(path.getFileName()) || glob.matches(fromHere));
   }
 }
