@@ -30,6 +30,8 @@ public record Fault(
      * initiator.
      */
     REPRINT,
+    /** Let a filter from outside reach its shards. Otherwise it is gathered, in a view too. */
+    TAKE_OUTER_FILTER,
     /** Otherwise the table is broadcast. */
     JOIN_LOCAL_TABLE,
     /** Have each shard run a subquery over its local table. Otherwise that is broadcast. */

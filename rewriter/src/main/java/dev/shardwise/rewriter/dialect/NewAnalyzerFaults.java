@@ -18,6 +18,7 @@ import static dev.shardwise.rewriter.dialect.Trait.JOINS_SEVERAL;
 import static dev.shardwise.rewriter.dialect.Trait.JOINS_SIFTED_DICTIONARY;
 import static dev.shardwise.rewriter.dialect.Trait.JOINS_WITHOUT_KEY;
 import static dev.shardwise.rewriter.dialect.Trait.LABELS_TWO_COLUMNS_ALIKE;
+import static dev.shardwise.rewriter.dialect.Trait.MERGES_FILTERABLE_ROWS;
 import static dev.shardwise.rewriter.dialect.Trait.ON_READS_CTE;
 import static dev.shardwise.rewriter.dialect.Trait.POSITIONS;
 import static dev.shardwise.rewriter.dialect.Trait.POSITION_OVER_ALIAS;
@@ -25,6 +26,7 @@ import static dev.shardwise.rewriter.dialect.Trait.QUALIFIES_BY_ALIAS;
 import static dev.shardwise.rewriter.dialect.Trait.READS_ALIAS_COLUMN;
 import static dev.shardwise.rewriter.dialect.Trait.READS_AMBIGUOUS_ALIAS_COLUMN;
 import static dev.shardwise.rewriter.dialect.Trait.READS_FULL_KEY_BOTH_WAYS;
+import static dev.shardwise.rewriter.dialect.Trait.RELABELS_FOR_A_READER;
 import static dev.shardwise.rewriter.dialect.Trait.REPEATS_CIRCULAR_ALIAS;
 import static dev.shardwise.rewriter.dialect.Trait.RETURNS_IN_OF_ARRAY_JOIN;
 import static dev.shardwise.rewriter.dialect.Trait.SEPARATE_SNAPSHOTS;
@@ -76,6 +78,20 @@ final class NewAnalyzerFaults {
                   "SELECT k FROM (SELECT id AS k FROM student ARRAY JOIN [id, id + 1] AS e) t ARRAY"
                       + " JOIN [k, k + 1] AS other WHERE k GLOBAL IN (SELECT id FROM bus) SETTINGS "
                       + "prefer_localhost_replica = 1")),
+          new Fault(
+              "pushed-filter-reads-alias",
+              Fault.Versions.ALL,
+              Fault.Analyzer.NEW,
+              Step.TAKE_OUTER_FILTER,
+              MERGES_FILTERABLE_ROWS
+                  .and(not(JOINS))
+                  .and(not(AGGREGATES))
+                  .and(RELABELS_FOR_A_READER),
+              "the server sends the shards a filter from outside in which a column means the "
+                  + "alias of its name",
+              Fault.Example.goesWrong(
+                  "SELECT count() FROM (SELECT DISTINCT id + 21 AS id FROM student) WHERE id GLOBAL "
+                      + "IN (SELECT id FROM student)")),
           new Fault(
               "join-without-key",
               Fault.Versions.ALL,

@@ -61,7 +61,11 @@ public enum Trait implements Predicate<Situation> {
   SHADOWS_FIRST_TABLE,
   /** Or of any table. */
   SHADOWS_ANY_TABLE,
-  /** An alias of WITH does. */
+  /** {@code FROM (SELECT id + 1 AS id FROM t)}: a label is that of another column that it reads. */
+  RELABELS_FOR_A_READER,
+  /** It has DISTINCT or ORDER BY, and no LIMIT that would keep a filter from outside out. */
+  MERGES_FILTERABLE_ROWS,
+  /** An alias of WITH has the name of a column. */
   WITH_SHADOWS_COLUMN,
   /** {@code WITH a + 1 AS b SELECT b AS c}. */
   RENAMES_WITH_ALIAS,

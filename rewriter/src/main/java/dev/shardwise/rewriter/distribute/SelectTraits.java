@@ -104,6 +104,10 @@ record SelectTraits(Context context, BoundSelect select, Input first) {
       case SHADOWS_ANY_TABLE ->
           select.mentioned().stream()
               .anyMatch(name -> select.hasAlias(name) && select.owners(name) > 0);
+      case RELABELS_FOR_A_READER -> !select.query().readers().isEmpty() && labelsOverAColumnRead();
+      case MERGES_FILTERABLE_ROWS ->
+          (select.has(Feature.DISTINCT) || select.has(Feature.ORDER_BY))
+              && (!select.has(Feature.LIMIT) || select.has(Feature.LONE_OFFSET));
       case WITH_SHADOWS_COLUMN ->
           select.inputs().stream().anyMatch(input -> !select.hiddenByWith(input).isEmpty());
       case RENAMES_WITH_ALIAS ->
@@ -253,6 +257,24 @@ record SelectTraits(Context context, BoundSelect select, Input first) {
                     Collectors.mapping(
                         one -> Optional.ofNullable(one.column()), Collectors.toSet())));
     return byLabel.values().stream().anyMatch(columns -> columns.size() > 1);
+  }
+
+  private boolean labelsOverAColumnRead() {
+    List<Output> outputs = select.outputs();
+    if (outputs == null || first.columns() == null) {
+      return select.items().stream()
+          .anyMatch(
+              item ->
+                  item instanceof Scalar.Alias alias
+                      && !(alias.value() instanceof Scalar.Reference));
+    }
+    Set<ColumnId> read = new HashSet<>(select.columnsRead(first));
+    return outputs.stream()
+        .anyMatch(
+            output -> {
+              ColumnId namesake = new ColumnId(first, output.label());
+              return read.contains(namesake) && !namesake.equals(output.column());
+            });
   }
 
   private boolean readsFullKeyBothWays() {

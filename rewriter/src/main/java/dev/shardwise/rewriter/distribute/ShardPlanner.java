@@ -37,6 +37,9 @@ final class ShardPlanner {
     boolean ours = select.text().own() ? context.hasInOrJoin() : select.hasInOrJoin();
     Reason fault = ours ? hazards.of(Step.RUN_ON_SHARDS) : null;
     fault = ours && fault == null ? hazards.of(Step.REPRINT, Trait.IN_SENT_SUBQUERY, false) : fault;
+    if (fault == null && !select.isOutermost() && context.hasInOrJoin()) {
+      fault = hazards.of(Step.TAKE_OUTER_FILTER);
+    }
     if (fault != null) {
       return Verdict.no(new Obstacle(Site.of(chain.first()), Rule.SERVER_HAZARD, fault));
     }

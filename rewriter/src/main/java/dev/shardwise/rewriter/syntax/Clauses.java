@@ -17,6 +17,8 @@ public final class Clauses {
     DISTINCT,
     /** LIMIT, OFFSET, FETCH or TOP, but not LIMIT BY. */
     LIMIT,
+    /** An OFFSET with no LIMIT before it, which may skip nothing. */
+    LONE_OFFSET,
     GROUP_BY_ALL,
     /** ROLLUP, CUBE, GROUPING SETS or TOTALS. */
     SUBTOTALS,

@@ -37,13 +37,21 @@ final class TailReader {
         sortOptions();
       } while (in.takes(","));
     }
-    while (in.takes("LIMIT") || in.takes("OFFSET") || takesFetch()) {
+    while (in.takes("LIMIT") || takesLoneOffset() || takesFetch()) {
       limit();
     }
     if (in.takes("SETTINGS")) {
       clauses.features.add(Feature.SETTINGS);
       new StatementReader(in).settings();
     }
+  }
+
+  private boolean takesLoneOffset() {
+    boolean taken = in.takes("OFFSET");
+    if (taken) {
+      clauses.features.add(Feature.LONE_OFFSET);
+    }
+    return taken;
   }
 
   private void sortOptions() {
