@@ -18,9 +18,11 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /** The benchmark's queries get the right answers, on little data and with no clock. */
+@Tag("long")
 class BenchmarkIT {
   private static final ShardedCluster CLUSTER = Fixture.cluster();
 

@@ -4,11 +4,13 @@ import dev.shardwise.testkit.QueryResult;
 import dev.shardwise.testkit.ShardedCluster;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URL;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,12 +78,22 @@ enum Tpc {
             .formatted(database, Contender.ONE_NODE.database(database)));
   }
 
+  /** Null if it has none. Druid's jar has other texts under the same names. */
+  private static InputStream fromSpark(String resource) throws IOException {
+    for (URL found : Collections.list(Tpc.class.getClassLoader().getResources(resource))) {
+      if (found.getPath().contains("/spark-sql")) {
+        return found.openStream();
+      }
+    }
+    return null;
+  }
+
   /** By name. The last LIMIT is left out, as it may choose among rows that tie. */
   Map<String, String> queries() throws IOException {
     Map<String, String> queries = new LinkedHashMap<>();
     for (int number = 1; number <= count; number++) {
       for (String name : List.of("q" + number, "q" + number + "a", "q" + number + "b")) {
-        try (InputStream in = Tpc.class.getResourceAsStream("/" + database + "/" + name + ".sql")) {
+        try (InputStream in = fromSpark(database + "/" + name + ".sql")) {
           if (in != null) {
             queries.put(
                 name,

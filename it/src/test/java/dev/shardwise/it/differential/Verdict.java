@@ -16,7 +16,7 @@ record Verdict(Kind kind, String code, String detail) {
   enum Kind {
     AGREES(false, "the same rows, labels and types"),
     NEEDLESSLY_UNSAFE(false, "the same, but marked as not shown to be right"),
-    INVALID(false, "refused by one node too"),
+    INVALID(false, "an error on one node too"),
     ONE_NODE_FAULT(false, "as on one node with its optimiser off, which there changes the answer"),
     MARKED_UNSAFE(false, "wrong or an error, and marked as not shown to be right"),
     WITHOUT_JOIN(false, "wrong or an error with no IN, EXISTS or JOIN, with or without Shardwise"),

@@ -13,12 +13,14 @@ import liquibase.lockservice.LockServiceFactory;
 import liquibase.lockservice.MockLockService;
 import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Each tool is given only a URL, and runs a migration with a join that the server refuses. */
 @Timeout(120)
+@Tag("long")
 class MigrationsIT {
   private static final Pair PAIR = Pair.create();
 

@@ -14,10 +14,12 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Lint with no server, held against what the server says. */
+@Tag("long")
 class OfflineIT {
   private static final int DOUBLE_DISTRIBUTED_DENIED = 288;
   private static final String DDL =
