@@ -137,13 +137,16 @@ final class TreeScope extends Scope {
     return isAlias ? qualifier.get(0).equals(entry.alias()) : entry.answersTo(qualifier);
   }
 
-  /** A star's label gains qualifiers, for as long as it could mean something else. */
+  /**
+   * A star's label gains qualifiers, for as long as it could mean something else. Here, unlike for
+   * a written name, that includes an alias of ARRAY JOIN.
+   */
   private String label(int at, Column column) {
     Entry entry = entries.get(at);
     List<String> name = new ArrayList<>(Arrays.asList(column.name().split("\\.", -1)));
     Stream.of(entry.qualifier(), entry.alias() == null ? entry.database() : null)
         .filter(Objects::nonNull)
-        .takeWhile(word -> couldMeanAnother(at, name))
+        .takeWhile(word -> isAlias(name.get(0)) || couldMeanAnother(at, name))
         .forEachOrdered(word -> name.add(0, word));
     return join(name);
   }
