@@ -139,6 +139,13 @@ public final class BoundSelect {
     return !correlations.isEmpty();
   }
 
+  /** Whether one of its tables or subqueries reads a column from outside itself. */
+  public boolean holdsCorrelation() {
+    return inputs.stream().anyMatch(input -> input.relation().reach().isCorrelated())
+        || memberships.stream().anyMatch(in -> in.right().reach().isCorrelated())
+        || subqueries.stream().anyMatch(one -> one.query().reach().isCorrelated());
+  }
+
   public boolean hasInOrJoin() {
     return !joins.isEmpty() || !memberships.isEmpty();
   }

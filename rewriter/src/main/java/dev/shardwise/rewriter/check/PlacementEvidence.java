@@ -6,9 +6,11 @@ import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.catalog.IdentityTests;
 import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.dialect.Server;
 import dev.shardwise.rewriter.dialect.Setting;
 import dev.shardwise.rewriter.distribute.Colocation;
 import dev.shardwise.rewriter.distribute.Context;
+import dev.shardwise.rewriter.distribute.Envelopes;
 import dev.shardwise.rewriter.distribute.Shards;
 import dev.shardwise.rewriter.distribute.Sizes;
 import dev.shardwise.rewriter.distribute.Verdict;
@@ -20,6 +22,7 @@ import dev.shardwise.rewriter.relation.Plans;
 import dev.shardwise.rewriter.relation.QueryPlan;
 import dev.shardwise.rewriter.relation.Sharding;
 import dev.shardwise.rewriter.syntax.Clauses.Feature;
+import dev.shardwise.rewriter.syntax.Select.Place;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -118,7 +121,23 @@ public final class PlacementEvidence {
     return !context.writes()
         && colocation.assumedElsewhere().isEmpty()
         && context.server().runsGuards()
-        && selects.stream().allMatch(select -> everyShardRunsGuard(select) && onOneCluster(select));
+        && selects.stream().allMatch(select -> everyShardRunsGuard(select) && onOneCluster(select))
+        && selects.stream().allMatch(select -> takesGuard(select.host(context.server()).select()));
+  }
+
+  /** Whether the server would give the same rows with a guard in its WHERE. */
+  private boolean takesGuard(BoundSelect host) {
+    Server server = context.server();
+    return !(host.filters().isEmpty() && Envelopes.anyWhereDropsPaddedRows(server, host))
+        && !(server.resolvesSubqueriesOfOnInJoin() && mayStandInOn(host));
+  }
+
+  private boolean mayStandInOn(BoundSelect host) {
+    return !host.isOutermost()
+        && context.selects().stream()
+            .filter(other -> !other.equals(host))
+            .flatMap(other -> other.memberships().stream())
+            .anyMatch(in -> in.isIn(Place.ON));
   }
 
   /** A guard runs on the shards of the first table, and would miss one added to another cluster. */

@@ -146,6 +146,11 @@ public final class Server {
     return !newAnalyzer;
   }
 
+  /** The old analyzer looks in the joined tables for the names of a subquery in ON. */
+  public boolean resolvesSubqueriesOfOnInJoin() {
+    return !newAnalyzer;
+  }
+
   /** The old analyzer writes an ALIAS column of the first table out, in labels and after joins. */
   public boolean writesAliasColumnsOut() {
     return !newAnalyzer;

@@ -101,8 +101,13 @@ public final class Envelopes {
   }
 
   private static boolean dropsPaddedRows(Server server, BoundSelect select) {
+    return !select.filters().isEmpty() && anyWhereDropsPaddedRows(server, select);
+  }
+
+  /** Such a SELECT must get no WHERE if it has none. */
+  public static boolean anyWhereDropsPaddedRows(Server server, BoundSelect select) {
     return server.repeatsPrewhereInWhere()
-        && !select.filters().isEmpty()
+        && !select.in(Place.PREWHERE).isEmpty()
         && select.joins().stream().anyMatch(JoinStep::padsLeft);
   }
 

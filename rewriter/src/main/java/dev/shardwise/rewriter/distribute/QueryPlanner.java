@@ -134,9 +134,7 @@ public final class QueryPlanner {
   }
 
   private boolean isHiddenAlready(BoundSelect select) {
-    return inViewFunction.contains(select.query())
-        && Context.relationsOf(select).noneMatch(read -> read.reach().isCorrelated())
-        && select.subqueries().stream().noneMatch(one -> one.query().reach().isCorrelated());
+    return inViewFunction.contains(select.query()) && !select.holdsCorrelation();
   }
 
   private Verdict<QueryPlan, Reason> planOnEachShard(BoundQuery query, Shards shards) {

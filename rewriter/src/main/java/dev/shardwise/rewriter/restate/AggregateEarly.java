@@ -56,7 +56,7 @@ final class AggregateEarly implements Restater {
   public List<Restatement> apply(BoundSelect select, Sizes sizes, Estimates estimates) {
     if (select.joins().isEmpty()
         || !select.calls(Nature.AGGREGATE)
-        || !Forms.isOrdinary(select)
+        || !Forms.mayThinRows(select)
         || !select.stars().isEmpty()
         || !select.joins().stream().allMatch(AggregateEarly::joinsEveryMatch)
         || select.query().reach().isCorrelated()

@@ -80,9 +80,8 @@ record Correlation(BoundSelect inner, List<Link> keys, List<Link> others) {
         && inner.in(Place.HAVING).isEmpty()
         && Stream.of(Feature.GROUP_BY_ALL, Feature.DISTINCT, Feature.ORDER_BY).noneMatch(inner::has)
         && inner.joins().stream().allMatch(JoinStep::treatsLeftRowsAlone)
-        && Context.relationsOf(inner)
-            .noneMatch(read -> read.reach().isCorrelated() || read.reach().has(Reach.Fact.VARIES))
-        && inner.subqueries().stream().noneMatch(one -> one.query().reach().isCorrelated());
+        && Context.relationsOf(inner).noneMatch(read -> read.reach().has(Reach.Fact.VARIES))
+        && !inner.holdsCorrelation();
   }
 
   private static Optional<Link> link(BoundSelect outer, BoundSelect inner, Scalar filter) {

@@ -53,6 +53,14 @@ final class Forms {
         && !(part instanceof Scalar.Reference name && name.referent() == Referent.Other.UNKNOWN);
   }
 
+  /**
+   * Whether a rule may merge or leave out rows of its tables. The server may compute a correlated
+   * aggregate over one copy of its rows for each outer row with the same key.
+   */
+  static boolean mayThinRows(BoundSelect select) {
+    return isOrdinary(select) && !select.isCorrelated() && !select.holdsCorrelation();
+  }
+
   /** Whether it gives, or aggregates, each row that WHERE lets through, and no other. */
   static boolean takesAllRows(BoundSelect select) {
     return !select.calls(Nature.WINDOW)

@@ -46,7 +46,7 @@ final class LimitEarly implements Restater {
   @Override
   public List<Restatement> apply(BoundSelect select, Sizes sizes, Estimates estimates) {
     if (select.joins().isEmpty()
-        || !Forms.isOrdinary(select)
+        || !Forms.mayThinRows(select)
         || !isSortedPage(select)
         || !select.joins().stream().allMatch(LimitEarly::keepsEveryLeftRow)) {
       return List.of();
@@ -134,8 +134,7 @@ final class LimitEarly implements Restater {
         && !select.has(Feature.DISTINCT)
         && !select.has(Feature.QUALIFY)
         && select.in(Place.LIMIT_BY).isEmpty()
-        && select.in(Place.DISTINCT_ON).isEmpty()
-        && !select.isCorrelated();
+        && select.in(Place.DISTINCT_ON).isEmpty();
   }
 
   private static int limitKeyword(BoundSelect select) {
