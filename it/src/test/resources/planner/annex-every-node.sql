@@ -47,3 +47,21 @@ CREATE TABLE annex.arrival_l (seq UInt32, id UInt32, other Nullable(UInt32)) ENG
 CREATE TABLE annex.arrival AS annex.arrival_l ENGINE = Distributed(main, annex, arrival_l, id);
 CREATE TABLE annex.stock_l (id UInt32, other Nullable(UInt32), v UInt32) ENGINE = MergeTree ORDER BY id;
 CREATE TABLE annex.stock AS annex.stock_l ENGINE = Distributed(main, annex, stock_l, id);
+
+-- Tables that stand for others.
+CREATE TABLE annex.feed (id UInt32, score UInt32, course UInt32) ENGINE = Null;
+CREATE MATERIALIZED VIEW annex.mirror TO school.score AS SELECT * FROM annex.feed;
+CREATE VIEW annex.early AS SELECT day, label FROM school.holiday WHERE day <= {last:UInt32};
+CREATE VIEW annex.ranked AS SELECT id, score, course FROM school.score ORDER BY score DESC, id, course;
+CREATE TABLE annex.gate AS school.score ENGINE = Distributed(single, school, score);
+CREATE TABLE annex.tier_l (id UInt32, level UInt32) ENGINE = MergeTree ORDER BY id;
+CREATE TABLE annex.tier AS annex.tier_l ENGINE = Distributed(pair, annex, tier_mid, id);
+
+-- Only the first node fills these.
+CREATE TABLE annex.prize (id UInt32, points UInt32) ENGINE = Join(ANY, LEFT, id);
+CREATE TABLE annex.picked (id UInt32, round UInt32) ENGINE = MergeTree ORDER BY id;
+CREATE DICTIONARY annex.rounds (id UInt64, round UInt32) PRIMARY KEY id SOURCE(CLICKHOUSE(DB 'annex' TABLE 'picked')) LAYOUT(HASHED()) LIFETIME(0);
+
+-- The versions of a row lie on several shards.
+CREATE TABLE annex.plan_l (id UInt32, tariff UInt32, version UInt32) ENGINE = ReplacingMergeTree(version) ORDER BY id SETTINGS max_bytes_to_merge_at_max_space_in_pool = 1, max_bytes_to_merge_at_min_space_in_pool = 1;
+CREATE TABLE annex.plan AS annex.plan_l ENGINE = Distributed(main, annex, plan_l, id + version);

@@ -57,3 +57,26 @@ CREATE TABLE annex_truth.sink AS annex.sink_l;
 CREATE VIEW annex_truth.arrival AS SELECT toUInt32(number) AS seq, seq AS id, if(seq % 7 = 0, NULL, seq) AS other FROM numbers(60000);
 CREATE TABLE annex.inbox AS annex.arrival_l;
 CREATE VIEW annex_truth.inbox AS SELECT * FROM annex_truth.arrival;
+
+CREATE TABLE annex_truth.feed AS annex.feed;
+CREATE MATERIALIZED VIEW annex_truth.mirror TO truth.score AS SELECT * FROM annex_truth.feed;
+CREATE VIEW annex_truth.early AS SELECT day, label FROM truth.holiday WHERE day <= {last:UInt32};
+CREATE VIEW annex_truth.ranked AS SELECT id, score, course FROM truth.score ORDER BY score DESC, id, course;
+CREATE TABLE annex_truth.gate AS truth.score;
+INSERT INTO annex_truth.gate SELECT * FROM truth.score;
+CREATE TABLE annex_truth.tier AS annex.tier_l;
+INSERT INTO annex_truth.tier SELECT number, number % 5 FROM numbers(60);
+INSERT INTO annex.tier SELECT * FROM annex_truth.tier;
+
+CREATE TABLE annex_truth.prize AS annex.prize;
+INSERT INTO annex_truth.prize SELECT number, 1 + number % 9 FROM numbers(90);
+INSERT INTO annex.prize SELECT * FROM annex_truth.prize;
+CREATE TABLE annex_truth.picked AS annex.picked;
+INSERT INTO annex_truth.picked SELECT number * 2, 1 + number % 7 FROM numbers(45);
+INSERT INTO annex.picked SELECT * FROM annex_truth.picked;
+CREATE DICTIONARY annex_truth.rounds (id UInt64, round UInt32) PRIMARY KEY id SOURCE(CLICKHOUSE(DB 'annex_truth' TABLE 'picked')) LAYOUT(HASHED()) LIFETIME(0);
+
+CREATE TABLE annex_truth.plan AS annex.plan_l;
+INSERT INTO annex_truth.plan SELECT number, number % 6, 1 FROM numbers(60);
+INSERT INTO annex_truth.plan SELECT number * 2, number % 5, 2 FROM numbers(35);
+INSERT INTO annex.plan SELECT * FROM annex_truth.plan;

@@ -1,5 +1,7 @@
 package dev.shardwise.driver;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.shardwise.driver.catalog.BorrowedConnections;
 import dev.shardwise.driver.catalog.ConnectionSource;
 import dev.shardwise.driver.catalog.DruidWall;
@@ -9,6 +11,8 @@ import dev.shardwise.driver.config.Mode;
 import dev.shardwise.driver.jdbc.ShardwiseConnection;
 import dev.shardwise.driver.planning.Backend;
 import dev.shardwise.driver.planning.ConnectionPlanner;
+import dev.shardwise.driver.planning.SessionTracker;
+import dev.shardwise.driver.vendor.Vendor;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -38,14 +42,22 @@ public final class ShardwiseDataSource implements DataSource, AutoCloseable {
     final ConnectionSource.Opener opener;
     final Backend held;
 
-    Account(ConnectionSource.Opener opener) {
+    /** Those of its first connection, and so of its look-ups. */
+    final List<String> roles;
+
+    /** By physical connection, whose state outlasts a borrow from a pool. */
+    final Cache<Connection, SessionTracker> sessions =
+        Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+
+    Account(ConnectionSource.Opener opener, List<String> roles) {
       this.opener = opener;
+      this.roles = roles;
       this.held = acquire();
     }
 
     Backend acquire() {
       return Backend.acquire(
-          this, "DataSource", config, () -> new BorrowedConnections(opener, waiting));
+          this, "DataSource", config, () -> new BorrowedConnections(opener, waiting, roles));
     }
   }
 
@@ -145,18 +157,34 @@ public final class ShardwiseDataSource implements DataSource, AutoCloseable {
     if (config.mode() == Mode.OFF) {
       return vendor;
     }
-    if (lookups == delegate && !accounts.containsKey(credentials)) {
-      try {
+    try {
+      if (lookups == delegate && !accounts.containsKey(credentials)) {
         DruidWall.requireNone(vendor);
-      } catch (SQLException e) {
-        vendor.close();
-        throw e;
       }
+      Connection physical = Vendor.physical(vendor);
+      List<String> roles = Vendor.roles(physical);
+      Account account =
+          accounts.computeIfAbsent(credentials, unknown -> new Account(opener, roles));
+      // A DataSource of their own is how look-ups stay out of the application's sessions.
+      boolean hasSessions = lookups != delegate;
+      SessionTracker session =
+          account.sessions.get(
+              physical,
+              unknown ->
+                  SessionTracker.ofDataSource(
+                      account.held, config.planner(), account.roles, hasSessions));
+      return new ShardwiseConnection(
+          vendor,
+          ConnectionPlanner.forDataSource(
+              vendor,
+              physical,
+              account.acquire(),
+              config,
+              session,
+              hasSessions ? null : account.waiting));
+    } catch (SQLException e) {
+      vendor.close();
+      throw e;
     }
-    Account account = accounts.computeIfAbsent(credentials, unknown -> new Account(opener));
-    // With a DataSource of their own, look-ups never run on the application's connection.
-    WaitingConnections waiting = lookups == delegate ? account.waiting : null;
-    return new ShardwiseConnection(
-        vendor, ConnectionPlanner.forDataSource(vendor, account.acquire(), config, waiting));
   }
 }

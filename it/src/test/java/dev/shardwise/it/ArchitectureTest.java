@@ -144,7 +144,7 @@ class ArchitectureTest {
         .that()
         .resideInAPackage("dev.shardwise.driver..")
         .and()
-        .resideOutsideOfPackage("dev.shardwise.driver.client")
+        .resideOutsideOfPackages(ours("driver.client", "driver.vendor"))
         .should()
         .dependOnClassesThat(resideInAPackage("com.clickhouse.."))
         .check(CLASSES);

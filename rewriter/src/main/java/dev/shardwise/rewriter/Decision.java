@@ -15,6 +15,8 @@ import java.util.List;
  * @param after the same, with the edits
  * @param shards the N of the costs, or 0 when it is not known
  * @param edits this decision's share of {@link Plan#edits}
+ * @param wrong true when it is not safe because the answer is known to be wrong, and cannot be
+ *     mended. The driver refuses such a statement.
  */
 public record Decision(
     int start,
@@ -27,9 +29,26 @@ public record Decision(
     Cost before,
     Cost after,
     int shards,
-    List<Edit> edits) {
+    List<Edit> edits,
+    boolean wrong) {
 
   public Decision {
     edits = List.copyOf(edits);
+  }
+
+  /** One that is not known to be wrong. */
+  public Decision(
+      int start,
+      int end,
+      String subject,
+      Strategy strategy,
+      Rule rule,
+      String reason,
+      boolean safe,
+      Cost before,
+      Cost after,
+      int shards,
+      List<Edit> edits) {
+    this(start, end, subject, strategy, rule, reason, safe, before, after, shards, edits, false);
   }
 }

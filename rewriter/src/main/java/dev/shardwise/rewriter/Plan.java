@@ -44,6 +44,14 @@ public interface Plan {
     return Set.of();
   }
 
+  /**
+   * For a statement that Shardwise may not rewrite, and that cannot work as it is, one that does.
+   * Unlike a reason, it holds the statement's literals.
+   */
+  default Optional<String> alternative() {
+    return Optional.empty();
+  }
+
   default boolean rewritten() {
     return !edits().isEmpty();
   }
@@ -57,5 +65,10 @@ public interface Plan {
   /** Whether every decision is {@link Decision#safe}. */
   default boolean safe() {
     return decisions().stream().allMatch(Decision::safe);
+  }
+
+  /** Whether any decision is {@link Decision#wrong}. */
+  default boolean wrong() {
+    return decisions().stream().anyMatch(Decision::wrong);
   }
 }

@@ -50,7 +50,8 @@ public enum Rule {
   DECORRELATE(Severity.INFO, true, "A correlated subquery could be an IN or a JOIN"),
   AGGREGATE_EARLY(Severity.INFO, true, "Rows are joined one by one, only to be added up"),
   LIMIT_EARLY(Severity.INFO, true, "Every row is joined, though only the first few are returned"),
-  STREAM_FIRST_TABLE(Severity.INFO, true, "The shards may put the largest table into a hash table");
+  STREAM_FIRST_TABLE(Severity.INFO, true, "The shards may put the largest table into a hash table"),
+  DISTRIBUTED_MUTATION(Severity.ERROR, false, "A mutation names a Distributed table");
 
   private final Severity severity;
   private final boolean optional;

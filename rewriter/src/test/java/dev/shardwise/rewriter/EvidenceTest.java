@@ -23,43 +23,42 @@ class EvidenceTest {
       delimiter = '|',
       textBlock =
           """
-          guard          | SELECT count() FROM JOINED
-          guard          | SELECT name FROM JOINED ORDER BY 1 LIMIT 3
-          guard          | SELECT * FROM (SELECT cls, count() FROM JOINED GROUP BY cls) LIMIT 3
-          guard          | SELECT count() FROM (SELECT name FROM JOINED UNION ALL SELECT title FROM course)
-          guard          | SELECT title FROM course WHERE course IN (SELECT cls FROM JOINED)
-          guard and sort | SELECT name FROM JOINED LIMIT 3
-          guard and sort | SELECT name FROM (SELECT name FROM JOINED ORDER BY name)
-          guard and sort | SELECT cust FROM orders o JOIN customer c USING cust JOIN (SELECT s.id AS k FROM student s JOIN fee f ON s.id = f.student_id) x ON x.k = o.day
-          check          | SELECT name FROM JOINED ORDER BY 'a constant'
-          check          | SELECT count() FROM (SELECT name FROM JOINED LIMIT 3)
-          check          | SELECT count() FROM course WHERE EXISTS (SELECT 1 FROM JOINED)
-          check          | SELECT count() FROM JOINED UNION ALL SELECT 1
-          check          | SELECT name, rank() OVER (ORDER BY name) FROM JOINED
-          check          | SELECT count() FROM JOINED WHERE shardNum() = 1
-          check          | SELECT count() FROM JOINED SETTINGS optimize_skip_unused_shards = 1
-          check          | SELECT count() FROM JOINED JOIN course k ON k.course = s.cls SETTINGS enable_analyzer = 0
-          check          | SELECT name FROM JOINED SETTINGS max_rows_to_sort = 15
-          check          | SELECT count() FROM JOINED SETTINGS set_overflow_mode = 'break'
-          guard          | SELECT count() FROM orders o JOIN customer c ON o.cust = c.cust JOIN vip p ON p.cust = o.cust
-          check          | SELECT count() FROM student JOIN locker USING id
-          check          | SELECT cust FROM orders o JOIN customer c USING cust
-          check          | INSERT INTO shortlist SELECT count() FROM JOINED
-          check          | INSERT INTO score SELECT * FROM score
-          none           | INSERT INTO shortlist SELECT count() FROM student s JOIN fee f ON s.id = f.student_id
-          none           | SELECT count() FROM JOINED SETTINGS apply_mutations_on_fly = 1
-          none           | SELECT count() FROM student JOIN score_l USING id
-          none           | SELECT count() FROM student JOIN imported USING id WHERE cls = 1
-          none           | SELECT count() FROM student LEFT JOIN imported USING id WHERE origin = 0
-          none           | /* shardwise: colocate */ SELECT count() FROM JOINED
+          guard | SELECT count() FROM JOINED
+          guard | SELECT name FROM JOINED ORDER BY 1 LIMIT 3
+          guard | SELECT * FROM (SELECT cls, count() FROM JOINED GROUP BY cls) LIMIT 3
+          guard | SELECT count() FROM (SELECT name FROM JOINED UNION ALL SELECT title FROM course)
+          guard | SELECT title FROM course WHERE course IN (SELECT cls FROM JOINED)
+          check | SELECT name FROM JOINED LIMIT 3
+          check | SELECT name FROM (SELECT name FROM JOINED ORDER BY name)
+          check | SELECT name FROM JOINED ORDER BY 'a constant'
+          check | SELECT count() FROM (SELECT name FROM JOINED LIMIT 3)
+          check | SELECT count() FROM course WHERE EXISTS (SELECT 1 FROM JOINED)
+          check | SELECT count() FROM JOINED UNION ALL SELECT 1
+          check | SELECT name, rank() OVER (ORDER BY name) FROM JOINED
+          check | SELECT count() FROM JOINED WHERE shardNum() = 1
+          check | SELECT count() FROM JOINED SETTINGS optimize_skip_unused_shards = 1
+          check | SELECT count() FROM JOINED JOIN course k ON k.course = s.cls SETTINGS enable_analyzer = 0
+          check | SELECT count() FROM JOINED SETTINGS set_overflow_mode = 'break'
+          guard | SELECT count() FROM orders o JOIN customer c ON o.cust = c.cust JOIN vip p ON p.cust = o.cust
+          check | SELECT count() FROM student JOIN locker USING id
+          check | SELECT cust FROM orders o JOIN customer c USING cust
+          check | INSERT INTO shortlist SELECT count() FROM JOINED
+          check | INSERT INTO score SELECT * FROM score
+          none  | INSERT INTO shortlist SELECT count() FROM student s JOIN fee f ON s.id = f.student_id
+          none  | SELECT count() FROM JOINED SETTINGS apply_mutations_on_fly = 1
+          none  | SELECT count() FROM student JOIN score_l USING id
+          none  | SELECT count() FROM student JOIN imported USING id WHERE cls = 1
+          none  | SELECT count() FROM student LEFT JOIN imported USING id WHERE origin = 0
+          none  | /* shardwise: colocate */ SELECT count() FROM JOINED
           """)
   void aGuardServesOnlyWhereEveryShardIsHeardBeforeTheFirstRow(String expected, String sql) {
     Plan plan = plan(sql);
-    String guard = plan.sql().contains("ORDER BY materialize(0)") ? "guard and sort" : "guard";
+
     String other = plan.tablesToCheckFirst().isEmpty() ? "none" : "check";
 
-    assertThat(plan.provenTables().isEmpty() ? other : guard).as(plan.sql()).isEqualTo(expected);
-    assertThat(plan.sql().contains("TEST")).isEqualTo(expected.startsWith("guard"));
+    assertThat(plan.provenTables().isEmpty() ? other : "guard").as(plan.sql()).isEqualTo(expected);
+    assertThat(plan.sql().contains("TEST")).isEqualTo(expected.equals("guard"));
+    assertThat(plan.sql()).doesNotContain("ORDER BY materialize");
   }
 
   @Test

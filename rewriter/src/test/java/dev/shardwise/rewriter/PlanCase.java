@@ -97,7 +97,7 @@ record PlanCase(String name, List<String> given, String sql, String rewritten, S
     return group;
   }
 
-  /** A decision that is not shown to be right ends in a question mark. */
+  /** A decision that is not shown to be right ends in "?", or in "!" if it is known to be wrong. */
   static String describe(Plan plan) {
     return plan.decisions().stream()
         .filter(decision -> decision.rule() != Rule.ESTIMATE)
@@ -106,7 +106,7 @@ record PlanCase(String name, List<String> given, String sql, String rewritten, S
                 decision.strategy().name().toLowerCase(Locale.ROOT)
                     + " "
                     + decision.rule().id()
-                    + (decision.safe() ? "" : "?"))
+                    + (decision.safe() ? "" : decision.wrong() ? "!" : "?"))
         .collect(joining(", "));
   }
 

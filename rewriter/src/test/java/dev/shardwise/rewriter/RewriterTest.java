@@ -83,7 +83,7 @@ class RewriterTest {
                     session)
                 .sql())
         .isEqualTo(
-            "INSERT INTO fee SELECT cls, count() FROM (SELECT * FROM student) AS `student` GROUP BY cls");
+            "INSERT INTO fee SELECT cls, count() FROM (SELECT * FROM student) AS `student` GROUP BY cls SETTINGS insert_distributed_sync = 1");
   }
 
   @Test

@@ -79,6 +79,8 @@ public final class TestCatalog implements Catalog {
     add("shortlist", "MergeTree ORDER BY id", 30, "id UInt32");
     add("events", "MergeTree ORDER BY id", 1_000_000, "id UInt32, kind UInt32");
     add("blocked", "Set", 0, "id UInt32");
+    add("class_name", "Join(ANY, LEFT, cls)", 5, "cls UInt32, label String");
+    presences.put("class_name", Presence.SOME_NODES);
     add("merged", "Merge('db', '^(score|fee)$')", 0, "id UInt32");
     presences.put("shortlist", Presence.SOME_NODES);
     view("passed", "SELECT id, score FROM db.score WHERE score > 40");

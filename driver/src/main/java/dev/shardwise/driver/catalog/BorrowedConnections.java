@@ -1,7 +1,10 @@
 package dev.shardwise.driver.catalog;
 
+import dev.shardwise.driver.vendor.Vendor;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -23,9 +26,12 @@ public final class BorrowedConnections implements ConnectionSource {
 
   private final Opener opener;
   private final WaitingConnections waiting;
+  private final List<String> roles;
   private final ExecutorService borrowers = Workers.pool("borrow", 4);
 
-  public BorrowedConnections(Opener opener, WaitingConnections waiting) {
+  /** Every look-up sends {@code roles}, whatever the last borrower has left on its connection. */
+  public BorrowedConnections(Opener opener, WaitingConnections waiting, List<String> roles) {
+    this.roles = roles;
     this.opener = opener;
     this.waiting = waiting;
   }
@@ -47,6 +53,11 @@ public final class BorrowedConnections implements ConnectionSource {
         giveBack(borrowed.join());
       }
     }
+  }
+
+  @Override
+  public void prepare(Statement lookup) throws SQLException {
+    Vendor.setRoles(lookup, roles);
   }
 
   @Override

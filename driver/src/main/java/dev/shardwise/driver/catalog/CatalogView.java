@@ -7,6 +7,8 @@ import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.ColumnSample;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.IdentityTests;
+import dev.shardwise.rewriter.catalog.Keys;
+import dev.shardwise.rewriter.catalog.Locality;
 import dev.shardwise.rewriter.catalog.Placement;
 import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.Presence;
@@ -183,6 +185,19 @@ public final class CatalogView implements Catalog {
         .map(own -> new PresenceCheck(own, cluster, cluster(cluster).orElse(null), way))
         .map(check -> shared.presence(check, stamp(table), forVerdicts))
         .orElse(Presence.UNKNOWN);
+  }
+
+  @Override
+  public Locality locality(Keys left, Keys right) {
+    String stamps = stamp(left.table().name()) + " " + stamp(right.table().name());
+    return LocalityCheck.of(left, right, this::cluster)
+        .map(check -> shared.locality(check, stamps, forVerdicts))
+        .orElse(Locality.UNKNOWN);
+  }
+
+  @Override
+  public List<String> versionColumns(Table table) {
+    return definition(table.name()).map(Definition::versionColumns).orElse(List.of());
   }
 
   @Override

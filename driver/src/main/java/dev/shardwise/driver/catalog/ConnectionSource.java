@@ -3,6 +3,7 @@ package dev.shardwise.driver.catalog;
 import dev.shardwise.driver.config.Address;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
@@ -32,10 +33,14 @@ public interface ConnectionSource extends LookupSource {
         urgent,
         connection -> {
           try (StatementChannel channel = StatementChannel.within(limit, connection)) {
+            prepare(channel.statement());
             return work.on(channel);
           }
         });
   }
+
+  /** Called with the statement of each look-up, before it runs. */
+  default void prepare(Statement lookup) throws SQLException {}
 
   /** Connections of its own, outside the user's session. */
   static ConnectionSource at(Address address) {

@@ -1,6 +1,8 @@
 package dev.shardwise.driver.catalog;
 
 import dev.shardwise.rewriter.SqlQuoting;
+import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Table;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  *     same stamp, which counts whole seconds
  * @param skipsShards whether the table's own settings may let a read pass over a shard
  * @param aliases the expression of each ALIAS column
+ * @param versionColumns see {@link Catalog#versionColumns}
  * @param otherRights whether it is a view that does not run with the rights of its reader
  */
 record Definition(
@@ -32,6 +35,7 @@ record Definition(
     boolean settled,
     boolean skipsShards,
     Map<String, String> aliases,
+    List<String> versionColumns,
     boolean otherRights,
     Map<String, String> macros,
     long readAt,
@@ -60,7 +64,8 @@ record Definition(
       List<String> some = names.subList(from, Math.min(names.size(), from + NAMES_IN_A_QUERY));
       long now = System.nanoTime();
       Definition gone =
-          new Definition(null, "", "0", false, false, Map.of(), false, server.macros(), now, 200);
+          new Definition(
+              null, "", "0", false, false, Map.of(), List.of(), false, server.macros(), now, 200);
       some.forEach(name -> definitions.put(name, gone));
 
       String inDatabase = " WHERE database = " + SqlQuoting.string(database);
@@ -100,6 +105,7 @@ record Definition(
                 row.number(4) == 1,
                 row.text(2).contains("skip_unavailable_shards"),
                 ownAliases,
+                versionColumns(row.text(2)),
                 engine instanceof Engine.View && ViewDefinition.hasOtherRights(row.text(2)),
                 server.macros(),
                 now,
@@ -112,6 +118,17 @@ record Definition(
   /** Whether the server has put a mark in place of a password or key in this text. */
   static boolean hidesSecret(String sql) {
     return sql.contains("[HIDDEN]");
+  }
+
+  /** The strings before them are a Replicated engine's path and replica. */
+  static List<String> versionColumns(String engine) {
+    SqlText clause = SqlText.of(engine.contains("ReplacingMergeTree(") ? engine : "");
+    return !clause.value(0).endsWith("ReplacingMergeTree") || !clause.is(1, "(")
+        ? List.of()
+        : clause.arguments(1).stream()
+            .filter(argument -> argument.length() == 1 && clause.kind(argument.from()).isName())
+            .map(argument -> clause.value(argument.from()))
+            .toList();
   }
 
   private static int bytes(String engine, List<Column> columns, Map<String, String> aliases) {

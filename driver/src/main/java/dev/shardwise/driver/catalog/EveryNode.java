@@ -6,6 +6,7 @@ import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -41,7 +42,7 @@ final class EveryNode {
   }
 
   /**
-   * A row from each node, or an exception if any did not answer for itself.
+   * A row from each node, the initiator's first; or an exception if any did not answer for itself.
    *
    * @param values aggregates or constants, none of them NULL
    * @param from what follows FROM
@@ -55,8 +56,9 @@ final class EveryNode {
     List<String> columns = Stream.concat(names.stream(), Stream.of("_server", "_nodes")).toList();
     List<Row> nodes = new ArrayList<>(askShards(own, columns));
     String self = initiator();
-    if (nodes.stream().noneMatch(node -> node.text(values.size()).equals(self))) {
-      nodes.addAll(queries.rowsOfEveryNode(own, names.toArray(String[]::new)));
+    nodes.sort(Comparator.comparing(node -> !node.text(values.size()).equals(self)));
+    if (!nodes.get(0).text(values.size()).equals(self)) {
+      nodes.addAll(0, queries.rowsOfEveryNode(own, names.toArray(String[]::new)));
     }
     return nodes.stream().map(node -> new Row(node.values().subList(0, values.size()))).toList();
   }

@@ -9,6 +9,8 @@ import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.ColumnSample;
 import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.catalog.Keys;
+import dev.shardwise.rewriter.catalog.Locality;
 import dev.shardwise.rewriter.catalog.Placement;
 import dev.shardwise.rewriter.catalog.Presence;
 import dev.shardwise.rewriter.catalog.ServerVersion;
@@ -308,6 +310,16 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
   @Override
   public Presence presence(TableName table, String cluster, @Nullable Table through) {
     return view().presence(table, cluster, through);
+  }
+
+  @Override
+  public Locality locality(Keys left, Keys right) {
+    return view().locality(left, right);
+  }
+
+  @Override
+  public List<String> versionColumns(Table table) {
+    return view().versionColumns(table);
   }
 
   @Override

@@ -13,9 +13,9 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -56,11 +56,13 @@ record PresenceCheck(
       Engine.Plain plain = new Engine.Plain(engine, List.of());
       if (!plain.storesRows() && !READABLE.contains(engine)) {
         // A Set cannot be read. A dictionary counts no rows until it is loaded.
-        return engine.equals("Set") ? judge(copies.stream().map(Copy::rows)) : Presence.EVERY_NODE;
+        return engine.equals("Set")
+            ? judge(copies.stream().map(Copy::rows).toList(), rows -> rows == 0)
+            : Presence.EVERY_NODE;
       }
       return copies.stream().anyMatch(copy -> copy.rows() > maxRows)
           ? Presence.UNKNOWN
-          : judge(digests(nodes, queries, plain.mergesRows()).stream());
+          : judge(digests(nodes, queries, plain.mergesRows()), digest -> digest.number(0) == 1);
     } catch (SQLException e) {
       LOG.debug("Could not ask the nodes of {} for {}", cluster, table.name(), e);
       return Presence.UNKNOWN;
@@ -118,7 +120,7 @@ record PresenceCheck(
     return clause.value(2).replace("{uuid}", copy.uuid()).replaceAll("\\{(database|table)}", "*");
   }
 
-  /** The rows of each copy as one number, after all merges, and whatever their order. */
+  /** For each copy, one more than its rows, and their hash: after all merges, and in any order. */
   private List<Row> digests(EveryNode nodes, ShardQueries queries, boolean merges)
       throws SQLException {
     Set<String> stamped = timeStamps(queries);
@@ -157,7 +159,12 @@ record PresenceCheck(
     return HASHED_AS_TEXT.matcher(column.type()).find() ? "toString(tuple(" + value + "))" : value;
   }
 
-  private static Presence judge(Stream<?> contents) {
-    return contents.distinct().count() > 1 ? Presence.DIFFERENT_ROWS : Presence.EVERY_NODE;
+  /** The first is the initiator's. A node whose table is empty is as good as one without it. */
+  private static <T> Presence judge(List<T> contents, Predicate<T> isEmpty) {
+    List<T> others = contents.stream().filter(one -> !one.equals(contents.get(0))).toList();
+    if (others.isEmpty()) {
+      return Presence.EVERY_NODE;
+    }
+    return others.stream().allMatch(isEmpty) ? Presence.SOME_NODES : Presence.DIFFERENT_ROWS;
   }
 }

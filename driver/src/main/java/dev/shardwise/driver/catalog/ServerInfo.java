@@ -40,7 +40,7 @@ record ServerInfo(
     String clause = settings.forLoad();
     return new ServerInfo(
         version,
-        SessionState.of(current, Set.of()),
+        SessionState.of(current, Set.of(), SessionState.roles(lookups::load, version)),
         settings,
         clusters(
             ifGranted(

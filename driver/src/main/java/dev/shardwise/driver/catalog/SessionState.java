@@ -17,12 +17,14 @@ import java.util.stream.Collectors;
  * @param settings those of {@link Session#SETTINGS} that the server has
  * @param changed see {@link Session#changed}
  * @param fixed see {@link Session#fixed}
+ * @param roles those that the server has in force, as one text
  */
 public record SessionState(
     Map<String, String> settings,
     Set<String> temporaryTables,
     Set<String> changed,
-    Set<String> fixed) {
+    Set<String> fixed,
+    String roles) {
   /** Each statement compares two states, and a refresh mostly reads the same one again. */
   private static final Interner<SessionState> KNOWN = Interner.newWeakInterner();
 
@@ -54,7 +56,7 @@ public record SessionState(
               .stream()
               .map(row -> row.text(0))
               .collect(Collectors.toUnmodifiableSet());
-      return of(SettingsInForce.read(source, version), temporaryTables);
+      return of(SettingsInForce.read(source, version), temporaryTables, roles(source, version));
     } catch (SQLException e) {
       throw unread(e);
     }
@@ -65,12 +67,24 @@ public record SessionState(
         "The session's settings could not be read: " + CatalogException.summary(e), e);
   }
 
-  static SessionState of(SettingsInForce all, Set<String> temporaryTables) {
+  static String roles(SettingsInForce.Source source, ServerVersion version) throws SQLException {
+    return version.atLeast(21, 9)
+        ? SettingsInForce.readBlindly(source, "system.one", "arraySort(currentRoles())")
+            .get(0)
+            .text(0)
+        : "";
+  }
+
+  static SessionState of(SettingsInForce all, Set<String> temporaryTables, String roles) {
     Map<String, String> settings = new HashMap<>(all.values());
     settings.keySet().retainAll(Session.SETTINGS);
     return KNOWN.intern(
         new SessionState(
-            Map.copyOf(settings), temporaryTables, forPlans(all.changed()), forPlans(all.fixed())));
+            Map.copyOf(settings),
+            temporaryTables,
+            forPlans(all.changed()),
+            forPlans(all.fixed()),
+            roles));
   }
 
   private static Set<String> forPlans(Set<String> names) {
@@ -83,7 +97,7 @@ public record SessionState(
   public SessionState with(Map<String, String> values) {
     Map<String, String> all = new HashMap<>(settings);
     all.putAll(values);
-    return new SessionState(Map.copyOf(all), temporaryTables, changed, fixed);
+    return new SessionState(Map.copyOf(all), temporaryTables, changed, fixed, roles);
   }
 
   public Session in(String database) {

@@ -97,7 +97,12 @@ final class ShardQueries {
 
   /** Cheap for the MergeTree family, which keeps the count. */
   long totalRows(TableName distributed) throws SQLException {
-    return rows("SELECT count() AS _rows FROM " + distributed.sql(), "_rows").stream()
+    return totalRows(distributed.sql());
+  }
+
+  /** The same for what may follow FROM. */
+  long totalRows(String from) throws SQLException {
+    return rows("SELECT count() AS _rows FROM " + from, "_rows").stream()
         .mapToLong(row -> row.number(0))
         .sum();
   }

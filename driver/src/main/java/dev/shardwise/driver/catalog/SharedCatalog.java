@@ -2,6 +2,7 @@ package dev.shardwise.driver.catalog;
 
 import dev.shardwise.driver.config.CatalogLimits;
 import dev.shardwise.rewriter.SqlQuoting;
+import dev.shardwise.rewriter.catalog.Locality;
 import dev.shardwise.rewriter.catalog.Placement;
 import dev.shardwise.rewriter.catalog.Presence;
 import dev.shardwise.rewriter.catalog.ServerVersion;
@@ -85,6 +86,7 @@ public final class SharedCatalog {
   private final PlacementWatches watches = new PlacementWatches(new WatchHost());
   private final Verdicts<Placed, Placement> placements;
   private final Verdicts<Sought, Presence> presences;
+  private final Verdicts<LocalityCheck, Locality> localities;
   private final Verdicts<Counted, Optional<TableSize>> sizes;
   private final Verdicts<TableName, ViewAccess> accesses;
   private final Verdicts<String, Boolean> clusterGrants;
@@ -107,6 +109,12 @@ public final class SharedCatalog {
             (sought, task) -> workers.check(sought.cluster(), task),
             interval,
             p -> p != Presence.UNKNOWN,
+            changed);
+    localities =
+        new Verdicts<>(
+            (check, task) -> workers.check(check.cluster(), task),
+            interval,
+            l -> l != Locality.UNKNOWN,
             changed);
     sizes =
         new Verdicts<>(
@@ -187,6 +195,7 @@ public final class SharedCatalog {
             names.contains(watch.subject().table().table())
                 || names.contains(watch.subject().local().table()));
     presences.forget(sought -> names.contains(sought.table().table()));
+    localities.forget(check -> check.reads(name -> names.contains(name.table())));
   }
 
   /**
@@ -197,12 +206,15 @@ public final class SharedCatalog {
   public void insertedInto(TableName table, boolean byKey) {
     placements.forget(
         placed -> placed.local().equals(table) || (!byKey && placed.table().equals(table)));
-    placements.retry(placed -> placed.table().equals(table));
+    placements.forget(placed -> placed.table().equals(table), known -> !isConclusive(known));
     watches.outdate(
         watch ->
             watch.subject().local().equals(table)
                 || (watch.subject().table().equals(table) && (!byKey || watch.isEmpty())));
     presences.forget(sought -> sought.table().equals(table));
+    localities.forget(
+        check -> check.reads(table::equals),
+        known -> known == Locality.TOGETHER || known == Locality.DISJOINT);
   }
 
   public long lookupCount() {
@@ -230,6 +242,13 @@ public final class SharedCatalog {
             () -> check.verdict(shardQueries(), schema.lastServer(), limits.verifyMaxRows()),
             wait);
     return presence == null ? Presence.UNKNOWN : presence;
+  }
+
+  Locality locality(LocalityCheck check, String stamps, Wait wait) {
+    Locality locality =
+        localities.get(
+            check, stamps, () -> check.verdict(shardQueries(), limits.verifyMaxRows()), wait);
+    return locality == null ? Locality.UNKNOWN : locality;
   }
 
   ViewAccess access(AccessCheck check, Wait wait) {
@@ -310,7 +329,7 @@ public final class SharedCatalog {
   }
 
   private List<Verdicts<?, ?>> verdicts() {
-    return List.of(placements, presences, sizes, accesses, clusterGrants);
+    return List.of(placements, presences, localities, sizes, accesses, clusterGrants);
   }
 
   private static boolean isConclusive(Placement placement) {

@@ -90,14 +90,14 @@ final class Verdicts<K, V> {
             });
   }
 
-  /** The same, but only for verdicts that were not conclusive. */
-  void retry(Predicate<K> test) {
+  /** The same, but only for those whose last value the second test picks. */
+  void forget(Predicate<K> test, Predicate<V> voided) {
     entries
         .asMap()
         .forEach(
             (key, entry) -> {
               Fact.Reading<V> last = entry.fact().last();
-              if (last != null && !conclusive.test(last.value()) && test.test(key)) {
+              if (last != null && voided.test(last.value()) && test.test(key)) {
                 entry.fact().forget();
               }
             });

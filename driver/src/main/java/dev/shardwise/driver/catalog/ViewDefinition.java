@@ -44,7 +44,8 @@ final class ViewDefinition {
     int as = selectKeyword(tokens);
     for (int at = 0; at < as; at = tokens.closer(at) + 1) {
       if (isKeyword(tokens, at, "ENGINE") && tokens.is(at + 1, "=")) {
-        return Engine.parse(tokens.text(new TokenRange(at + 2, as)), database, macros);
+        return Engine.ofMaterializedView(
+            Engine.parse(tokens.text(new TokenRange(at + 2, as)), database, macros));
       }
       if (isKeyword(tokens, at, "TO") && tokens.is(at + 2, ".")) {
         return new Engine.Proxy(

@@ -11,6 +11,7 @@ import dev.shardwise.driver.planning.Backend;
 import dev.shardwise.driver.planning.ConnectionPlanner;
 import dev.shardwise.driver.planning.Execution;
 import dev.shardwise.driver.planning.Planned;
+import dev.shardwise.driver.vendor.Retries;
 import java.net.URI;
 import java.sql.SQLException;
 import java.util.List;
@@ -18,7 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -67,12 +68,12 @@ public final class ShardwiseClient implements AutoCloseable {
    * Plans a statement and sends it. It returns when the server has begun to answer, also on an
    * asynchronous client, since only then is it known whether a second plan is needed.
    *
-   * @throws ClientException also if strict mode refuses the statement
+   * @throws ClientException also if Shardwise refuses the statement
    */
   public CompletableFuture<QueryResponse> query(
       String sql, @Nullable Map<String, Object> parameters, @Nullable QuerySettings settings) {
     return CompletableFuture.completedFuture(
-        run(sql, settings, text -> client.query(text, parameters, settings).join()));
+        run(sql, settings, (text, own) -> client.query(text, parameters, own).join()));
   }
 
   /** As {@link #queryAll(String, Map, QuerySettings)}, with no parameters or settings. */
@@ -88,11 +89,11 @@ public final class ShardwiseClient implements AutoCloseable {
   /**
    * Plans a statement, and reads all of its rows into memory.
    *
-   * @throws ClientException also if strict mode refuses the statement
+   * @throws ClientException also if Shardwise refuses the statement
    */
   public List<GenericRecord> queryAll(
       String sql, @Nullable Map<String, Object> parameters, @Nullable QuerySettings settings) {
-    return run(sql, settings, text -> client.queryAll(text, parameters, settings));
+    return run(sql, settings, (text, own) -> client.queryAll(text, parameters, own));
   }
 
   /** Ends Shardwise's threads. */
@@ -103,13 +104,16 @@ public final class ShardwiseClient implements AutoCloseable {
     }
   }
 
-  private <T> T run(String sql, @Nullable QuerySettings given, Function<String, T> call) {
+  private <T> T run(
+      String sql,
+      @Nullable QuerySettings given,
+      BiFunction<String, @Nullable QuerySettings, T> call) {
     Objects.requireNonNull(sql, "sql");
     if (closed.get()) {
       throw new IllegalStateException("The ShardwiseClient is closed.");
     }
     if (config.mode() == Mode.OFF) {
-      return call.apply(sql);
+      return call.apply(sql, given);
     }
     QuerySettings settings = Objects.requireNonNullElseGet(given, QuerySettings::new);
     String database =
@@ -122,7 +126,10 @@ public final class ShardwiseClient implements AutoCloseable {
       return request.send(
           planner.plan(sql, database, request),
           database,
-          planned -> ClientFailure.catching(() -> call.apply(planned.sql())));
+          planned ->
+              ClientFailure.catching(
+                  () ->
+                      call.apply(planned.sql(), planned.runsOnce() ? sentOnce(settings) : given)));
     } catch (SQLException error) {
       throw ClientFailure.forTheCaller(error);
     } finally {
@@ -130,6 +137,13 @@ public final class ShardwiseClient implements AutoCloseable {
         sessions.sawSetRole();
       }
     }
+  }
+
+  /** A copy, since the application may share its settings among threads. */
+  private static QuerySettings sentOnce(QuerySettings settings) {
+    QuerySettings copy = QuerySettings.merge(settings, new QuerySettings());
+    Retries.sendOnce(copy);
+    return copy;
   }
 
   /** It keeps no warnings, and cannot be cancelled before it is sent. */

@@ -3,6 +3,7 @@ package dev.shardwise.driver.jdbc;
 import dev.shardwise.driver.planning.ConnectionPlanner;
 import dev.shardwise.driver.planning.Execution;
 import dev.shardwise.driver.planning.Planned;
+import dev.shardwise.driver.vendor.Vendor;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -71,6 +72,15 @@ abstract class PlannedStatement extends ForwardingStatement implements Execution
       database.sawUse(used);
     }
     planner.afterSending(planned, in, error);
+  }
+
+  /** Makes the call that sends a plan, with the vendor's retries off for a write. */
+  final <T extends @Nullable Object> T transmit(Planned planned, SqlCall<T> call)
+      throws SQLException {
+    Vendor.Undo retries = planned.runsOnce() ? Vendor.sendOnce(vendor()) : Vendor.Undo.NOTHING;
+    try (retries) {
+      return call.with(planned.sql());
+    }
   }
 
   /** The vendor keeps a batch that failed, and would send its first writes again. */
@@ -156,7 +166,7 @@ abstract class PlannedStatement extends ForwardingStatement implements Execution
       throws SQLException {
     String in = begin(update);
     Planned planned = planner.plan(ShardwiseConnection.required(sql), in, this);
-    return send(planned, in, next -> call.with(next.sql()));
+    return send(planned, in, next -> transmit(next, call));
   }
 
   private <T> T update(String sql, SqlCall<T> call) throws SQLException {

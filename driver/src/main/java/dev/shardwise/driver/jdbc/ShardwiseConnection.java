@@ -92,7 +92,7 @@ public final class ShardwiseConnection extends ForwardingConnection {
         CallableStatement.class, vendor().prepareCall(sql, type, concurrency, holdability), this);
   }
 
-  /** The text that would be sent. In strict mode it throws where executing would. */
+  /** The text that would be sent. It throws where executing would be refused. */
   @Override
   public String nativeSQL(String sql) throws SQLException {
     Planned planned = planner.plan(required(sql), database(), Caller.NO_EXECUTION);

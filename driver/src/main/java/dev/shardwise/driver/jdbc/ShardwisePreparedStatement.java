@@ -2,6 +2,7 @@ package dev.shardwise.driver.jdbc;
 
 import dev.shardwise.driver.planning.Caller;
 import dev.shardwise.driver.planning.Planned;
+import dev.shardwise.rewriter.dialect.Setting;
 import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -192,7 +193,7 @@ final class ShardwisePreparedStatement extends ParameterSetters {
           if (!text.serves(next)) {
             prepareAgain(next, in);
           }
-          return call.on(vendor());
+          return transmit(next, sql -> call.on(vendor()));
         });
   }
 

@@ -68,7 +68,8 @@ final class ShardwiseStatement extends PlannedStatement {
       SQLException failure = null;
       try {
         vendor.addBatch(planned.sql());
-        Arrays.stream(run.execute()).forEach(counts);
+        long[] changed = transmit(planned, text -> run.execute());
+        Arrays.stream(changed).forEach(counts);
         // Not every driver empties a batch that has run.
         vendor.clearBatch();
       } catch (SQLException error) {

@@ -4,6 +4,8 @@ import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.ColumnSample;
 import dev.shardwise.rewriter.catalog.IdentityTests;
+import dev.shardwise.rewriter.catalog.Keys;
+import dev.shardwise.rewriter.catalog.Locality;
 import dev.shardwise.rewriter.catalog.Placement;
 import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.Presence;
@@ -188,6 +190,16 @@ final class Answers {
     public Presence presence(TableName table, String cluster, @Nullable Table through) {
       return ask(
           c -> c.presence(table, cluster, through), "presence", table, cluster, through == null);
+    }
+
+    @Override
+    public Locality locality(Keys left, Keys right) {
+      return ask(c -> c.locality(left, right), "locality", left, right);
+    }
+
+    @Override
+    public List<String> versionColumns(Table table) {
+      return ask(c -> c.versionColumns(table), "versionColumns", table.name());
     }
 
     @Override

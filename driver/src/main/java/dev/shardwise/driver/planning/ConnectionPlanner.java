@@ -8,6 +8,7 @@ import dev.shardwise.driver.config.Address;
 import dev.shardwise.driver.config.Config;
 import dev.shardwise.driver.config.Mode;
 import dev.shardwise.driver.totals.Total;
+import dev.shardwise.driver.vendor.Vendor;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rewriter;
 import dev.shardwise.rewriter.Session;
@@ -17,7 +18,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -31,6 +31,7 @@ public final class ConnectionPlanner {
   private final Backend backend;
   private final Config config;
   private final SessionTracker session;
+  private final SessionTracker.Link link;
   private final @Nullable Supplier<WaitingConnections.Offer> offering;
   private final PlanCache.Listener logger;
 
@@ -38,7 +39,9 @@ public final class ConnectionPlanner {
       Backend backend,
       Config config,
       SessionTracker session,
+      SessionTracker.Link link,
       @Nullable Supplier<WaitingConnections.Offer> offering) {
+    this.link = link;
     this.backend = backend;
     this.config = config;
     this.session = session;
@@ -49,14 +52,10 @@ public final class ConnectionPlanner {
   /** For a connection that was opened from a URL. It takes over one use of the backend. */
   public static ConnectionPlanner forUrl(
       Connection vendor, Backend backend, Config config, Address address) {
+    SessionTracker.Link link = linkTo(vendor, vendor);
     SessionTracker session =
-        new SessionTracker(
-            version -> SessionState.readFrom(vendor, version),
-            backend,
-            config.planner(),
-            address.sessionId(),
-            address.settingsHiddenFromLookups());
-    return new ConnectionPlanner(backend, config, session, null);
+        SessionTracker.ofUrl(backend, config.planner(), address, link.roles().get());
+    return new ConnectionPlanner(backend, config, session, link, null);
   }
 
   /**
@@ -65,16 +64,23 @@ public final class ConnectionPlanner {
    * @param waiting where the connection is put while it waits for a plan, if look-ups may use it
    */
   public static ConnectionPlanner forDataSource(
-      Connection vendor, Backend backend, Config config, @Nullable WaitingConnections waiting) {
-    SessionTracker session =
-        new SessionTracker(
-            version -> SessionState.readFrom(vendor, version),
-            backend,
-            config.planner(),
-            SessionTracker.UNKNOWN_SESSION,
-            Map.of());
+      Connection vendor,
+      Connection physical,
+      Backend backend,
+      Config config,
+      SessionTracker session,
+      @Nullable WaitingConnections waiting) {
     return new ConnectionPlanner(
-        backend, config, session, waiting == null ? null : () -> waiting.offer(vendor));
+        backend,
+        config,
+        session,
+        linkTo(vendor, physical),
+        waiting == null ? null : () -> waiting.offer(vendor));
+  }
+
+  private static SessionTracker.Link linkTo(Connection vendor, Connection physical) {
+    return new SessionTracker.Link(
+        version -> SessionState.readFrom(vendor, version), () -> Vendor.roles(physical));
   }
 
   /**
@@ -86,8 +92,9 @@ public final class ConnectionPlanner {
   public static ConnectionPlanner forRequest(
       Backend backend, Config config, SessionState.@Nullable Reader reader, boolean otherRights) {
     SessionTracker session =
-        SessionTracker.ofRequest(reader, backend, config.planner(), otherRights);
-    return new ConnectionPlanner(backend, config, session, null);
+        SessionTracker.ofRequest(backend, config.planner(), reader != null, otherRights);
+    return new ConnectionPlanner(
+        backend, config, session, new SessionTracker.Link(reader, List::of), null);
   }
 
   /** Whether its session has other roles than the look-ups have. */
@@ -109,16 +116,17 @@ public final class ConnectionPlanner {
     return planned.isFixed() ? planned : plan(planned.original(), database, caller, planned);
   }
 
-  /** Throws if strict mode refuses the statement. */
+  /** Throws if its answer is known to be wrong; in strict mode, unless it is known to be right. */
   public void admit(Planned planned) throws SQLException {
-    if (config.mode() != Mode.STRICT) {
-      return;
-    }
-    if (planned.basis() instanceof Planned.Fault fault) {
+    boolean strict = config.mode() == Mode.STRICT;
+    if (strict && planned.basis() instanceof Planned.Fault fault) {
       throw Reports.refusal(fault.cause());
     }
-    if (planned.basis() instanceof Planned.ByPlan byPlan && !byPlan.cached().outcome().safe()) {
-      throw Reports.refusal(planned.original(), byPlan.cached().plan());
+    if (planned.basis() instanceof Planned.ByPlan byPlan && byPlan.applied()) {
+      Outcome outcome = byPlan.cached().outcome();
+      if (outcome.wrong() || (strict && !outcome.safe())) {
+        throw Reports.refusal(planned.original(), byPlan.cached().plan(), strict);
+      }
     }
   }
 
@@ -134,7 +142,7 @@ public final class ConnectionPlanner {
         : planned;
   }
 
-  /** Counts an execution, and throws if strict mode refuses it. */
+  /** Counts an execution, and throws if it is refused. */
   public void beforeSending(Planned planned) throws SQLException {
     backend.statistics().count(planned);
     admit(planned);
@@ -186,7 +194,7 @@ public final class ConnectionPlanner {
     try {
       return whileWaiting(
           () -> {
-            view(caller).readAgain(byPlan.cached().answers().databases());
+            view(caller, planned.kind()).readAgain(byPlan.cached().answers().databases());
             return true;
           });
     } catch (RuntimeException fault) {
@@ -219,7 +227,9 @@ public final class ConnectionPlanner {
     }
     try {
       return whileWaiting(
-          () -> new Replanner(backend, view(caller)).plain(planned, first, error, ours));
+          () ->
+              new Replanner(backend, view(caller, planned.kind()))
+                  .plain(planned, first, error, ours));
     } catch (RuntimeException | StackOverflowError | AssertionError fault) {
       backend.log().failed(planned.original(), fault);
       return null;
@@ -251,7 +261,7 @@ public final class ConnectionPlanner {
   /** A colocated text that lacks its proof must not be sent, so a fault gives the text as it is. */
   private Planned withProof(Planned planned, Caller caller, Function<Replanner, Planned> replan) {
     try {
-      return whileWaiting(() -> replan.apply(new Replanner(backend, view(caller))));
+      return whileWaiting(() -> replan.apply(new Replanner(backend, view(caller, planned.kind()))));
     } catch (RuntimeException | StackOverflowError | AssertionError fault) {
       String sql = planned.original();
       backend.log().failed(sql, fault);
@@ -276,7 +286,7 @@ public final class ConnectionPlanner {
         Plan plan = whileWaiting(() -> planToExplain(explained, database, caller));
         return new Planned(sql, Explanation.query(explained, plan), kind, new Planned.Explained());
       }
-      CachedPlan cached = whileWaiting(() -> cachedPlan(sql, database, caller, previous));
+      CachedPlan cached = whileWaiting(() -> cachedPlan(sql, kind, database, caller, previous));
       boolean applied = config.mode() != Mode.WARN;
       return Planned.of(sql, kind, new Planned.ByPlan(cached, applied, null, 0), config.mark());
     } catch (RuntimeException | StackOverflowError | AssertionError fault) {
@@ -294,12 +304,12 @@ public final class ConnectionPlanner {
   }
 
   private CachedPlan cachedPlan(
-      String sql, String database, Caller caller, @Nullable Planned previous) {
+      String sql, StatementKind kind, String database, Caller caller, @Nullable Planned previous) {
     long epoch = epoch();
-    CatalogView catalog = view(caller);
+    CatalogView catalog = view(caller, kind);
     Context context;
     try {
-      context = session.context(database, catalog);
+      context = session.context(database, catalog, link);
     } catch (CatalogException unavailable) {
       return planWithoutCatalog(sql, database, unavailable);
     }
@@ -324,8 +334,8 @@ public final class ConnectionPlanner {
   }
 
   private Plan planToExplain(String sql, String database, Caller caller) {
-    CatalogView catalog = view(caller);
-    Context context = session.context(database, catalog);
+    CatalogView catalog = view(caller, StatementKind.of(sql));
+    Context context = session.context(database, catalog, link);
     return new Rewriter(context.options()).plan(sql, catalog, context.session());
   }
 
@@ -344,9 +354,13 @@ public final class ConnectionPlanner {
   }
 
   /** A statement with a time-out of its own keeps most of it for the server. */
-  private CatalogView view(Caller caller) {
+  private CatalogView view(Caller caller, StatementKind kind) {
     Duration forTables = config.catalogTimeout();
     Duration forVerdicts = config.verifyWait();
+    if (kind == StatementKind.DDL && !forVerdicts.isZero()) {
+      // A mutation has no other plan, and cannot be taken back.
+      forVerdicts = Collections.max(List.of(forVerdicts, config.limits().verifyTimeout()));
+    }
     if (caller.timeoutSeconds() > 0) {
       Duration own = Duration.ofSeconds(caller.timeoutSeconds());
       forTables = Collections.min(List.of(forTables, own));

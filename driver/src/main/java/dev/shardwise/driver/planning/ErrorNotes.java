@@ -42,7 +42,7 @@ final class ErrorNotes {
     }
     return decisions.isEmpty() || !explicable
         ? error
-        : with(error, UNCHANGED + ":" + decisions, Reports.FINDING);
+        : with(error, UNCHANGED + ":" + decisions + Reports.alternative(plan), Reports.FINDING);
   }
 
   /** A subclass cannot be made anew with a longer message, so it carries the note instead. */

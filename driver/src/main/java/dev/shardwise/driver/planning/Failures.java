@@ -29,8 +29,8 @@ final class Failures {
   private static final Set<Integer> NOT_STARTED = Set.of(62, 164, 497);
 
   /**
-   * What a guard, or the sort that goes with it, can cause other than by throwing: a fault of the
-   * server's, a longer and deeper text, more rows or memory, or a grant that has gone.
+   * What a guard can cause other than by throwing: a fault of the server's, a longer and deeper
+   * text, more rows or memory, or a grant that has gone.
    */
   private static final Set<Integer> OF_GUARDS =
       Set.of(8, 10, 49, 62, 158, 162, 167, 168, 241, 307, 352, 497);

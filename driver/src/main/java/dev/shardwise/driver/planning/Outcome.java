@@ -3,13 +3,16 @@ package dev.shardwise.driver.planning;
 import dev.shardwise.driver.totals.Total;
 import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Plan;
+import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Strategy;
 import java.util.HashSet;
 import java.util.Set;
 
 /** What a plan comes to, counted once since each execution reports it. */
 record Outcome(
+    boolean planned,
     boolean safe,
+    boolean wrong,
     boolean rewritten,
     int colocated,
     int broadcast,
@@ -17,7 +20,9 @@ record Outcome(
     long partialsAvoided) {
   static Outcome of(Plan plan) {
     return new Outcome(
+        plan.decisions().stream().anyMatch(decision -> decision.rule() != Rule.SWITCHED_OFF),
         plan.safe(),
+        plan.wrong(),
         plan.rewritten(),
         count(plan, Strategy.COLOCATE),
         count(plan, Strategy.BROADCAST),

@@ -77,6 +77,14 @@ public final class Planned {
     return basis instanceof Queryless;
   }
 
+  /** Whether it is a write that has been planned, and so must reach the server only once. */
+  public boolean runsOnce() {
+    return basis instanceof ByPlan byPlan
+        && byPlan.applied()
+        && byPlan.cached().outcome().planned()
+        && (kind != StatementKind.NEUTRAL || Words.insertsAfterWith(original));
+  }
+
   /** Whether a text, by its first word, is a query and not a write. */
   public static boolean returnsRows(String sql) {
     StatementKind kind = StatementKind.of(sql);

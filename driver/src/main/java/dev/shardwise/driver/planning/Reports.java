@@ -15,7 +15,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Decisions in words. Nothing here shows a literal of the user's. */
+/** Decisions in words. Only an {@link #alternative} shows a literal of the user's. */
 final class Reports {
   static final String RETRIED = "01S09";
   static final String REWRITTEN = "01S10";
@@ -110,10 +110,22 @@ final class Reports {
         .formatted(ErrorCodes.of(rejected));
   }
 
-  static SQLException refusal(String sql, Plan plan) {
-    List<Decision> unsafe = plan.decisions().stream().filter(d -> !d.safe()).toList();
+  static SQLException refusal(String sql, Plan plan, boolean strict) {
+    List<Decision> causes =
+        plan.decisions().stream().filter(d -> strict ? !d.safe() : d.wrong()).toList();
+    String heading =
+        strict
+            ? "Shardwise refuses the statement in strict mode."
+            : "Shardwise refuses the statement, because its result would be wrong.";
+    String override =
+        strict ? "" : "\nTo send it all the same, add the comment /* shardwise: off */.";
     return new SQLNonTransientException(
-        "Shardwise refuses the statement in strict mode." + lines(sql, unsafe, true), REFUSED);
+        heading + lines(sql, causes, true) + alternative(plan) + override, REFUSED);
+  }
+
+  /** It has the statement's literals, so it goes into an exception and never into the log. */
+  static String alternative(Plan plan) {
+    return plan.alternative().map(sql -> "\nThis statement works: " + sql).orElse("");
   }
 
   /** Where the server could not be reached, its own state and code tell pools and callers so. */

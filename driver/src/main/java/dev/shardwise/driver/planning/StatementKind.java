@@ -29,7 +29,8 @@ enum StatementKind {
           "UNDROP",
           "REPLACE",
           "RESTORE",
-          "UPDATE");
+          "UPDATE",
+          "DELETE");
 
   static StatementKind of(String sql) {
     SqlScanner scanner = new SqlScanner(sql);

@@ -61,6 +61,13 @@ final class Words {
     return true;
   }
 
+  /**
+   * Whether it is {@code WITH ... INSERT}. Reads no more of any other query than its first word.
+   */
+  static boolean insertsAfterWith(String sql) {
+    return after(sql, 1).is("WITH") && !onlyReads(sql);
+  }
+
   static int parameterCount(String sql) {
     int count = 0;
     SqlScanner scanner = new SqlScanner(sql);

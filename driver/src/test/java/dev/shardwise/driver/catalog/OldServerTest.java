@@ -16,7 +16,7 @@ class OldServerTest {
   private final ServerInfo server =
       new ServerInfo(
           ServerVersion.parse("18.16.1"),
-          new SessionState(Map.of(), Set.of(), Set.of(), Set.of()),
+          new SessionState(Map.of(), Set.of(), Set.of(), Set.of(), ""),
           new LookupSettings(Map.of()),
           Map.of(),
           Map.of());

@@ -40,12 +40,12 @@ class VerdictsTest {
   }
 
   @Test
-  void onlyAnInconclusiveVerdictIsRetried() {
+  void aVerdictCanBeVoidedByItsValue() {
     ask("basis", 0);
-    verdicts.retry("table"::equals);
+    verdicts.forget("table"::equals, verdict -> verdict == 0);
     assertThat(ask("basis", 1)).isEqualTo(1);
 
-    verdicts.retry("table"::equals);
+    verdicts.forget("table"::equals, verdict -> verdict == 0);
     assertThat(verdicts.known("table", "basis")).isEqualTo(1);
 
     verdicts.forget("table"::equals);

@@ -21,7 +21,7 @@ final class Analytics {
     this.context = context;
   }
 
-  static String statement(Dice dice, Context context) {
+  static Relation statement(Dice dice, Context context) {
     Analytics query = new Analytics(dice, context);
     String select =
         switch (dice.weighted("kind", 26, 16, 8, 18, 12, 8, 12)) {
@@ -33,7 +33,11 @@ final class Analytics {
           case 5 -> query.keyInsideOr();
           default -> query.filteredCte();
         };
-    return (query.with.isEmpty() ? "" : "WITH " + String.join(", ", query.with) + " ") + select;
+    String sql =
+        (query.with.isEmpty() ? "" : "WITH " + String.join(", ", query.with) + " ") + select;
+    // A LIMIT at the end follows an ORDER BY that leaves no ties.
+    return new Relation(
+        sql, List.of(), 0, Set.of(), "", select.matches(".* ORDER BY [^()]* LIMIT [^()]*"));
   }
 
   private String aggregatedJoin() {

@@ -36,7 +36,7 @@ final class Conditions {
     int in = context.nesting(30);
     int rare = context.nesting(3);
     int correlated = context.oldAnalyzer() ? 0 : context.nesting(4);
-    return switch (dice.weighted("form", 60, in, 5, 3, rare, rare, correlated, rare)) {
+    return switch (dice.weighted("form", 60, in, 5, 3, rare, rare, correlated, rare, rare, 5)) {
       case 0 -> comparison(dice, context, field, scope.spell(dice, field));
       case 1 -> in(dice.at("in"), context, scope);
       case 2 -> number + " >= " + scope.spell(dice.at("other"), scope.number(dice.at("other"), 0));
@@ -57,8 +57,40 @@ final class Conditions {
               + subquery(dice, context, "", 1)
               + ")";
       case 6 -> correlated(dice.at("correlated"), context, scope);
-      default -> lambda(dice.at("lambda"), context, scope);
+      case 7 -> lambda(dice.at("lambda"), context, scope);
+      case 8 -> quantified(dice.at("quantified"), context, number);
+      default ->
+          dice.chance("bare name", 25)
+              ? "joinGet('class_name', 'label', toUInt32(ifNull(%s, 0) %% 7)) != 'k1'"
+                  .formatted(number)
+              : function(dice.at("function"), context, number) + " > 2";
     };
+  }
+
+  /** {@code > ALL} and its kin, which the server turns into a scalar subquery. */
+  static String quantified(Dice dice, Context context, String number) {
+    return "%s %s %s (%s)"
+        .formatted(
+            number,
+            dice.oneOf("operator", ">", ">=", "<", "<="),
+            dice.oneOf("quantifier", "ALL", "ANY"),
+            subquery(dice, context, "", 1));
+  }
+
+  /** A lambda that WITH names, or a look-up that only the initiator can answer. */
+  static String function(Dice dice, Context context, String number) {
+    String annex = Template.either("annex", "annex_truth");
+    return context.aliases().stream()
+        .filter(alias -> alias.use() == WithAlias.Use.FUNCTION)
+        .map(alias -> alias.name() + "(" + number + ")")
+        .findFirst()
+        .orElseGet(
+            () ->
+                dice.oneOf(
+                        "look-up",
+                        "joinGet('%s.prize', 'points', toUInt32(ifNull(%s, 0)))",
+                        "dictGet('%s.rounds', 'round', toUInt64(ifNull(%s, 0)))")
+                    .formatted(annex, number));
   }
 
   /** A function that throws for 0, behind a condition that no planner would copy. */
@@ -191,9 +223,16 @@ final class Conditions {
       rest += " AND " + comparison(dice, context, dice.pick("filtered", inner.readable()));
     }
     String value = inner.number(dice.at("value"), 0).qualified();
-    return switch (dice.weighted("form", 45, 25, 30)) {
+    return switch (dice.weighted("form", 45, 25, 10, 30)) {
       case 0 -> "EXISTS (SELECT 1" + rest + ")";
       case 1 -> "NOT EXISTS (SELECT 1" + rest + ")";
+      case 2 ->
+          outer.qualified()
+              + dice.oneOf("quantifier", " > ALL", " <= ANY")
+              + " (SELECT "
+              + value
+              + rest
+              + ")";
       default -> "(SELECT max(" + value + ")" + rest + ") > 1";
     };
   }

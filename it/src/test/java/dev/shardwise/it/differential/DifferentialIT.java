@@ -45,7 +45,9 @@ class DifferentialIT {
   void queriesThatOnceFailedAgree(String heading, String sql) throws Exception {
     Map<String, String> settings =
         Map.of("enable_analyzer", heading.startsWith("old ") ? "0" : "1");
-    Generated query = new Generated(0, "", Set.of(), new Template(sql), settings, List.of());
+    Generated query =
+        new Generated(
+            0, "", Set.of(), new Template(sql), settings, heading.endsWith(" in order"), List.of());
     try (Examiner examiner = new Examiner(Annex.server())) {
       for (boolean forced : List.of(false, true)) {
         Verdict verdict = examiner.classify(query, forced);

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Runs generated queries on the cluster and on the one-node copy. For one thread. */
@@ -178,7 +179,7 @@ final class Examiner implements AutoCloseable {
     } catch (SQLException e) {
       return Verdict.of(Kind.ERROR, e);
     }
-    Optional<String> difference = actual.differenceFrom(expected);
+    Optional<String> difference = difference(query, actual, expected);
     if (difference.isEmpty()) {
       return Verdict.of(Kind.AGREES, "");
     }
@@ -186,13 +187,28 @@ final class Examiner implements AutoCloseable {
       return Verdict.of(Kind.ONE_NODE_FAULT, difference.get());
     }
     QueryResult rows = new QueryResult(expected.labels(), expected.types(), actual.rows());
-    boolean sameRows = rows.differenceFrom(expected).isEmpty();
+    boolean sameRows = difference(query, rows, expected).isEmpty();
     return Verdict.of(sameRows ? Kind.WRONG_COLUMNS : Kind.WRONG_ROWS, difference.get());
+  }
+
+  private static Optional<String> difference(
+      Generated query, QueryResult actual, QueryResult expected) {
+    return actual
+        .differenceFrom(expected)
+        .or(
+            () ->
+                IntStream.range(0, query.sorted() ? expected.rows().size() : 0)
+                    .filter(at -> !actual.rows().get(at).equals(expected.rows().get(at)))
+                    .mapToObj(
+                        at ->
+                            "The order differs: row %d is %s, not %s"
+                                .formatted(at + 1, actual.rows().get(at), expected.rows().get(at)))
+                    .findFirst());
   }
 
   private boolean agreesUnoptimised(Generated query, QueryResult actual) {
     try {
-      return actual.differenceFrom(onOneNode(query, UNOPTIMISED)).isEmpty();
+      return difference(query, actual, onOneNode(query, UNOPTIMISED)).isEmpty();
     } catch (SQLException refused) {
       return false;
     }

@@ -19,6 +19,7 @@ import java.util.regex.Pattern;
  * @param compatibility the value of that setting, or empty
  * @param held the choices that were held plain to shrink it
  * @param settings the server settings of its connection
+ * @param sorted whether the order of its rows is determined too
  * @param choices those that could still be held
  */
 record Generated(
@@ -27,6 +28,7 @@ record Generated(
     Set<String> held,
     Template template,
     Map<String, String> settings,
+    boolean sorted,
     List<String> choices) {
   private static final Pattern KEYWORD = Pattern.compile("\\b[A-Z]{2,}\\b");
 
@@ -59,14 +61,18 @@ record Generated(
     boolean prepared = dice.chance("prepared", 20);
     Context context =
         new Context(0, List.of(), List.of(), "", oldAnalyzer, prepared, new AtomicInteger());
-    String sql =
-        respell(
-            dice,
-            dice.chance("insert", 10)
-                ? Sink.INSERT + Queries.numbers(dice.at("query"), context, 2).sql()
-                : dice.chance("analytic", 35)
-                    ? Analytics.statement(dice.at("analytic"), context)
-                    : Queries.statement(dice.at("query"), context).sql());
+    boolean inserts = dice.chance("insert", 10);
+    Relation query =
+        inserts
+            ? Queries.numbers(dice.at("query"), context, 2)
+            : dice.chance("analytic", 30)
+                ? Analytics.statement(dice.at("analytic"), context)
+                : Queries.statement(dice.at("query"), context);
+    String sql = respell(dice, (inserts ? Sink.INSERT : "") + query.sql());
+    if (sql.contains(OverSortedRows.MARK)) {
+      settings.put("query_plan_join_swap_table", "false");
+      settings.put("query_plan_optimize_join_order_limit", "0");
+    }
     if (sql.toUpperCase(Locale.ROOT).contains(Conditions.GUARD)) {
       // In PREWHERE even one node orders conditions by its statistics, and may run the guard last.
       settings.put("optimize_move_to_prewhere", "0");
@@ -76,7 +82,14 @@ record Generated(
       sql += " SETTINGS " + assignments(settings);
       settings.clear();
     }
-    return new Generated(seed, compatibility, held, new Template(sql), settings, dice.thrown());
+    return new Generated(
+        seed,
+        compatibility,
+        held,
+        new Template(sql),
+        settings,
+        query.sorted() && !inserts,
+        dice.thrown());
   }
 
   private static String respell(Dice dice, String sql) {

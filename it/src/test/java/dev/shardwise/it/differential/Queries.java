@@ -37,6 +37,9 @@ final class Queries {
       with.add(alias.definition());
       context = context.with(alias);
     }
+    if (dice.chance("over sorted rows", context.nesting(12))) {
+      return OverSortedRows.of(dice.at("sorted"), context, shape, with);
+    }
     if (!dice.chance("set operation", context.depth() < 3 ? 6 : 0)) {
       return Select.of(dice.at("select"), context, shape, with);
     }

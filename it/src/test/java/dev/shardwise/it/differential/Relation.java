@@ -9,10 +9,22 @@ import java.util.Set;
  * @param sql the name, or the text of the query
  * @param unique columns whose values no two rows share; empty when none are known
  * @param family tables of one family are placed alike, or nearly so
+ * @param sorted whether the order of its rows is determined
  */
-record Relation(String sql, List<Column> columns, double rows, Set<String> unique, String family) {
+record Relation(
+    String sql,
+    List<Column> columns,
+    double rows,
+    Set<String> unique,
+    String family,
+    boolean sorted) {
+
+  Relation(String sql, List<Column> columns, double rows, Set<String> unique, String family) {
+    this(sql, columns, rows, unique, family, false);
+  }
+
   Relation withSql(String text) {
-    return new Relation(text, columns, rows, unique, family);
+    return new Relation(text, columns, rows, unique, family, sorted);
   }
 
   List<Column> keys() {

@@ -26,6 +26,7 @@ final class Select {
   private final StringBuilder tail = new StringBuilder();
   private String distinct = "";
   private Set<String> unique = Set.of();
+  private boolean sorted;
 
   private Select(Dice dice, Context context, Shape shape, List<String> ctes) {
     this.dice = dice;
@@ -39,10 +40,15 @@ final class Select {
   }
 
   static Relation of(Dice dice, Context context, Shape shape, List<String> ctes) {
-    return new Select(dice, context, shape, ctes).build();
+    return new Select(dice, context, shape, ctes).build(false);
   }
 
-  private Relation build() {
+  /** One that is sorted by all its columns, which have names. */
+  static Relation sorted(Dice dice, Context context) {
+    return new Select(dice, context, new Shape(0, true, ""), List.of()).build(true);
+  }
+
+  private Relation build(boolean mustSort) {
     if (shadowing && dice.chance("with alias", 20)) {
       withAlias(dice.at("with"));
     }
@@ -50,19 +56,19 @@ final class Select {
     boolean tooLong = context.depth() == 0 && from.rows() > MAX_RESULT_ROWS;
     if (tooLong || dice.chance("grouped", context.depth() == 0 ? 30 : 18)) {
       group(dice.at("group"));
-    } else if (takesStar() && dice.chance("star", shape.named() ? 30 : 20)) {
+    } else if (!mustSort && takesStar() && dice.chance("star", shape.named() ? 30 : 20)) {
       return star(dice.at("stars"));
     } else {
       project(dice.at("columns"));
     }
-    limit(dice.at("limit"));
+    limit(dice.at("limit"), mustSort);
     return relation(list.sql(), list.items().stream().map(Item::column).toList());
   }
 
   private Relation relation(String columns, List<Column> output) {
     String head = with.isEmpty() ? "" : "WITH " + String.join(", ", with) + " ";
     String sql = head + "SELECT " + distinct + columns + " FROM " + from.sql() + tail;
-    return new Relation(sql, output, from.rows(), unique, from.first().relation().family());
+    return new Relation(sql, output, from.rows(), unique, from.first().relation().family(), sorted);
   }
 
   private void withAlias(Dice own) {
@@ -187,7 +193,8 @@ final class Select {
               case 0 -> listed;
               case 1 -> "ALL";
               case 2 -> positions(keys);
-              case 3 -> listed + own.oneOf("subtotals", " WITH ROLLUP", " WITH CUBE");
+              case 3 ->
+                  listed + own.oneOf("subtotals", " WITH ROLLUP", " WITH CUBE", " WITH TOTALS");
               default -> "GROUPING SETS ((" + listed + "), ())";
             });
     if (form <= 2 && !unseenKey && !shadowing) {
@@ -210,10 +217,18 @@ final class Select {
     }
   }
 
-  private void limit(Dice own) {
+  private void limit(Dice own, boolean mustSort) {
     List<Item> items = list.items();
-    int form = own.weighted("form", 80, 11, 4, distinct.isEmpty() ? 2 : 0, 3);
+    int fills = items.get(0).column().text() ? 0 : 2;
+    int form =
+        own.weighted(
+            "form", mustSort ? 0 : 78, 11, 4, distinct.isEmpty() ? 2 : 0, mustSort ? 60 : 5, fills);
     if (form == 0) {
+      return;
+    }
+    sorted = true;
+    if (form == 5) {
+      fill(own, items);
       return;
     }
     List<String> order = new ArrayList<>();
@@ -245,6 +260,19 @@ final class Select {
       case 3 -> distinct = "DISTINCT ON (" + group + ") ";
       default -> {}
     }
+  }
+
+  /** The rows that it adds have default values, so none of its columns is unique. */
+  private void fill(Dice own, List<Item> items) {
+    List<String> order = new ArrayList<>(items.stream().map(Item::reference).toList());
+    order.set(
+        0,
+        order.get(0) + own.oneOf("range", " WITH FILL", " WITH FILL TO 130", " WITH FILL STEP 2"));
+    tail.append(" ORDER BY ")
+        .append(String.join(", ", order))
+        .append(" LIMIT ")
+        .append(20 + own.below("count", 200));
+    unique = Set.of();
   }
 
   private static String positions(int count) {

@@ -86,12 +86,30 @@ final class SelectList {
     String name = scope.spell(dice, field);
     boolean free = shape.width() == 0 && !items.isEmpty();
     int computed = field.column().text() ? 0 : shadowing ? 30 : 7;
-    switch (dice.weighted("value", 85, computed, free ? context.nesting(10) : 0)) {
+    switch (dice.weighted(
+        "value",
+        85,
+        computed,
+        free ? context.nesting(10) : 0,
+        free ? context.nesting(2) : 0,
+        field.column().text() ? 0 : callsFunction())) {
       case 0 -> add(dice, name, field.column(), field.name());
       case 1 -> {
         String form = dice.oneOf("function", "%s + 21", "%s %% 50", "%s * 2", "toUInt32(%s)");
         add(dice, form.formatted(name), field.column(), "");
       }
+      case 3 ->
+          addUnshadowing(
+              dice,
+              Conditions.quantified(
+                  dice.at("quantified"), context, scope.number(dice.at("tested"), 50).qualified()),
+              Column.number("", 2));
+      case 4 ->
+          add(
+              dice,
+              Conditions.function(dice.at("function"), context, name),
+              Column.number("", 10),
+              "");
       default -> {
         String in = Conditions.in(dice.at("in"), context, scope);
         String form = dice.oneOf("use", "%s", "%s", "if(%s, 1, 2)");
@@ -124,6 +142,12 @@ final class SelectList {
             "dense_rank() OVER (ORDER BY %s DESC)",
             "max(%s) OVER ()");
     addUnshadowing(dice, call.formatted(by), Column.number("", 30));
+  }
+
+  private int callsFunction() {
+    return context.aliases().stream().anyMatch(alias -> alias.use() == WithAlias.Use.FUNCTION)
+        ? 60
+        : 3;
   }
 
   private Field field(Dice dice) {

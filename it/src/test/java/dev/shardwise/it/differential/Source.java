@@ -21,7 +21,7 @@ record Source(String sql, String qualifier, Relation relation, boolean stored) {
   /** One that takes this alias, unless its own name is free in the scope and is used instead. */
   static Source of(Dice dice, Context context, Scope scope, String alias, String family) {
     int ctes = context.ctes().isEmpty() ? 0 : 60;
-    return switch (dice.weighted("source", 72, context.nesting(20), 9, ctes, 2, 1)) {
+    return switch (dice.weighted("source", 72, context.nesting(20), 11, ctes, 2, 3, 1)) {
       case 0 -> stored(dice, context, scope, alias, table(dice, family));
       case 1 -> {
         Relation query = Queries.derived(dice.at("subquery"), context.inside(family), "");
@@ -36,6 +36,10 @@ record Source(String sql, String qualifier, Relation relation, boolean stored) {
         yield named(dice, scope, cte.sql(), alias, cte);
       }
       case 4 -> clusterFunction(dice, alias);
+      case 5 -> {
+        Relation view = dice.pick("view", Tables.PARAMETERIZED_VIEWS);
+        yield aliased(dice, name(dice, context, view), alias, view);
+      }
       default -> {
         List<Column> columns = List.of(Column.key("number", 40));
         yield aliased(
@@ -63,7 +67,7 @@ record Source(String sql, String qualifier, Relation relation, boolean stored) {
       Dice dice, Context context, Scope scope, String alias, Relation table) {
     String name = name(dice, context, table);
     Source source = named(dice, scope, name, alias, table);
-    if (table.sql().equals(Tables.REPLACING) && dice.chance("final", 60)) {
+    if (Tables.REPLACING.contains(table.sql()) && dice.chance("final", 60)) {
       // The old analyzer takes no notice of FINAL on a joined table.
       Set<String> unique = context.oldAnalyzer() && scope.tables() > 0 ? Set.of() : Set.of("id");
       Relation merged = new Relation(table.sql(), table.columns(), 80, unique, table.family());

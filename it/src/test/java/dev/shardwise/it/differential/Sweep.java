@@ -196,7 +196,8 @@ final class Sweep {
     if (!query.settings().containsValue("break")) {
       return false;
     }
-    Generated unlimited = new Generated(0, "", Set.of(), query.template(), always, List.of());
+    Generated unlimited =
+        new Generated(0, "", Set.of(), query.template(), always, false, List.of());
     try {
       return examiner
           .onOneNode(query, List.of())
@@ -214,7 +215,7 @@ final class Sweep {
   private static Generated statement(String sql, Map<String, String> settings) {
     Template template =
         new Template(sql.replace("annex.", Template.either("annex", "annex_truth") + "."));
-    return new Generated(0, "", Set.of(), template, settings, List.of());
+    return new Generated(0, "", Set.of(), template, settings, false, List.of());
   }
 
   /** The outcomes, and the settings under which a statement is not right and that is no failure. */

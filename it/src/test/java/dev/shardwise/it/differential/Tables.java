@@ -74,7 +74,18 @@ final class Tables {
           table("archive", 40, ID, "id", key("id", 80), number("year", 9)),
           table("imported", 50, ID, "id", key("id", 50), number("origin", 3)),
           table("holiday", 4, Set.of("day"), "none", key("day", 4), text("label", 4)),
-          table("shortlist", 30, ID, "none", key("id", 150)));
+          table("shortlist", 30, ID, "none", key("id", 150)),
+          table("annex.picked", 45, ID, "none", key("id", 90), number("round", 8)),
+          table("annex.tier", 60, ID, "id", key("id", 60), number("level", 5)),
+          new Relation("annex.gate", SCORE, 300, REPEATS, "id"),
+          table(
+              "annex.plan",
+              95,
+              REPEATS,
+              "id",
+              key("id", 70),
+              number("tariff", 6),
+              number("version", 3)));
 
   /** Placed by a String, a LowCardinality(String) or a UUID. */
   static final List<Relation> OF_OTHER_KEYS =
@@ -86,16 +97,27 @@ final class Tables {
           byUuid("annex.device", 40, number("model", 5)),
           byUuid("annex.ping", 80, number("delay", 11)));
 
+  static final Relation SORTED_VIEW = new Relation("annex.ranked", SCORE, 300, REPEATS, "id", true);
+
   static final List<Relation> VIEWS =
       List.of(
           new Relation("passed", SCORE, 170, REPEATS, "id"),
           new Relation("everyone", STUDENT.subList(0, 3), 100, ID, "id"),
           new Relation("annex.top_passed", SCORE, 90, REPEATS, "id"),
+          SORTED_VIEW,
+          new Relation("annex.mirror", SCORE, 300, REPEATS, "id"),
           table("annex.best", 100, ID, "id", key("id", 120), number("best", 97)),
           table("annex.scores", 300, REPEATS, "id", key("id", 120), number("score", 97)));
 
-  /** The one table that takes FINAL, which leaves one row for each id. */
-  static final String REPLACING = "profile";
+  /** Each with its arguments, over a sharded table and over one that every node has. */
+  static final List<Relation> PARAMETERIZED_VIEWS =
+      List.of(
+          table("annex.above(least = 50)", 140, REPEATS, "id", key("id", 120), number("score", 97)),
+          table(
+              "annex.early(last = 2)", 3, Set.of("day"), "none", key("day", 4), text("label", 4)));
+
+  /** These take FINAL, which leaves one row for each id. The second has its versions apart. */
+  static final Set<String> REPLACING = Set.of("profile", "annex.plan");
 
   private Tables() {}
 

@@ -11,12 +11,13 @@ record WithAlias(String name, Use use, String expression) {
   enum Use {
     ROW,
     WINDOW,
-    AGGREGATE
+    AGGREGATE,
+    FUNCTION
   }
 
   static WithAlias of(Dice dice, Context context) {
     String name = context.fresh("y");
-    return switch (dice.weighted("form", 20, 30, 15, 15, 15, 5)) {
+    return switch (dice.weighted("form", 20, 30, 15, 15, 15, context.oldAnalyzer() ? 0 : 30, 5)) {
       case 0 -> new WithAlias(name, Use.ROW, dice.oneOf("value", "id", "id % 7", "id + 21"));
       case 1 ->
           new WithAlias(
@@ -30,6 +31,13 @@ record WithAlias(String name, Use use, String expression) {
         String query = Queries.numbers(dice.at("subquery"), context.inside(""), 1).sql();
         yield new WithAlias(name, Use.ROW, "(SELECT count() % 90 FROM (" + query + "))");
       }
+      case 5 ->
+          new WithAlias(
+              name,
+              Use.FUNCTION,
+              dice.chance("holds in", 30)
+                  ? "v -> 3 * (" + Conditions.in(dice, context, "v", "id", 1) + ")"
+                  : "v -> v % 7 + 1");
       default -> new WithAlias(name, Use.ROW, "7");
     };
   }

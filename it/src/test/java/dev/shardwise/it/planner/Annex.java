@@ -32,6 +32,10 @@ public final class Annex {
     if (!installed) {
       Script schema = Script.resource("planner/annex-every-node.sql");
       cluster.nodes().forEach(node -> node.execute(schema));
+      String middle =
+          "CREATE TABLE annex.tier_mid AS annex.tier_l ENGINE = Distributed(%s, annex, tier_l, intDiv(id, 2))";
+      cluster.node(1).execute(middle.formatted("pair"));
+      cluster.node(2).execute(middle.formatted("single"));
       cluster.node(1).execute(Script.resource("planner/annex-first-node.sql"));
       installed = true;
     }

@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 record Scenario(String name, List<String> parameters, List<Step> steps) {
   private static final Pattern HEAD =
       Pattern.compile(
-          "(?<action>check|run|unsafe|every node|node 2|one-node copy|everywhere|placed by)"
-              + "(?: (?<test>with|without|sending))?(?: (?<subject>[^,]+))?(?:, (?<remark>unchanged|unless read-only))?");
+          "(?<action>check in order|check|run on each node|run|unsafe|refused|fails|every node|node \\d|initiator|one-node copy|everywhere|placed by)"
+              + "(?: (?<test>with|without|sending|saying))?(?: (?<subject>[^,]+))?(?:, (?<remark>unchanged|unless read-only|in doubt))?");
 
   /** The test, its subject and the remark are empty where the step has none. */
   record Step(String action, String test, String subject, String remark, String sql) {}

@@ -14,6 +14,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,6 +25,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Writes, settings, limits and tables that change: the files under {@code scenarios/}. */
 class ScenariosIT {
   private static final AtomicInteger DATABASES = new AtomicInteger();
+
+  private static final String OFF = " /* shardwise: off */";
 
   private final ShardedCluster cluster = Fixture.cluster();
   private final String sharded = "f" + DATABASES.incrementAndGet();
@@ -39,7 +42,13 @@ class ScenariosIT {
             "server-faults.txt",
             "colocation.txt",
             "definitions.txt",
-            "names.txt")
+            "names.txt",
+            "order.txt",
+            "look-ups.txt",
+            "indirect-tables.txt",
+            "local-tables.txt",
+            "final.txt",
+            "stored.txt")
         .flatMap(file -> Scenario.read(file).stream());
   }
 
@@ -56,21 +65,48 @@ class ScenariosIT {
       for (Scenario.Step step : scenario.steps()) {
         String sql = in(sharded, step.sql());
         switch (step.action()) {
-          case "check" -> {
-            QueryResult expected = asSharded(Answers.of(truth, in(oneNode, step.sql()), List.of()));
-            assertSameResult(Answers.of(user, sql, List.of()), expected, user.nativeSQL(sql));
+          case "check", "check in order" -> {
+            QueryResult expected = asSharded(Answers.of(truth, onOneNode(step.sql()), List.of()));
+            assertAnswer(step, step.remark().equals("in doubt") ? lenient : user, sql, expected);
             assertPlan(step, user, sql);
             if (step.remark().equals("unless read-only")) {
               assertRefused(readOnly, sql, step.subject());
+            } else if (step.remark().equals("in doubt")) {
+              assertRefused(user, sql, step.subject());
             } else if (!sql.contains("SETTINGS")) {
-              assertSameResult(
-                  Answers.of(readOnly, sql, List.of()), expected, readOnly.nativeSQL(sql));
+              assertAnswer(step, readOnly, sql, expected);
             }
           }
+          case "run on each node" -> {
+            for (Node node : cluster.nodes()) {
+              try (Connection own =
+                  connect(
+                      node,
+                      step.remark().equals("in doubt")
+                          ? "shardwise.mode=rewrite"
+                          : "shardwise.mode=strict")) {
+                execute(own, sql);
+              }
+            }
+            execute(truth, onOneNode(step.sql()));
+          }
+          case "refused" -> {
+            assertThatThrownBy(() -> execute(lenient, sql), "%s", sql)
+                .hasFieldOrPropertyWithValue("SQLState", "42000")
+                .hasMessageContaining(
+                    step.test().equals("with")
+                        ? "[" + step.subject() + "]"
+                        : in(sharded, step.subject()));
+            assertThat(lenient.nativeSQL(sql + OFF)).isEqualTo(sql + OFF);
+          }
+          case "fails" ->
+              assertThatThrownBy(() -> execute(lenient, sql), "%s", sql)
+                  .hasMessageContaining("Code: ")
+                  .hasMessageContaining(in(sharded, step.subject()));
           case "run" -> {
             assertPlan(step, user, sql);
             execute(user, sql);
-            execute(truth, in(oneNode, step.sql()));
+            execute(truth, onOneNode(step.sql()));
           }
           case "unsafe" -> {
             assertRefused(user, sql, step.subject());
@@ -90,6 +126,22 @@ class ScenariosIT {
   void dropTables() {
     cluster.executeOnEveryNode("DROP DATABASE IF EXISTS " + sharded);
     cluster.node(1).execute("DROP DATABASE IF EXISTS " + oneNode);
+  }
+
+  /** There a local table is the whole table. */
+  private String onOneNode(String sql) {
+    return in(oneNode, sql).replaceAll("(?<=\\w)_l\\b", "");
+  }
+
+  private static void assertAnswer(
+      Scenario.Step step, Connection connection, String sql, QueryResult expected)
+      throws SQLException {
+    QueryResult actual = Answers.of(connection, sql, List.of());
+    String sent = connection.nativeSQL(sql);
+    assertSameResult(actual, expected, sent);
+    if (step.action().equals("check in order")) {
+      assertThat(actual.rows()).as(sent).isEqualTo(expected.rows());
+    }
   }
 
   /** A label may have the database in it. */
@@ -131,14 +183,15 @@ class ScenariosIT {
   private void behindItsBack(String where, String sql) throws SQLException {
     List<Node> nodes =
         switch (where) {
-          case "node 2" -> List.of(cluster.node(2));
+          case "initiator" -> List.of(cluster.node(1));
           case "one-node copy" -> List.of();
-          default -> cluster.nodes();
+          case "every node", "everywhere" -> cluster.nodes();
+          default -> List.of(cluster.node(Integer.parseInt(where.substring("node ".length()))));
         };
     for (Node node : nodes) {
       executeOn(node, sharded, sql);
     }
-    if (where.equals("everywhere") || where.equals("one-node copy")) {
+    if (Set.of("everywhere", "initiator", "one-node copy").contains(where)) {
       executeOn(cluster.node(1), oneNode, sql);
     }
   }
@@ -149,13 +202,13 @@ class ScenariosIT {
     }
   }
 
-  private static void assertPlan(Scenario.Step step, Connection connection, String sql)
+  private void assertPlan(Scenario.Step step, Connection connection, String sql)
       throws SQLException {
     switch (step.test()) {
       case "with" -> assertThat(Runs.rules(connection, sql)).as(sql).contains(step.subject());
       case "without" ->
           assertThat(Runs.rules(connection, sql)).as(sql).doesNotContain(step.subject());
-      case "sending" -> assertThat(connection.nativeSQL(sql)).contains(step.subject());
+      case "sending" -> assertThat(connection.nativeSQL(sql)).contains(in(sharded, step.subject()));
       default -> {}
     }
   }
@@ -173,8 +226,12 @@ class ScenariosIT {
   }
 
   private Connection connect(String own) throws SQLException {
+    return connect(cluster.node(1), own);
+  }
+
+  private Connection connect(Node node, String own) throws SQLException {
     String patient = Annex.AWAIT_PLACEMENT + "&" + Fixture.ownCatalog() + "&";
-    return DriverManager.getConnection(url(cluster.node(1).url(sharded), patient + own));
+    return DriverManager.getConnection(url(node.url(sharded), patient + own));
   }
 
   private String url(String base, String own) {

@@ -48,13 +48,9 @@ public final class Binder {
     this.functions = new SqlFunctions(catalog, text.database());
   }
 
-  /** What one of the statement's parts reads; null if it is neither a query nor a table. */
-  public @Nullable Relation bind(Expr part) {
-    Expr read = part instanceof Expr.In in ? in.right() : part;
-    boolean isTable = read instanceof Expr.Subquery || read instanceof Expr.Name;
-    return isTable || !(part instanceof Expr.In) || namesTables(read)
-        ? relation(read, root, BoundQuery.Role.RESULT)
-        : null;
+  /** One of the statement's parts. */
+  public BoundQuery bind(Expr.Subquery part) {
+    return query(part.query(), root, BoundQuery.Role.RESULT);
   }
 
   /** Every SELECT that is used, also in views and functions. Each comes after those inside it. */
@@ -92,6 +88,7 @@ public final class Binder {
     }
     depth--;
     query.reach = Reach.of(query, server.runsScalarsFirst());
+    query.sorted = query.branches.stream().anyMatch(RowOrder::isGivenBy);
     bound.put(written, query);
     return query;
   }

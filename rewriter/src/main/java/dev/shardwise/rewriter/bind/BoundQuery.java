@@ -28,6 +28,7 @@ public final class BoundQuery {
   final List<BoundSelect> branches = new ArrayList<>(1);
   final Set<BoundSelect> readers = new LinkedHashSet<>(2);
   Reach reach = Reach.NOTHING;
+  boolean sorted;
   private @Nullable Columns columns;
   private boolean columnsRead;
 

@@ -33,6 +33,7 @@ public final class BoundSelect {
   final List<Scalar.Star> stars = new ArrayList<>(0);
   final List<Membership> memberships = new ArrayList<>(1);
   final List<Scalar.Subquery> subqueries = new ArrayList<>(0);
+  final List<LookupCall> lookups = new ArrayList<>(0);
   final Set<BoundSelect> correlations = new LinkedHashSet<>(0);
   final Set<Scalar.Nature> natures = EnumSet.noneOf(Scalar.Nature.class);
   List<WithItem> with = List.of();
@@ -132,6 +133,15 @@ public final class BoundSelect {
 
   public List<Scalar.Subquery> subqueries() {
     return subqueries;
+  }
+
+  public List<LookupCall> lookups() {
+    return lookups;
+  }
+
+  /** Whether a value in it may depend on the node that computes it, as {@code hostName()} does. */
+  public boolean readsNodeState() {
+    return !lookups.isEmpty() || calls(Scalar.Nature.UNKNOWN);
   }
 
   /** Whether it reads a column of a SELECT around it. */

@@ -1,5 +1,6 @@
 package dev.shardwise.rewriter.bind;
 
+import dev.shardwise.rewriter.dialect.Functions;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Join;
@@ -140,6 +141,11 @@ final class ExpressionBinder {
       Scalar body = bind(lambda.body(), frame.with(here, parameters));
       return call(lambda, Scalar.Nature.DETERMINISTIC, List.of(body), frame);
     }
+    if (expr instanceof Expr.Call call
+        && Functions.looksUp(call.name())
+        && !call.children().isEmpty()) {
+      select.lookups.add(LookupCall.of(select, call, here.text()));
+    }
     Scalar.Nature nature = Operators.nature(expr);
     List<Scalar> operands = bindAll(countsRows(expr) ? List.of() : expr.children(), frame);
     return nature == Scalar.Nature.UNKNOWN && expr instanceof Expr.Call call
@@ -214,6 +220,7 @@ final class ExpressionBinder {
         Scalar named = new Scalar.Alias(call, call.name(), body, environment.alias(call.name()));
         List<Scalar> operands = new ArrayList<>(arguments);
         operands.add(named);
+        select.scalars.add(named);
         return call(call, Scalar.Nature.UNKNOWN, operands, frame);
       }
     }

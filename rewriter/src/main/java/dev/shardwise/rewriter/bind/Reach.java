@@ -3,6 +3,7 @@ package dev.shardwise.rewriter.bind;
 import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Select.Place;
+import java.util.Collection;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,6 +26,8 @@ public final class Reach {
     /** It has its shards read a table that is not sharded. */
     READS_ON_SHARDS,
     READS_CTE,
+    /** It calls a view that has parameters. */
+    VIEW_ARGUMENTS,
     /** A SELECT in it has a subquery of its own. */
     NESTS,
     /** It may join on a LowCardinality column. */
@@ -40,6 +43,7 @@ public final class Reach {
   private Set<Relation> onOwnNode = Set.of();
   private Set<Relation.Unknown> unknown = Set.of();
   private Set<BoundSelect> correlations = Set.of();
+  private Set<LookupCall> lookups = Set.of();
   private final Set<Fact> facts = EnumSet.noneOf(Fact.class);
   private int filteredReads;
   private int reachedReads;
@@ -75,6 +79,9 @@ public final class Reach {
       reach.onOwnNode = plus(reach.onOwnNode, Set.of(relation));
       reach.firstCte = Integer.MAX_VALUE;
       reach.facts.remove(Fact.NAMES_SHARDED_TABLE);
+      reach.note(
+          Fact.VIEW_ARGUMENTS,
+          relation instanceof Relation.View view && !view.arguments().isEmpty());
       // A view over sharded tables may be opened, which brings its CTEs into the text.
       if (!reach.readsShards()) {
         reach.facts.remove(Fact.READS_CTE);
@@ -114,6 +121,7 @@ public final class Reach {
     }
     select.memberships().forEach(in -> add(in.right().reach(), sameNode));
     select.subqueries().forEach(one -> add(one.query().reach(), sameNode && !scalarsRunFirst));
+    lookups = sameNode ? plus(lookups, select.lookups()) : lookups;
     correlations = plus(correlations, select.correlations);
     if (correlations.contains(select)) {
       correlations.remove(select);
@@ -144,10 +152,11 @@ public final class Reach {
     firstCte = Math.min(firstCte, part.firstCte);
     note(Fact.READS_ON_SHARDS, !sameNode && !part.onOwnNode.isEmpty());
     onOwnNode = sameNode ? plus(onOwnNode, part.onOwnNode) : onOwnNode;
+    lookups = sameNode ? plus(lookups, part.lookups) : lookups;
   }
 
   /** Most sets stay empty, and so are made only when needed. */
-  private static <T> Set<T> plus(Set<T> own, Set<T> more) {
+  private static <T> Set<T> plus(Set<T> own, Collection<T> more) {
     Set<T> all = own.isEmpty() && !more.isEmpty() ? new LinkedHashSet<>() : own;
     if (!more.isEmpty()) {
       all.addAll(more);
@@ -174,6 +183,11 @@ public final class Reach {
   /** The tables and views that are read on whichever node runs the relation. */
   public Set<Relation> onOwnNode() {
     return onOwnNode;
+  }
+
+  /** The look-ups that are computed on whichever node runs the relation. */
+  public Set<LookupCall> lookups() {
+    return lookups;
   }
 
   public Set<Relation.Unknown> unknown() {

@@ -2,6 +2,8 @@ package dev.shardwise.rewriter.bind;
 
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Select.Place;
+import dev.shardwise.rewriter.syntax.Tokens;
+import dev.shardwise.rewriter.text.Span;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -9,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The new analyzer labels a subquery by a count, as in {@code in(id, _subquery_2)}. It counts in
@@ -35,6 +38,13 @@ public final class SubqueryNumbers {
       numbers.countInside(statement);
     }
     return numbers.labels;
+  }
+
+  /** Whether the subquery at those tokens is that of {@code > ALL} or its kin. */
+  public static boolean isQuantified(Tokens tokens, Span subquery) {
+    int word = subquery.from() - 1;
+    return tokens.symbol(word - 1).matches("[<>]=?")
+        && Stream.of("ALL", "ANY", "SOME").anyMatch(quantifier -> tokens.is(word, quantifier));
   }
 
   /** A CTE counts at each use. */
@@ -75,13 +85,14 @@ public final class SubqueryNumbers {
       if (betweenAgain && operands.get(0) instanceof Scalar.Subquery) {
         count(select, operands.get(0), used);
       }
-      // x > ALL (query) becomes a subquery over the query.
-      count += part.is("other") && operands.get(at) instanceof Scalar.Subquery ? 1 : 0;
+
       count(select, operands.get(at), used);
     }
     if (part instanceof Scalar.Subquery subquery) {
       label(select, part, subquery.query());
-      count(new Relation.Subquery(subquery.query(), false), 1);
+      // x > ALL (query) becomes a subquery over the query.
+      boolean quantified = isQuantified(subquery.query().text().tokens(), part.written().span());
+      count(new Relation.Subquery(subquery.query(), false), quantified ? 2 : 1);
     } else if (part instanceof Membership in) {
       boolean named =
           in.written() instanceof Expr.In written && written.right() instanceof Expr.Aliased;

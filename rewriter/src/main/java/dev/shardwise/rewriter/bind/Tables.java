@@ -76,17 +76,17 @@ final class Tables {
 
   private Relation view(Table table, String select) {
     Tokens tokens = Tokens.of(select);
-    List<Expr> parts;
+    List<Expr.Subquery> parts;
     try {
       parts = Statement.parse(tokens).parts();
     } catch (Unreadable e) {
       parts = List.of();
     }
-    if (parts.size() != 1 || !(parts.get(0) instanceof Expr.Subquery definition)) {
+    if (parts.size() != 1) {
       return new Relation.Unknown("view " + table.name(), Phrase.UNREADABLE_DEFINITION.of());
     }
     Environment inside = Environment.root(new Text(tokens, false, table.name().database()));
-    BoundQuery query = binder.query(definition.query(), inside, BoundQuery.Role.TABLE);
+    BoundQuery query = binder.query(parts.get(0).query(), inside, BoundQuery.Role.TABLE);
     Relation.View view = new Relation.View(table, query, Map.of());
     // A view can be the local table of a Distributed one, but only if it stays on its node.
     List<Table> distributed = catalog.distributedOver(table.name());

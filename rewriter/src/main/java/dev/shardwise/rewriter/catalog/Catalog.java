@@ -96,6 +96,25 @@ public interface Catalog {
    */
   Presence presence(TableName table, String cluster, @Nullable Table through);
 
+  /**
+   * Looks for a row which shows that equal keys lie on different shards. Asked only where the text
+   * counts on their lying together, and no sharding key vouches for that.
+   *
+   * @param left of a Distributed table
+   * @param right of a Distributed table, or of one that each of the left's shards has
+   */
+  default Locality locality(Keys left, Keys right) {
+    return Locality.UNKNOWN;
+  }
+
+  /**
+   * For a ReplacingMergeTree, the column of its version, and then any that marks a row as deleted.
+   * Empty when there is no version, or it is not known.
+   */
+  default List<String> versionColumns(Table table) {
+    return List.of();
+  }
+
   /** Empty when unknown. Sizes only choose among plans that are right, so they may be stale. */
   Optional<TableSize> size(Table table);
 

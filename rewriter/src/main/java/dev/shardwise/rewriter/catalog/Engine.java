@@ -29,6 +29,18 @@ public sealed interface Engine {
     return new Lookup("Dictionary", DictionarySource.tables(definition, database));
   }
 
+  /** That of a materialized view which has a table of its own, with that engine. */
+  static Engine ofMaterializedView(Engine inner) {
+    return inner instanceof Distributed ? new Opaque("MaterializedView") : inner;
+  }
+
+  /** Whether it is that of a materialized view which may read other nodes. */
+  default boolean isMaterializedView() {
+    return this instanceof Proxy proxy
+        ? proxy.name().equals("MaterializedView")
+        : equals(new Opaque("MaterializedView"));
+  }
+
   /**
    * A Distributed table.
    *

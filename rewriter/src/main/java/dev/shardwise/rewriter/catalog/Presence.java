@@ -6,7 +6,7 @@ public enum Presence {
   EVERY_NODE,
   /** Every node has it, with different rows. */
   DIFFERENT_ROWS,
-  /** The initiator has it, and at least one node does not. */
+  /** The initiator has it, and at least one node does not, or has it with no rows. */
   SOME_NODES,
   UNKNOWN
 }

@@ -15,7 +15,6 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the SELECTs whose every shard has answered before the statement gives its first row. Only
@@ -35,14 +34,13 @@ final class FirstRow {
   private record Visit(QueryPlan plan, Need need) {}
 
   private final Context context;
-  private final @Nullable Pipeline sorted;
+
   private final Set<Visit> seen = new HashSet<>();
   private final Set<Pipeline> unawaited = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  /** {@code sorted} is taken to have an ORDER BY. */
-  FirstRow(Context context, QueryPlan root, @Nullable Pipeline sorted) {
+  FirstRow(Context context, QueryPlan root) {
     this.context = context;
-    this.sorted = sorted;
+
     // A subquery's own limit setting ends it early, as LIMIT does.
     visit(root, context.settings().isWritten(Setting.LIMIT) ? Need.NOTHING : Need.ITS_FIRST_ROW);
   }
@@ -81,7 +79,6 @@ final class FirstRow {
     plan.subqueries().values().forEach(subquery -> visit(subquery, ofSets));
   }
 
-  @SuppressWarnings("ReferenceEquality") // Nodes are shared, and compared by identity.
   private boolean readsAllFirst(Pipeline plan) {
     BoundSelect select = plan.select();
     // The server drops an ORDER BY of constants, and one whose order nothing needs.
@@ -89,7 +86,6 @@ final class FirstRow {
         (select.isOutermost() || select.has(Feature.LIMIT))
             && select.keys().of(Place.ORDER_BY).stream()
                 .anyMatch(key -> key.has(part -> part.column() != null));
-    return !context.server().leavesShardsUnmerged()
-        && (select.aggregates() || sorts || plan == sorted);
+    return !context.server().leavesShardsUnmerged() && (select.aggregates() || sorts);
   }
 }

@@ -38,6 +38,9 @@ final class MergedBlocks {
     return set.stream().allMatch(context.settings()::mayChange)
         ? set.stream().map(size -> Finding.cure(Site.STATEMENT, size, "0", fault)).toList()
         : List.of(
-            Finding.doubt(Site.STATEMENT, Rule.UNSAFE_SETTING, Phrase.ROWS_MAY_BE_LOST.of(fault)));
+            Finding.wrong(
+                Site.STATEMENT,
+                Rule.UNSAFE_SETTING,
+                Phrase.SETTING_IS_FIXED.of(set.get(0), "0", fault)));
   }
 }

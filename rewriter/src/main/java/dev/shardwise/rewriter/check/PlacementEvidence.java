@@ -7,7 +7,6 @@ import dev.shardwise.rewriter.catalog.IdentityTests;
 import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.dialect.Server;
-import dev.shardwise.rewriter.dialect.Setting;
 import dev.shardwise.rewriter.distribute.Colocation;
 import dev.shardwise.rewriter.distribute.Context;
 import dev.shardwise.rewriter.distribute.Envelopes;
@@ -21,7 +20,6 @@ import dev.shardwise.rewriter.relation.Pipeline;
 import dev.shardwise.rewriter.relation.Plans;
 import dev.shardwise.rewriter.relation.QueryPlan;
 import dev.shardwise.rewriter.relation.Sharding;
-import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Select.Place;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -40,9 +38,6 @@ import org.jspecify.annotations.Nullable;
  * without colocation.
  */
 public final class PlacementEvidence {
-
-  /** Up to so many rows in a table, sorting the result costs less than another round trip. */
-  private static final long FEW_ROWS = 250_000;
 
   private final Context context;
   private final Colocation colocation;
@@ -80,7 +75,7 @@ public final class PlacementEvidence {
     if (claims.isEmpty() || !refused.isEmpty()) {
       return Evidence.NONE;
     }
-    Evidence guarded = mayGuard && guardsWork() ? guarded(claims) : null;
+    Evidence guarded = mayGuard && guardsWork() && awaitsEveryGuard() ? guarded() : null;
     preferCheaperBroadcasts();
     if (guarded == null && selects.stream().anyMatch(select -> !select.views().isEmpty())) {
       selects.forEach(this::closeViews);
@@ -155,19 +150,7 @@ public final class PlacementEvidence {
                 one -> one.calls(Scalar.Nature.UNKNOWN) || one.mentioned().contains("_shard_num"));
   }
 
-  private @Nullable Evidence guarded(Set<Sharding> claims) {
-    boolean hasChoice =
-        claims.stream().allMatch(this::mayBeCheckedFirst)
-            && selects.stream().allMatch(select -> select.views().isEmpty());
-    Pipeline sorted = null;
-    if (!awaitsEveryGuard(null)) {
-      sorted = root.branches().get(0);
-      if (!maySort(sorted.select())
-          || !awaitsEveryGuard(sorted)
-          || (hasChoice && !areSmall(claims))) {
-        return null;
-      }
-    }
+  private @Nullable Evidence guarded() {
     IdentityHashMap<Pipeline, Evidence.Guard> guards = new IdentityHashMap<>();
     for (Colocations select : selects) {
       Evidence.Guard guard = guard(select);
@@ -176,27 +159,12 @@ public final class PlacementEvidence {
       }
       guards.put(select.host(context.server()), guard);
     }
-    return new Evidence(guards, sorted, Set.of());
+    return new Evidence(guards, Set.of());
   }
 
-  /**
-   * A limit on sorting could cut the result. After a window on the initiator, the old analyzer does
-   * not compute the key.
-   */
-  private boolean maySort(BoundSelect select) {
-    return !select.has(Feature.ORDER_BY)
-        && !select.calls(Scalar.Nature.WINDOW)
-        && !context.settings().mayBeOn(Setting.MAX_ROWS_TO_SORT)
-        && !context.settings().mayBeOn(Setting.MAX_BYTES_TO_SORT);
-  }
-
-  private boolean awaitsEveryGuard(@Nullable Pipeline sorted) {
-    FirstRow firstRow = new FirstRow(context, root, sorted);
+  private boolean awaitsEveryGuard() {
+    FirstRow firstRow = new FirstRow(context, root);
     return selects.stream().allMatch(select -> firstRow.awaitsEveryShardOf(select.sent()));
-  }
-
-  private boolean areSmall(Set<Sharding> claims) {
-    return claims.stream().allMatch(claim -> sizes.rows(claim.table()) <= FEW_ROWS);
   }
 
   private Evidence.@Nullable Guard guard(Colocations select) {

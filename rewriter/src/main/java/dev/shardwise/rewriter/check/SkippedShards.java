@@ -25,13 +25,13 @@ record SkippedShards(Context context, ShardSkipping skipping) {
     for (Relation.Sharded sharded : context.sharded()) {
       Sharding sharding = skipping.colocation().keys().shardingOf(sharded);
       if (sharding != null && isPinnedAnywhere(sharding) && skipping.isMisplaced(sharding)) {
-        return List.of(stopSkipping(sharded));
+        return List.of(stopSkipping(sharded, sharding));
       }
     }
     return List.of();
   }
 
-  private Finding stopSkipping(Relation.Sharded misplaced) {
+  private Finding stopSkipping(Relation.Sharded misplaced, Sharding sharding) {
     Site site =
         context
             .ownSelects()
@@ -45,7 +45,17 @@ record SkippedShards(Context context, ShardSkipping skipping) {
     return context.settings().mayChange(skip)
             && !context.settings().mayBeOn(Setting.FORCE_OPTIMIZE_SKIP_UNUSED_SHARDS)
         ? Finding.cure(site, skip, "0", harm)
-        : Finding.doubt(site, Rule.UNSAFE_SETTING, Phrase.ROWS_MAY_BE_LOST.of(harm));
+        : Finding.doubt(site, Rule.UNSAFE_SETTING, Phrase.SETTING_IS_FIXED.of(skip, "0", harm))
+            .wrongAsWritten(isPinnedWhereRead(misplaced, sharding));
+  }
+
+  /** Only then is it certain that the server skips shards. */
+  private boolean isPinnedWhereRead(Relation.Sharded table, Sharding sharding) {
+    return context.selects().stream()
+        .anyMatch(
+            select ->
+                select.inputs().stream().limit(1).anyMatch(first -> first.relation().equals(table))
+                    && ShardSkipping.pins(select, sharding.columns()));
   }
 
   /** A filter reaches the key through aliases and through the equalities of joins. */

@@ -1,6 +1,7 @@
 package dev.shardwise.rewriter.check;
 
 import dev.shardwise.rewriter.Rule;
+import dev.shardwise.rewriter.bind.BoundSelect;
 import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.dialect.Setting;
 import dev.shardwise.rewriter.dialect.Settings;
@@ -33,7 +34,9 @@ record StatementSettings(Context context) {
                   Setting.ASTERISK_INCLUDE_VIRTUAL_COLUMNS,
                   "0",
                   Phrase.ADDED_STAR_WIDENS)
-              : doubt(Phrase.STAR_TAKES_VIRTUAL_COLUMNS));
+              : doubt(Phrase.STAR_TAKES_VIRTUAL_COLUMNS)
+                  .wrongAsWritten(
+                      context.ownSelects().anyMatch(StatementSettings::hasStarOverShards)));
     }
     if (joins && settings.mayBeOn(Setting.ENFORCE_STRICT_IDENTIFIER_FORMAT)) {
       findings.add(
@@ -64,6 +67,12 @@ record StatementSettings(Context context) {
         : context.server().neededToDecorrelate().entrySet().stream()
             .map(needed -> set(Site.STATEMENT, needed.getKey(), needed.getValue(), harm))
             .toList();
+  }
+
+  private static boolean hasStarOverShards(BoundSelect select) {
+    return select.isOutermost()
+        && select.stars().stream().anyMatch(star -> star.written().plain())
+        && select.inputs().stream().allMatch(input -> input.relation() instanceof Relation.Sharded);
   }
 
   private Finding set(Site site, Setting setting, String value, Phrase harm) {

@@ -74,7 +74,7 @@ public record Fault(
     SKIP_SHARDS,
     /** Let a join put small blocks of its input together. Otherwise settings forbid that. */
     MERGE_JOINED_BLOCKS,
-    /** There is no way round, so the statement is marked unsafe. */
+    /** There is no way round, so the statement is refused. */
     RUN_AT_ALL;
 
     /** Whether it takes {@link #REPRINT} for every SELECT of the joined table or IN operand. */
@@ -131,6 +131,11 @@ public record Fault(
     Example inPlaceOf(String written) {
       return new Example(error, sql, written);
     }
+  }
+
+  /** Whether it gives a wrong result, and no error. */
+  public boolean isSilent() {
+    return example.error() == Example.WRONG_RESULT;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.shardwise.rewriter.dialect;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -12,7 +13,9 @@ public final class Faults {
           .flatMap(List::stream)
           .toList();
   private static final Map<Fault.Step, List<Fault>> BY_STEP =
-      ALL.stream().collect(Collectors.groupingBy(Fault::step));
+      ALL.stream()
+          .sorted(Comparator.comparing(fault -> !fault.isSilent()))
+          .collect(Collectors.groupingBy(Fault::step));
 
   private Faults() {}
 
@@ -20,6 +23,7 @@ public final class Faults {
     return ALL;
   }
 
+  /** The silent ones first. */
   static List<Fault> of(Fault.Step step) {
     return BY_STEP.getOrDefault(step, List.of());
   }

@@ -38,10 +38,14 @@ public final class Functions {
   private static final Pattern CLOCK =
       Pattern.compile("now|now64|today|yesterday|curdate|current_?(date|timestamp)");
 
+  private static final Pattern LOOKUP = Pattern.compile("dict(get.*|has|isin)|joinget.*");
+
   /** Not deterministic, but a row's value does not depend on the rows read with it. */
   private static final Pattern ROW_BY_ROW =
-      Pattern.compile(
-          CLOCK.pattern() + "|current_?database|arrayjoin|dict(get.*|has|isin)|joinget.*");
+      Pattern.compile(CLOCK.pattern() + "|current_?database|arrayjoin|" + LOOKUP.pattern());
+
+  private static final Pattern OF_A_BAG =
+      Pattern.compile("(count|sum|avg|min|max|uniq(exact)?)(distinct|if|ornull|ordefault)*");
 
   private static final Pattern OF_DATABASE = Pattern.compile("current_?database|dict.*|joinget.*");
 
@@ -63,6 +67,16 @@ public final class Functions {
   /** Whether it gives the time at which the statement began. */
   public static boolean readsClock(String name) {
     return CLOCK.matcher(lower(name)).matches();
+  }
+
+  /** Whether it reads the dictionary or Join table that its first argument names. */
+  public static boolean looksUp(String name) {
+    return LOOKUP.matcher(lower(name)).matches();
+  }
+
+  /** Whether an aggregate is known to give the same value for its rows in any order. */
+  public static boolean ignoresOrder(String name) {
+    return OF_A_BAG.matcher(lower(name)).matches();
   }
 
   public static boolean isRandom(String name) {

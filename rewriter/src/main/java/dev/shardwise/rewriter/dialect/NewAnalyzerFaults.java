@@ -3,7 +3,7 @@ package dev.shardwise.rewriter.dialect;
 import static dev.shardwise.rewriter.dialect.Trait.AGGREGATES;
 import static dev.shardwise.rewriter.dialect.Trait.ARRAY_JOIN;
 import static dev.shardwise.rewriter.dialect.Trait.BELOW_ARRAY_JOIN;
-import static dev.shardwise.rewriter.dialect.Trait.CALLS_JOIN_GET;
+import static dev.shardwise.rewriter.dialect.Trait.FROM_MATERIALIZED_VIEW;
 import static dev.shardwise.rewriter.dialect.Trait.FROM_MERGE_TABLE;
 import static dev.shardwise.rewriter.dialect.Trait.FROM_SHARDED_VIEW;
 import static dev.shardwise.rewriter.dialect.Trait.IN_IS_AFTER_MERGE;
@@ -17,6 +17,7 @@ import static dev.shardwise.rewriter.dialect.Trait.JOINS_ON_ALIAS_COLUMN;
 import static dev.shardwise.rewriter.dialect.Trait.JOINS_SEVERAL;
 import static dev.shardwise.rewriter.dialect.Trait.JOINS_SIFTED_DICTIONARY;
 import static dev.shardwise.rewriter.dialect.Trait.JOINS_WITHOUT_KEY;
+import static dev.shardwise.rewriter.dialect.Trait.JOIN_GET_DIFFERS;
 import static dev.shardwise.rewriter.dialect.Trait.LABELS_TWO_COLUMNS_ALIKE;
 import static dev.shardwise.rewriter.dialect.Trait.MERGES_FILTERABLE_ROWS;
 import static dev.shardwise.rewriter.dialect.Trait.ON_READS_CTE;
@@ -34,6 +35,7 @@ import static dev.shardwise.rewriter.dialect.Trait.SIDE_HAS_ALIAS_COLUMN_READ;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_HAS_ARRAY_JOIN;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_HAS_LITERAL_KEY;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_HAS_PREWHERE;
+import static dev.shardwise.rewriter.dialect.Trait.SIDE_HAS_VIEW_ARGUMENTS;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_IS_OPTIONAL;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_IS_SENT;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_IS_SUBQUERY;
@@ -361,6 +363,36 @@ final class NewAnalyzerFaults {
                       "SELECT b.id + 1 AS c FROM student a JOIN bus b ON a.id = b.id, score c WHERE "
                           + "a.id = c.id")),
           new Fault(
+              "global-join-from-materialized-view",
+              Fault.Versions.ALL,
+              Fault.Analyzer.NEW,
+              Step.JOIN_GLOBAL,
+              FROM_MATERIALIZED_VIEW,
+              "the server does not send a GLOBAL table to the shards behind a materialized view",
+              Fault.Example.failsWith(
+                  60, "SELECT count() FROM annex.mirror a GLOBAL JOIN student b USING (id)")),
+          new Fault(
+              "global-in-from-materialized-view",
+              Fault.Versions.ALL,
+              Fault.Analyzer.NEW,
+              Step.GLOBAL_IN,
+              FROM_MATERIALIZED_VIEW,
+              "the server does not send a GLOBAL table to the shards behind a materialized view",
+              Fault.Example.failsWith(
+                  47,
+                  "SELECT count() FROM annex.mirror WHERE id GLOBAL IN (SELECT id FROM student)")),
+          new Fault(
+              "pushed-view-arguments",
+              Fault.Versions.ALL,
+              Fault.Analyzer.NEW,
+              Step.PUSH_GLOBAL_IN,
+              SIDE_HAS_VIEW_ARGUMENTS,
+              "the server would write a view in it without its arguments",
+              Fault.Example.failsWith(
+                  47,
+                  "SELECT count() FROM (SELECT id FROM student) WHERE id GLOBAL IN (SELECT day FROM "
+                      + "annex.early(last = 2))")),
+          new Fault(
               "merged-dictionary-loses-matches",
               new Fault.Versions(new ServerVersion(26, 7), null),
               Fault.Analyzer.NEW,
@@ -379,7 +411,7 @@ final class NewAnalyzerFaults {
               new Fault.Versions(new ServerVersion(26, 8), null),
               Fault.Analyzer.NEW,
               Step.RUN_AT_ALL,
-              FROM_SHARDED_VIEW.and(not(JOINS)).and(CALLS_JOIN_GET),
+              FROM_SHARDED_VIEW.and(not(JOINS)).and(JOIN_GET_DIFFERS),
               "it is reported to run a query over a plain view on the shards, where joinGet "
                   + "reads each shard's own Join table. Set "
                   + "optimize_trivial_view_pushdown_to_distributed = 0",

@@ -63,7 +63,7 @@ public final class Server {
     return fault.versions().include(version) && fault.analyzer().includes(newAnalyzer);
   }
 
-  /** The first of this server's faults that the step would run into, or null. */
+  /** One of this server's faults that the step would run into, a silent one if any; or null. */
   public @Nullable Fault faultOf(Fault.Step step, Situation situation) {
     for (Fault fault : Faults.of(step)) {
       if (has(fault) && fault.strikes().test(situation)) {

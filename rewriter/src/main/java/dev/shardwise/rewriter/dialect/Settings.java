@@ -2,7 +2,6 @@ package dev.shardwise.rewriter.dialect;
 
 import dev.shardwise.rewriter.catalog.ServerVersion;
 import dev.shardwise.rewriter.syntax.Clauses;
-import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Statement;
 import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.text.Span;
@@ -215,9 +214,7 @@ public final class Settings {
   /** Whether this entry reaches every part of the statement. */
   public boolean holdsThroughout(Clauses.Setting entry) {
     return entry.depth() == 0
-        || (entry.depth() == 1
-            && statement.parts().get(0) instanceof Expr.Subquery root
-            && root.query().selects().size() == 1);
+        || (entry.depth() == 1 && statement.parts().get(0).query().selects().size() == 1);
   }
 
   /** Its entries in the statement's own SETTINGS clauses. */

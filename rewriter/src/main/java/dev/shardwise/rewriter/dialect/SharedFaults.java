@@ -3,6 +3,7 @@ package dev.shardwise.rewriter.dialect;
 import static dev.shardwise.rewriter.dialect.Trait.AGGREGATES;
 import static dev.shardwise.rewriter.dialect.Trait.ARRAY_JOIN;
 import static dev.shardwise.rewriter.dialect.Trait.DEDUPLICATES_REPEATED_LABEL;
+import static dev.shardwise.rewriter.dialect.Trait.FILL;
 import static dev.shardwise.rewriter.dialect.Trait.FROM_MERGE_TABLE;
 import static dev.shardwise.rewriter.dialect.Trait.FROM_ONE_SHARD;
 import static dev.shardwise.rewriter.dialect.Trait.JOINS_SEVERAL;
@@ -12,10 +13,12 @@ import static dev.shardwise.rewriter.dialect.Trait.QUALIFY;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_HAS_PREWHERE;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_IS_SET_OPERATION;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_MAY_REPEAT_LABEL;
+import static dev.shardwise.rewriter.dialect.Trait.SKIPS_SHARDS;
 import static dev.shardwise.rewriter.dialect.Trait.STATEMENT_JOINS;
 import static dev.shardwise.rewriter.dialect.Trait.SUBTOTALS;
 import static dev.shardwise.rewriter.dialect.Trait.TIED_NAME;
 import static dev.shardwise.rewriter.dialect.Trait.WHOLE_STATEMENT;
+import static dev.shardwise.rewriter.dialect.Trait.WINDOW;
 import static dev.shardwise.rewriter.dialect.Trait.WINDOW_WITHOUT_COLUMNS;
 import static java.util.function.Predicate.not;
 
@@ -88,6 +91,14 @@ final class SharedFaults {
               WINDOW_WITHOUT_COLUMNS,
               "the server loses rows where a window function needs no column from the shards",
               Fault.Example.goesWrong("SELECT count() OVER () AS n FROM student")),
+          new Fault(
+              "fill-on-each-shard",
+              Fault.Versions.ALL,
+              Fault.Analyzer.BOTH,
+              Step.RUN_ON_SHARDS,
+              FILL.and(not(WINDOW)).and(not(AGGREGATES).or(SKIPS_SHARDS)),
+              "each shard fills the gaps between its own rows, and so repeats the rows of the others",
+              Fault.Example.goesWrong("SELECT id FROM student ORDER BY id WITH FILL LIMIT 20")),
           new Fault(
               "global-tied-name",
               Fault.Versions.ALL,

@@ -7,6 +7,8 @@ public enum Trait implements Predicate<Situation> {
   // Of the SELECT.
   FROM_MERGE_TABLE,
   FROM_SHARDED_VIEW,
+  /** One that stores its rows in a sharded table. */
+  FROM_MATERIALIZED_VIEW,
   FROM_ONE_SHARD,
   JOINS,
   JOINS_SEVERAL,
@@ -26,9 +28,11 @@ public enum Trait implements Predicate<Situation> {
   WINDOW_WITHOUT_COLUMNS,
   QUALIFY,
   ORDER_BY,
+  FILL,
   LIMIT_BY,
   POSITIONS,
-  CALLS_JOIN_GET,
+  /** It calls {@code joinGet} on a table of which the nodes have different rows. */
+  JOIN_GET_DIFFERS,
   OUTERMOST,
   WHOLE_STATEMENT,
   /** WHERE, or a SELECT around, may filter it. */
@@ -120,6 +124,7 @@ public enum Trait implements Predicate<Situation> {
   SIDE_READS_OUTER_CTE,
   SIDE_READS_OWN_NODE,
   SIDE_HAS_ARRAY_JOIN,
+  SIDE_HAS_VIEW_ARGUMENTS,
   /** It may group or sort by a literal. */
   SIDE_HAS_LITERAL_KEY,
   SIDE_IS_SET_OPERATION,
@@ -139,6 +144,7 @@ public enum Trait implements Predicate<Situation> {
 
   // Of the settings.
   SEPARATE_SNAPSHOTS,
+  SKIPS_SHARDS,
   PREDICATES_PUSHED_AS_TEXT;
 
   @Override

@@ -60,7 +60,7 @@ public final class Colocation {
   /** Given which left and right slots are equal in a match. May start a placement check. */
   Verdict<Proof, Reason> prove(
       Distribution left, Distribution right, BiPredicate<Slot, Slot> equal) {
-    return prove(left, right, equal, table -> againstAssuming(table, true));
+    return prove(left, right, equal, table -> againstAssuming(table, !isStored()));
   }
 
   /** The same for mere advice, which is not worth a placement check. */
@@ -75,13 +75,7 @@ public final class Colocation {
       Distribution right,
       BiPredicate<Slot, Slot> equal,
       Function<Table, @Nullable Reason> placement) {
-    Reason against = againstLocalTables();
-    Setting replicas = context.server().parallelReplicas();
-    if (against == null && context.server().makesEverythingGlobal()) {
-      against = Phrase.EVERYTHING_IS_GLOBAL.of();
-    } else if (against == null && replicas != null && !context.settings().mayChange(replicas)) {
-      against = Phrase.REPLICAS_SPLIT_LOCAL_TABLE.of(replicas);
-    }
+    Reason against = isStored() ? null : againstSettings();
     if (against != null) {
       return Verdict.no(against);
     }
@@ -116,6 +110,17 @@ public final class Colocation {
                 other.sharding(),
                 claims,
                 claims.stream().noneMatch(this::isTrusted)));
+  }
+
+  private @Nullable Reason againstSettings() {
+    Reason against = againstLocalTables();
+    Setting replicas = context.server().parallelReplicas();
+    if (against == null && context.server().makesEverythingGlobal()) {
+      return Phrase.EVERYTHING_IS_GLOBAL.of();
+    }
+    return against == null && replicas != null && !context.settings().mayChange(replicas)
+        ? Phrase.REPLICAS_SPLIT_LOCAL_TABLE.of(replicas)
+        : against;
   }
 
   /** Why no local table may stand in for its Distributed one, or null. */
@@ -244,7 +249,7 @@ public final class Colocation {
    */
   private @Nullable Reason againstAssuming(Table table, boolean inPart) {
     if (!context.catalog().provesPlacement()) {
-      return problem(table, context.catalog().placement(table));
+      return judged(table, context.catalog().placement(table));
     }
     if (unproven.containsKey(table.name())) {
       return unproven.get(table.name());
@@ -253,7 +258,18 @@ public final class Colocation {
     if (proof.keyMayChange() && context.settings().mayBeOn(Setting.APPLY_MUTATIONS_ON_FLY)) {
       return Phrase.PENDING_MUTATIONS.of(table.name());
     }
-    return inPart && !proof.partitionColumns().isEmpty() ? null : problem(table, proof.placement());
+    return inPart && !proof.partitionColumns().isEmpty() ? null : judged(table, proof.placement());
+  }
+
+  /** A view is made before its tables are filled, and a mutation of no rows loses none. */
+  private @Nullable Reason judged(Table table, Placement placement) {
+    return isStored() && placement.verdict() == Placement.Verdict.EMPTY
+        ? null
+        : problem(table, placement);
+  }
+
+  private boolean isStored() {
+    return context.statement().kind().runsOnEachNode();
   }
 
   /** What a verdict says against colocation, or null. */

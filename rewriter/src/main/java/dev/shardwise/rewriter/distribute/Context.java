@@ -13,12 +13,14 @@ import dev.shardwise.rewriter.bind.WithItem;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.dialect.Server;
 import dev.shardwise.rewriter.dialect.Settings;
 import dev.shardwise.rewriter.reason.Reason;
 import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Select.Place;
 import dev.shardwise.rewriter.syntax.Statement;
+import dev.shardwise.rewriter.syntax.Target;
 import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.text.Span;
 import dev.shardwise.rewriter.text.TokenKind;
@@ -28,6 +30,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -242,6 +245,11 @@ public final class Context {
   /** Whether the statement stores its rows, and so has no second try. */
   public boolean writes() {
     return statement.target() != null;
+  }
+
+  public TableName nameOf(Target.Named target) {
+    return new TableName(
+        Objects.requireNonNullElse(target.database(), text.database()), target.table());
   }
 
   /** Beside a ternary {@code ?}, the number that the vendor driver gives a parameter is unsure. */

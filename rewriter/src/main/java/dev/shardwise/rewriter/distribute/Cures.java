@@ -5,7 +5,9 @@ import dev.shardwise.rewriter.Strategy;
 import dev.shardwise.rewriter.bind.BoundSelect;
 import dev.shardwise.rewriter.bind.Input;
 import dev.shardwise.rewriter.bind.JoinStep;
+import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.bind.Scalar;
+import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.dialect.Fault.Step;
 import dev.shardwise.rewriter.dialect.Trait;
 import dev.shardwise.rewriter.reason.Phrase;
@@ -33,16 +35,36 @@ final class Cures {
     }
     Hazards hazards = Hazards.of(context, chain);
     Reason fault = hazards.of(Step.RUN_AT_ALL, Trait.STATEMENT_JOINS, context.hasInOrJoin());
-    Pipeline cured = labelledFunctions(plan);
+    Pipeline cured =
+        context.hasInOrJoin()
+            ? lookedUp(context, labelledFunctions(plan))
+            : labelledFunctions(plan);
     if (fault != null) {
       Reason reason = Phrase.NO_WAY_ROUND.of(fault);
       cured =
           cured.noting(
-              List.of(Finding.doubt(Site.of(select, "SELECT"), Rule.SERVER_HAZARD, reason)));
+              List.of(Finding.wrong(Site.of(select, "SELECT"), Rule.SERVER_HAZARD, reason)));
     }
-    return context.hasInOrJoin()
+    return context.hasInOrJoin() || plan.summary().edits()
         ? filteredLate(guarded(context, keyed(cured, hazards), hazards), hazards)
         : cured;
+  }
+
+  private static Pipeline lookedUp(Context context, Pipeline plan) {
+    BoundSelect select = plan.select();
+    Relation first = select.inputs().get(0).relation();
+    Table split =
+        first instanceof Relation.Sharded
+            ? null
+            : Shards.of(context, Stream.of(first)).lookups().split(select.lookups());
+    return split == null
+        ? plan
+        : plan.noting(
+            List.of(
+                Finding.doubt(
+                    Site.of(select, "SELECT"),
+                    Rule.LOCAL_DICTIONARY,
+                    Phrase.LOOKUP_OF_ONE_NODE.of(split.name()))));
   }
 
   /** Comes before the optimiser, whose DISTINCT needs labels that differ. */
@@ -65,10 +87,11 @@ final class Cures {
     }
     Finding finding =
         Finding.edit(
-            Site.of(in.in()),
-            Strategy.KEEP,
-            Rule.SERVER_HAZARD,
-            Phrase.COLUMNS_RELABELLED.of(fault));
+                Site.of(in.in()),
+                Strategy.KEEP,
+                Rule.SERVER_HAZARD,
+                Phrase.COLUMNS_RELABELLED.of(fault))
+            .wrongAsWritten(Hazards.isSilent(fault));
     Operator.SemiJoin cured = in.with(Operator.SemiJoin.Option.RELABELLED);
     return in.global() == Operator.Global.WITH ? cured : cured.instead(finding);
   }
@@ -181,7 +204,7 @@ final class Cures {
     return select.hasInOrJoin() || !select.subqueries().isEmpty()
         ? changed.anyMatch(select::showsInLabel)
             ? plan.noting(
-                List.of(Finding.doubt(Site.of(select, "SELECT"), Rule.NO_SAFE_PLAN, reason)))
+                List.of(Finding.wrong(Site.of(select, "SELECT"), Rule.NO_SAFE_PLAN, reason)))
             : plan
         : plan;
   }

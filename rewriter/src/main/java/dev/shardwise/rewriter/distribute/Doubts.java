@@ -7,18 +7,33 @@ import dev.shardwise.rewriter.reason.Reason;
 import dev.shardwise.rewriter.relation.Finding;
 import dev.shardwise.rewriter.relation.Site;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What is said of a right side of which a node has, or may have, only a part. */
 final class Doubts {
   private Doubts() {}
 
-  /** The sentence says who reads only a part of it. */
-  static Finding partial(Site site, Relation partial, Reason sentence) {
-    return partial instanceof Relation.Lookup lookup && !lookup.sources().isEmpty()
-        ? Finding.doubt(
-            site, Rule.LOCAL_DICTIONARY, Phrase.DICTIONARY_OF_ONE_SHARD.of(partial.label()))
-        : Finding.doubt(
-            site, Rule.LOCAL_JOIN_NOT_COLOCATED, Phrase.USE_DISTRIBUTED_TABLE.of(sentence));
+  /**
+   * The sentence says who reads only a part of it.
+   *
+   * @param evidence that rows are lost by that, or null
+   */
+  static Finding partial(
+      Site site, Shards shards, Relation partial, Reason sentence, @Nullable Reason evidence) {
+    boolean dictionary = partial instanceof Relation.Lookup lookup && !lookup.sources().isEmpty();
+    Reason problem = dictionary ? Phrase.DICTIONARY_OF_ONE_SHARD.of(partial.label()) : sentence;
+    problem = evidence == null ? problem : Phrase.ROWS_ARE_LOST.of(problem, evidence);
+    Phrase cure =
+        dictionary
+            ? Phrase.LOAD_FROM_DISTRIBUTED_TABLE
+            : shards.context().statement().kind().runsOnEachNode()
+                ? Phrase.PLACE_THEM_ALIKE
+                : Phrase.USE_DISTRIBUTED_TABLE;
+    return Finding.doubt(
+            site,
+            dictionary ? Rule.LOCAL_DICTIONARY : Rule.LOCAL_JOIN_NOT_COLOCATED,
+            cure.of(problem))
+        .wrongAsWritten(evidence != null);
   }
 
   static Finding unseen(Site site, Relation unseen) {
@@ -31,7 +46,12 @@ final class Doubts {
     Relation partial = sight.partial();
     if (partial != null) {
       return Optional.of(
-          partial(site, partial, Phrase.INITIATOR_SEES_OWN_ROWS.of(partial.label())));
+          partial(
+              site,
+              shards,
+              partial,
+              Phrase.INITIATOR_SEES_OWN_ROWS.of(partial.label()),
+              new LostMatches(shards).whenOneNodeReads(partial)));
     }
     return Optional.ofNullable(sight.unseen())
         .filter(unseen -> !global && shards.canBeAsked())

@@ -37,6 +37,13 @@ public final class Hazards {
     return new Hazards(context, chain.select(), chain.first());
   }
 
+  /** Whether that is a fault which gives a wrong result, and no error. */
+  static boolean isSilent(@Nullable Reason reason) {
+    return reason != null
+        && reason.subjects().stream()
+            .anyMatch(subject -> subject instanceof Fault fault && fault.isSilent());
+  }
+
   /** The fault that the SELECT would run into by that step, or null. */
   public @Nullable Reason of(Step step) {
     return ask(step, this::has);
@@ -141,7 +148,11 @@ public final class Hazards {
           in.left().stream().anyMatch(member -> member.has(Membership.class::isInstance));
       case IN_IS_IN_ON -> in.isIn(Place.ON);
       case IN_IS_AFTER_MERGE -> !Pushdown.isBeforeMerge(select, in);
-      case IN_REACHES_TWO_READS -> Pushdown.mayReachTwoReads(select, in);
+      case IN_REACHES_TWO_READS ->
+          Pushdown.mayReachTwoReads(select, in)
+              || Shards.of(context, select.inputs().stream().map(Input::relation))
+                  .presences()
+                  .haveTwoLevels();
       case IN_RETURNS_LOW_CARDINALITY -> SelectTraits.returnsLowCardinality(in);
       default -> has(trait, in.right());
     };
@@ -157,6 +168,7 @@ public final class Hazards {
       case SIDE_MAY_REPEAT_LABEL ->
           side instanceof Relation.Subquery own
               && !own.query().first().itemsThatMayRepeatALabel().isEmpty();
+      case SIDE_HAS_VIEW_ARGUMENTS -> side.reach().has(Fact.VIEW_ARGUMENTS);
       case SIDE_READS_CTE -> side.reach().has(Fact.READS_CTE);
       case SIDE_READS_OWN_NODE -> !side.reach().onOwnNode().isEmpty();
       case SIDE_HAS_ARRAY_JOIN -> side.reach().has(Fact.ARRAY_JOIN);

@@ -79,7 +79,14 @@ final class InStrategies {
     }
     Relation partial = sight.partial();
     return colocated(sight.rule())
-        .fold(Verdict::yes, why -> partial == null ? broadcast(why) : ofLocalTable(partial, why));
+        .fold(
+            Verdict::yes,
+            why -> partial == null ? broadcast(why) : Verdict.yes(ofLocalTable(partial, why)));
+  }
+
+  /** For a text that is never rewritten, and whose right side each node has a part of. */
+  Operator.SemiJoin asStored(Relation partial) {
+    return colocated(sight.rule()).fold(semiJoin -> semiJoin, why -> ofLocalTable(partial, why));
   }
 
   private boolean runsOnce() {
@@ -127,13 +134,17 @@ final class InStrategies {
   }
 
   /** The author wrote a local table, or a subquery over one. */
-  private Verdict<Operator.SemiJoin, Obstacle> ofLocalTable(Relation partial, Reason because) {
+  private Operator.SemiJoin ofLocalTable(Relation partial, Reason because) {
     Optional<Node> local =
         run.localReading().of(in).result().filter(rows -> !RightSide.replacesTables(rows));
     Node rows = local.orElseGet(right::unplanned);
-    return asWritten(
+    Reason evidence = new LostMatches(run.shards()).against(run.chain(), in, partial, because);
+    return new Operator.SemiJoin(
+        in,
         rows,
-        right.notColocated(partial, because, rows, local.isPresent() || !sight.needsInitiator()));
+        Operator.Global.AS_WRITTEN,
+        right.notColocated(
+            partial, because, rows, local.isPresent() || !sight.needsInitiator(), evidence));
   }
 
   private Verdict<Operator.SemiJoin, Obstacle> broadcast(Reason notColocated) {
@@ -160,7 +171,9 @@ final class InStrategies {
   private @Nullable Obstacle againstBroadcast() {
     Obstacle obstacle = right.againstBroadcast(sight.rule(), run.nested());
     Reason fault = obstacle == null ? run.hazards().of(Step.GLOBAL_IN, in) : null;
-    return fault == null ? obstacle : new Obstacle(right.site(), sight.rule(), fault);
+    return fault == null
+        ? obstacle
+        : new Obstacle(right.site(), sight.rule(), fault, in.isGlobal() && Hazards.isSilent(fault));
   }
 
   /** GLOBAL is part of a label that shows the IN. */

@@ -76,7 +76,8 @@ final class InitiatorIns {
                 inside));
   }
 
-  Planned plan() {
+  /** With {@code keepsLookups}, no filter may reach the shards. */
+  Planned plan(boolean keepsLookups) {
     Map<Membership, Reason> staying = new HashMap<>(0);
     // The same IN may stand in the select list and in GROUP BY, and must stay the same in both.
     boolean all =
@@ -84,8 +85,11 @@ final class InitiatorIns {
             && select.memberships().stream()
                 .anyMatch(in -> in.isIn(Place.ITEM) && Pushdown.mayMove(select, in));
     Set<Membership> pushed = new HashSet<>(0);
-    boolean barrier = false;
-    boolean lifts = correlated && prewhereHasSubquery();
+    boolean barrier = keepsLookups;
+    boolean lifts =
+        (correlated && prewhereHasSubquery())
+            || (keepsLookups
+                && select.lookups().stream().anyMatch(call -> call.isIn(Place.PREWHERE)));
     for (Membership in : select.memberships()) {
       if (isPushed(in, all)
           && Doubts.onInitiator(Site.of(in), reached, in.right(), in.isGlobal()).isEmpty()) {
@@ -183,7 +187,12 @@ final class InitiatorIns {
     Reason reason = Phrase.KEPT_ON_INITIATOR.of(why);
     Node rows = rows(in);
     List<Finding> findings =
-        List.of(priced(in, rows, Finding.edit(Site.of(in), Strategy.GATHER, rule, reason)));
+        List.of(
+            priced(
+                in,
+                rows,
+                Finding.edit(Site.of(in), Strategy.GATHER, rule, reason)
+                    .wrongAsWritten(in.isGlobal() && Hazards.isSilent(why))));
     return pinned
         ? new Operator.SemiJoin(in, rows, Operator.Global.WITHOUT, findings)
             .with(Operator.SemiJoin.Option.PINNED)

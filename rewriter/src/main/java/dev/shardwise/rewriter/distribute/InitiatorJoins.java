@@ -50,7 +50,7 @@ final class InitiatorJoins {
     Reason follows = Phrase.JOIN_FOLLOWS.of(obstacle.site().subject());
     Finding finding =
         site.equals(obstacle.site())
-            ? because(obstacle)
+            ? obstacle.gathering(Phrase.GATHERED)
             : right.reach().readsShards() && !step.isGlobal()
                 ? Finding.edit(site, Strategy.GATHER, Rule.DOUBLE_DISTRIBUTED, follows)
                 : Finding.keep(site, follows).under(Strategy.GATHER);
@@ -60,10 +60,5 @@ final class InitiatorJoins {
         new Side(step.right(), rows, Exchange.GATHER),
         Operator.Global.WITHOUT,
         List.of(finding.priced(price)));
-  }
-
-  static Finding because(Obstacle obstacle) {
-    Reason reason = Phrase.GATHERED.of(obstacle.because());
-    return Finding.edit(obstacle.site(), Strategy.GATHER, obstacle.rule(), reason);
   }
 }

@@ -9,6 +9,7 @@ import dev.shardwise.rewriter.bind.JoinStep;
 import dev.shardwise.rewriter.bind.Membership;
 import dev.shardwise.rewriter.bind.Naming;
 import dev.shardwise.rewriter.bind.Relation;
+import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.dialect.Fault.Step;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
@@ -21,6 +22,7 @@ import dev.shardwise.rewriter.relation.Operator;
 import dev.shardwise.rewriter.relation.Pipeline;
 import dev.shardwise.rewriter.relation.Side;
 import dev.shardwise.rewriter.relation.Site;
+import dev.shardwise.rewriter.syntax.Select.Place;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -56,7 +58,8 @@ final class InitiatorPlanner {
       if (fault != null) {
         Reason reason = Phrase.MOVES_INTO_SUBQUERY.of(fault);
         Finding finding =
-            Finding.edit(Site.of(join.step()), Strategy.KEEP, Rule.SERVER_HAZARD, reason);
+            Finding.edit(Site.of(join.step()), Strategy.KEEP, Rule.SERVER_HAZARD, reason)
+                .wrongAsWritten(Hazards.isSilent(fault));
         join = join.with(join.right().in(Envelope.PLAIN).noting(finding));
       }
       joins.add(join);
@@ -71,9 +74,9 @@ final class InitiatorPlanner {
       return Verdict.no(against);
     }
     Side first = Objects.requireNonNull(first(Exchange.GATHER)).in(Envelope.PLAIN);
-    if (obstacle.site().equals(Site.of(first.input()))) {
-      Reason reason = Phrase.READ_THROUGH_SUBQUERY.of(obstacle.because());
-      first = first.noting(Finding.edit(obstacle.site(), Strategy.GATHER, obstacle.rule(), reason));
+    if (obstacle.site().equals(Site.of(first.input()))
+        && obstacle.rule() != Rule.FINAL_ACROSS_SHARDS) {
+      first = first.noting(obstacle.gathering(Phrase.READ_THROUGH_SUBQUERY));
     }
     List<Operator.Join> joins = new ArrayList<>();
     for (JoinStep step : select.joins()) {
@@ -143,10 +146,11 @@ final class InitiatorPlanner {
 
   private Verdict<Pipeline, Reason> assemble(
       @Nullable Side first, List<Operator.Join> joins, @Nullable Obstacle obstacle) {
+    Reason staying = whyLookupsStay();
     InitiatorIns.Planned ins =
-        select.memberships().isEmpty() && select.subqueries().isEmpty()
+        select.memberships().isEmpty() && select.subqueries().isEmpty() && staying == null
             ? new InitiatorIns.Planned(List.of(), false, false)
-            : new InitiatorIns(planning, select, below, hazards).plan();
+            : new InitiatorIns(planning, select, below, hazards).plan(staying != null);
     Pipeline plan =
         new Pipeline(
             select,
@@ -160,11 +164,45 @@ final class InitiatorPlanner {
             planning.subplans().scalarsOf(select),
             Naming.UNCHANGED,
             List.of(),
-            List.of());
+            staying == null
+                ? List.of()
+                : List.of(
+                    Finding.edit(
+                            Site.of(select, "SELECT"),
+                            Strategy.GATHER,
+                            Rule.INITIATOR_ONLY_TABLE,
+                            Phrase.LOOKUP_KEPT_ON_INITIATOR.of(staying))
+                        .wrongAsWritten(true)));
     return Envelopes.complete(context, plan);
   }
 
-  private Side shielded(Side side, InitiatorIns.Planned ins) {
+  /** The server pushes a look-up down with the filter that has it, here or in a SELECT above. */
+  private @Nullable Reason whyLookupsStay() {
+    if (select.lookups().isEmpty()
+        || !context.hasInOrJoin()
+        || select.inputs().stream()
+            .allMatch(input -> input.relation().reach().filteredReads() == 0)) {
+      return null;
+    }
+    return below
+        .lookups()
+        .needOfInitiator(
+            select.lookups().stream()
+                .filter(
+                    call ->
+                        !select.isOutermost()
+                            || Stream.of(
+                                    Place.ON,
+                                    Place.PREWHERE,
+                                    Place.WHERE,
+                                    Place.HAVING,
+                                    Place.QUALIFY)
+                                .anyMatch(call::isIn))
+                .toList());
+  }
+
+  private Side shielded(Side written, InitiatorIns.Planned ins) {
+    Side side = planning.finals().merging(select, written);
     Input input = side.input();
     if (ins.liftsPrewhere() && input.equals(select.prewhere().table())) {
       return side.in(side.envelopeOrPlain().with(Envelope.Option.LIFTS_PREWHERE));
@@ -182,13 +220,17 @@ final class InitiatorPlanner {
     }
     Finding.Price price =
         planning.prices().onShards(written.right(), written.isGlobal(), in.right(), below.count());
-    return in.instead(InitiatorJoins.because(obstacle).priced(price));
+    return in.instead(obstacle.gathering(Phrase.GATHERED).priced(price));
   }
 
   /** On the initiator, a table that the author meant each shard to read would lose rows. */
   private @Nullable Reason againstGathering() {
     if (context.server().leavesShardsUnmerged()) {
       return Phrase.RESULT_PER_SHARD.of();
+    }
+    Table split = context.hasInOrJoin() ? below.lookups().split(select.lookups()) : null;
+    if (split != null) {
+      return Phrase.INITIATOR_HAS_OWN_ROWS.of(split.name());
     }
     // GLOBAL says that the initiator's rows are the ones that count.
     return Stream.concat(

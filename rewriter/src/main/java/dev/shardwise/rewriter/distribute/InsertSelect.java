@@ -4,6 +4,7 @@ import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.bind.BoundSelect;
 import dev.shardwise.rewriter.bind.Input;
 import dev.shardwise.rewriter.bind.Relation;
+import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.bind.WithItem;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Column;
@@ -22,15 +23,14 @@ import dev.shardwise.rewriter.relation.Sharding;
 import dev.shardwise.rewriter.relation.Site;
 import dev.shardwise.rewriter.relation.Slot;
 import dev.shardwise.rewriter.relation.Summary;
+import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Expr;
+import dev.shardwise.rewriter.syntax.Select.Place;
 import dev.shardwise.rewriter.syntax.Target;
 import java.util.Collections;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,14 +39,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class InsertSelect {
   private static final Setting PER_SHARD = Setting.PARALLEL_DISTRIBUTED_INSERT_SELECT;
-  private static final Pattern DISTRIBUTED =
-      Pattern.compile("(?i)distributed|cluster(AllReplicas)?|remote(Secure)?");
 
   private final Context context;
   private final Colocation colocation;
   private final Pipeline plan;
   private final BoundSelect select;
   private final Input first;
+  private final Shards shards;
 
   InsertSelect(OnShards run, Pipeline plan) {
     this.context = run.context();
@@ -54,6 +53,7 @@ final class InsertSelect {
     this.plan = plan;
     this.select = plan.select();
     this.first = run.chain().first();
+    this.shards = run.shards();
   }
 
   Verdict<Pipeline, Obstacle> check() {
@@ -63,17 +63,11 @@ final class InsertSelect {
     }
     Reason keyUnknown = Phrase.TARGET_KEY_UNKNOWN.of();
     if (!(target instanceof Target.Named named)) {
-      String engine =
-          target instanceof Target.Function function
-              ? function.name()
-              : ((Target.Created) target).engine();
-      return DISTRIBUTED.matcher(engine).matches()
+      return target.isSharded()
           ? throughInitiator(site("the target"), keyUnknown)
           : Verdict.yes(plan);
     }
-    TableName name =
-        new TableName(
-            Objects.requireNonNullElse(named.database(), context.text().database()), named.table());
+    TableName name = context.nameOf(named);
     Table table = context.catalog().table(name).orElse(null);
     Site site = site(name.toString());
     if (table == null || !(table.engine() instanceof Engine.Distributed engine)) {
@@ -88,8 +82,16 @@ final class InsertSelect {
                 engine.shardingKey() != null || hasOneShard(engine)
                     ? throughInitiator(site, why)
                     : noting(
-                        Finding.doubt(
-                            site, Rule.PER_SHARD_INSERT, Phrase.TARGET_HAS_NO_KEY.of(why))));
+                        Finding.doubt(site, Rule.PER_SHARD_INSERT, Phrase.TARGET_HAS_NO_KEY.of(why))
+                            .wrongAsWritten(cutsGroups())));
+  }
+
+  /** Whether rows that the SELECT must see together are known to lie on several shards. */
+  private boolean cutsGroups() {
+    List<Scalar> groups = select.keys().of(Place.GROUP_BY);
+    return select.has(Feature.LIMIT)
+        || (select.aggregates() && groups.isEmpty() && !select.has(Feature.GROUP_BY_ALL))
+        || new LostMatches(shards).spreads(first, groups);
   }
 
   private boolean mayRunPerShard() {
@@ -250,15 +252,12 @@ final class InsertSelect {
     if (!settings.mayChange(PER_SHARD)) {
       return Verdict.no(
           new Obstacle(
-              Site.of(first), Rule.PER_SHARD_INSERT, Phrase.WOULD_INSERT_PER_SHARD.of(because)));
-    }
-    Map<Setting, String> values = new EnumMap<>(Map.of(PER_SHARD, "0"));
-    // Each shard would have stored its rows before the statement returned.
-    Setting waits = Setting.INSERT_DISTRIBUTED_SYNC;
-    if (settings.mayBeOff(waits) && !settings.isWritten(waits) && settings.mayChange(waits)) {
-      values.put(waits, "1");
+              Site.of(first),
+              Rule.PER_SHARD_INSERT,
+              Phrase.WOULD_INSERT_PER_SHARD.of(because),
+              true));
     }
     Reason reason = Phrase.INITIATOR_PLACES_ROWS.of(because);
-    return noting(Finding.setting(site, Rule.PER_SHARD_INSERT, reason, values));
+    return noting(Finding.setting(site, Rule.PER_SHARD_INSERT, reason, Map.of(PER_SHARD, "0")));
   }
 }

@@ -90,9 +90,27 @@ final class JoinStrategies {
                   why ->
                       sight.partial() == null
                           ? by(JoinStrategy.BROADCAST, why)
-                          : Verdict.yes(ofLocalTable(sight.partial(), why)));
+                          : Verdict.yes(
+                              ofLocalTable(
+                                  sight.partial(),
+                                  why,
+                                  step.isGlobal()
+                                      ? evidence().whenOneNodeReads(sight.partial())
+                                      : evidence().against(chain, index, sight.partial(), why))));
       case BROADCAST -> broadcast(notColocated);
     };
+  }
+
+  /** For a text that is never rewritten, and whose right side each node has a part of. */
+  Operator.Join asStored(Relation partial) {
+    return colocated(rule())
+        .fold(
+            join -> join,
+            why -> ofLocalTable(partial, why, evidence().against(chain, index, partial, why)));
+  }
+
+  private LostMatches evidence() {
+    return new LostMatches(run.shards());
   }
 
   private Operator.Join asWritten(List<Finding> findings) {
@@ -103,7 +121,7 @@ final class JoinStrategies {
   private Verdict<Operator.Join, Obstacle> replicated() {
     if (!mayRepeatRightSide()) {
       Rule rule = step.isGlobal() ? Rule.UNSAFE_GLOBAL_JOIN : Rule.PER_SHARD_JOIN;
-      return Verdict.no(new Obstacle(right.site(), rule, repeats()));
+      return Verdict.no(new Obstacle(right.site(), rule, repeats(), true));
     }
     Reason fault = run.hazards().of(Step.JOIN_SUBQUERY_ON_SHARDS, input, Exchange.NONE);
     if (fault != null) {
@@ -152,7 +170,7 @@ final class JoinStrategies {
   }
 
   /** The author wrote a local table, or a subquery over one. */
-  private Operator.Join ofLocalTable(Relation partial, Reason because) {
+  private Operator.Join ofLocalTable(Relation partial, Reason because, @Nullable Reason evidence) {
     Side side =
         run.localReading()
             .of(run.select(), input)
@@ -165,14 +183,19 @@ final class JoinStrategies {
         step,
         side,
         Operator.Global.AS_WRITTEN,
-        right.notColocated(partial, because, side.rows(), canRun));
+        right.notColocated(partial, because, side.rows(), canRun, evidence));
   }
 
   private Verdict<Operator.Join, Obstacle> broadcast(Reason notColocated) {
     Reason against = mayRepeatRightSide() ? globalFault() : repeats();
     if (against != null) {
       Reason both = Phrase.NOR_COLOCATED.of(against, notColocated);
-      return Verdict.no(new Obstacle(right.site(), rule(), both));
+      return Verdict.no(
+          new Obstacle(
+              right.site(),
+              rule(),
+              both,
+              !mayRepeatRightSide() || (step.isGlobal() && Hazards.isSilent(against))));
     }
     Obstacle obstacle = right.againstBroadcast(rule(), run.nested());
     if (obstacle != null) {
@@ -299,7 +322,7 @@ final class JoinStrategies {
 
   /** Whether every shard may join its own left rows with all the right rows. */
   private boolean mayRepeatRightSide() {
-    return step.treatsLeftRowsAlone() || run.shards().count() == 1;
+    return step.treatsLeftRowsAlone() || run.shards().areOneNode();
   }
 
   private Reason repeats() {

@@ -9,6 +9,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes right plans faster. The planner asks it about each SELECT, from the innermost out. */
 public interface Optimiser {
+  /** For a text that is never rewritten. */
+  Optimiser NONE =
+      new Optimiser() {
+        @Override
+        public Pipeline choose(Pipeline written, Function<Order, Optional<Pipeline>> planner) {
+          return written;
+        }
+
+        @Override
+        public Pipeline improve(Pipeline plan) {
+          return plan;
+        }
+      };
+
   /**
    * Another way for the shards to run a SELECT.
    *

@@ -46,7 +46,14 @@ public final class QueryPlanner {
   public QueryPlanner(Context context, Colocation colocation, Limits limits, Optimiser optimiser) {
     this.context = context;
     this.optimiser = optimiser;
-    this.planning = new Planning(context, colocation, limits, new Prices(), new Parts());
+    this.planning =
+        new Planning(
+            context,
+            colocation,
+            new Finals(context, colocation),
+            limits,
+            new Prices(),
+            new Parts());
   }
 
   /** The plan by which the initiator gets the query's rows. */
@@ -59,6 +66,11 @@ public final class QueryPlanner {
       planned.put(query, plan);
     }
     return plan;
+  }
+
+  /** What is wrong where each node runs the query as it is written, over its own rows. */
+  public StoredQuery.Judgement judge(BoundQuery stored) {
+    return new StoredQuery(planning).judge(stored);
   }
 
   private Pipeline best(BoundSelect select) {
@@ -79,14 +91,21 @@ public final class QueryPlanner {
           .hidingTables()
           .fold(
               plan -> plan,
-              why -> unsafe(select, Site.of(select.inputs().get(0)), refused.of(why)));
+              why -> unsafe(select, Site.of(select.inputs().get(0)), refused.of(why), false));
     }
     Chain written = select.inputs().isEmpty() ? null : Chain.of(select);
     if (written == null || !(written.first().relation() instanceof Relation.Sharded)) {
       Phrase refused = Phrase.TABLE_NOT_WRAPPED;
       return new InitiatorPlanner(planning, select)
           .asWritten()
-          .fold(plan -> plan, why -> unsafe(select, Site.of(select, "SELECT"), refused.of(why)));
+          .fold(
+              plan -> plan,
+              why ->
+                  unsafe(
+                      select,
+                      Site.of(select, "SELECT"),
+                      refused.of(why),
+                      planning.finals().obstacle(select) != null));
     }
     return ShardPlanner.start(planning, written, false)
         .fold(plan -> plan, obstacle -> gathered(select, obstacle));
@@ -126,11 +145,18 @@ public final class QueryPlanner {
         .gathered(obstacle)
         .fold(
             plan -> plan,
-            why -> unsafe(select, obstacle.site(), refused.of(obstacle.because(), why)));
+            why ->
+                unsafe(
+                    select,
+                    obstacle.site(),
+                    refused.of(obstacle.because(), why),
+                    obstacle.wrongAsWritten() && !context.server().leavesShardsUnmerged()));
   }
 
-  private Pipeline unsafe(BoundSelect select, Site site, Reason reason) {
-    return unplanned.of(select).noting(List.of(Finding.doubt(site, Rule.NO_SAFE_PLAN, reason)));
+  private Pipeline unsafe(BoundSelect select, Site site, Reason reason, boolean wrong) {
+    return unplanned
+        .of(select)
+        .noting(List.of(Finding.doubt(site, Rule.NO_SAFE_PLAN, reason).wrongAsWritten(wrong)));
   }
 
   private boolean isHiddenAlready(BoundSelect select) {

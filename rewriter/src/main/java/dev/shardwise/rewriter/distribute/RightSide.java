@@ -67,7 +67,7 @@ final class RightSide {
       return new Obstacle(site, sight.rule(), Phrase.COMMENT_ASKS.of());
     }
     return planning.server().filtersByBareName()
-        ? new Obstacle(site, Rule.UNSAFE_SETTING, Phrase.FILTER_BY_BARE_NAME.of())
+        ? new Obstacle(site, Rule.UNSAFE_SETTING, Phrase.FILTER_BY_BARE_NAME.of(), true)
         : null;
   }
 
@@ -126,16 +126,15 @@ final class RightSide {
   }
 
   /**
-   * The author wrote a local table, and we cannot show that this is right. Any other plan would
-   * read other rows than they asked for.
+   * The author wrote a local table, and we cannot show that this is right.
+   *
+   * @param evidence that it is wrong, or null
    */
-  List<Finding> notColocated(Relation partial, Reason because, Node rows, boolean canRun) {
+  List<Finding> notColocated(
+      Relation partial, Reason because, Node rows, boolean canRun, @Nullable Reason evidence) {
     Reason reason = Phrase.MATCH_MAY_BE_ELSEWHERE.of(partial.label(), because);
-    return priced(
-        canRun
-            ? Doubts.partial(site, partial, reason)
-            : Finding.doubt(site, Rule.NO_SAFE_PLAN, Phrase.USE_DISTRIBUTED_TABLE.of(reason)),
-        rows);
+    Finding finding = Doubts.partial(site, shards, partial, reason, evidence);
+    return priced(canRun ? finding : finding.by(Rule.NO_SAFE_PLAN), rows);
   }
 
   List<Finding> broadcast(Reason notColocated, Node rows) {
@@ -153,7 +152,12 @@ final class RightSide {
     return priced(
         partial == null
             ? Finding.keep(site, Phrase.GLOBAL_AS_WRITTEN.of())
-            : Doubts.partial(site, partial, Phrase.GLOBAL_SENDS_OWN_ROWS.of(partial.label())),
+            : Doubts.partial(
+                site,
+                shards,
+                partial,
+                Phrase.GLOBAL_SENDS_OWN_ROWS.of(partial.label()),
+                new LostMatches(shards).whenOneNodeReads(partial)),
         rows);
   }
 

@@ -6,6 +6,7 @@ import dev.shardwise.rewriter.bind.ColumnId;
 import dev.shardwise.rewriter.bind.Columns;
 import dev.shardwise.rewriter.bind.Input;
 import dev.shardwise.rewriter.bind.JoinStep;
+import dev.shardwise.rewriter.bind.LookupCall;
 import dev.shardwise.rewriter.bind.Membership;
 import dev.shardwise.rewriter.bind.Output;
 import dev.shardwise.rewriter.bind.Reach;
@@ -15,6 +16,7 @@ import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.bind.Scalar.Nature;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.dialect.Setting;
 import dev.shardwise.rewriter.dialect.Trait;
 import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Expr;
@@ -42,6 +44,10 @@ record SelectTraits(Context context, BoundSelect select, Input first) {
       case FROM_MERGE_TABLE ->
           first.relation().table() != null
               && first.relation().table().engine() instanceof Engine.Merge;
+      case FROM_MATERIALIZED_VIEW ->
+          first.relation() instanceof Relation.Sharded sharded
+              && sharded.table() != null
+              && sharded.table().engine().isMaterializedView();
       case FROM_SHARDED_VIEW ->
           first.relation() instanceof Relation.View && first.relation().reach().readsShards();
       case FROM_ONE_SHARD -> shards().count() <= 1;
@@ -64,10 +70,9 @@ record SelectTraits(Context context, BoundSelect select, Input first) {
       case ORDER_BY -> select.has(Feature.ORDER_BY);
       case LIMIT_BY ->
           !select.in(Place.LIMIT_BY).isEmpty() || !select.in(Place.DISTINCT_ON).isEmpty();
+      case FILL -> select.has(Feature.FILL);
       case POSITIONS -> select.keys().usePositions();
-      case CALLS_JOIN_GET ->
-          computes(
-              part -> part instanceof Scalar.Call call && call.function().startsWith("joinget"));
+      case JOIN_GET_DIFFERS -> joinGetDiffers();
       case OUTERMOST -> select.isOutermost();
       case WHOLE_STATEMENT -> select.isWholeStatement();
       case FILTERED -> !select.filters().isEmpty() || !select.isOutermost();
@@ -159,6 +164,7 @@ record SelectTraits(Context context, BoundSelect select, Input first) {
       case ANY_WITH_SHADOWS_COLUMN -> context.withShadowsColumn();
       case CTES -> !context.cteNames().isEmpty();
       case SEPARATE_SNAPSHOTS -> !context.server().readsOneSnapshot();
+      case SKIPS_SHARDS -> context.settings().mayBeOn(Setting.OPTIMIZE_SKIP_UNUSED_SHARDS);
       case PREDICATES_PUSHED_AS_TEXT -> context.server().pushesPredicatesAsText();
       default -> throw new IllegalArgumentException(trait + " is no trait of a SELECT");
     };
@@ -166,6 +172,15 @@ record SelectTraits(Context context, BoundSelect select, Input first) {
 
   private Shards shards() {
     return Shards.of(context, Stream.of(first.relation()));
+  }
+
+  private boolean joinGetDiffers() {
+    List<LookupCall> calls =
+        select.lookups().stream()
+            .filter(call -> call.written().name().matches("(?i)joinGet.*"))
+            .toList();
+    Lookups lookups = shards().lookups();
+    return lookups.split(calls) != null || lookups.needOfInitiator(calls) != null;
   }
 
   private boolean computes(Predicate<Scalar> test) {

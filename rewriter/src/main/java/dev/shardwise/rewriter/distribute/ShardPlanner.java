@@ -18,8 +18,10 @@ import dev.shardwise.rewriter.relation.Pipeline;
 import dev.shardwise.rewriter.relation.Side;
 import dev.shardwise.rewriter.relation.Site;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Plans one SELECT as each shard runs it: the joins in turn, and then the INs. */
 final class ShardPlanner {
@@ -32,26 +34,14 @@ final class ShardPlanner {
   static Verdict<Pipeline, Obstacle> start(
       Planning planning, Chain chain, boolean broadcastsSmallTables) {
     Context context = planning.context();
-    BoundSelect select = chain.select();
     Hazards hazards = Hazards.of(context, chain);
-    boolean ours = select.text().own() ? context.hasInOrJoin() : select.hasInOrJoin();
-    Reason fault = ours ? hazards.of(Step.RUN_ON_SHARDS) : null;
-    fault = ours && fault == null ? hazards.of(Step.REPRINT, Trait.IN_SENT_SUBQUERY, false) : fault;
-    if (fault == null && !select.isOutermost() && context.hasInOrJoin()) {
-      fault = hazards.of(Step.TAKE_OUTER_FILTER);
-    }
-    if (fault != null) {
-      return Verdict.no(new Obstacle(Site.of(chain.first()), Rule.SERVER_HAZARD, fault));
-    }
     Relation table = chain.first().relation();
-    OnShards run =
-        new OnShards(
-            planning,
-            Shards.of(context, Stream.of(table)),
-            chain,
-            hazards,
-            false,
-            broadcastsSmallTables);
+    Shards shards = Shards.of(context, Stream.of(table));
+    Obstacle obstacle = ofTheSelect(planning, chain, hazards, shards);
+    if (obstacle != null) {
+      return Verdict.no(obstacle);
+    }
+    OnShards run = new OnShards(planning, shards, chain, hazards, false, broadcastsSmallTables);
     if (!(table instanceof Relation.Sharded)) {
       return new SubqueryOnShards(run)
           .first()
@@ -66,6 +56,34 @@ final class ShardPlanner {
         .then(
             plan -> context.hasInOrJoin() ? new ShardSettings(run, plan).cure() : Verdict.yes(plan))
         .then(plan -> new InsertSelect(run, plan).check());
+  }
+
+  /** What keeps it off the shards, whatever becomes of its INs and JOINs; or null. */
+  private static @Nullable Obstacle ofTheSelect(
+      Planning planning, Chain chain, Hazards hazards, Shards shards) {
+    Context context = planning.context();
+    BoundSelect select = chain.select();
+    Site site = Site.of(chain.first());
+    Obstacle versions = planning.finals().obstacle(select);
+    if (versions != null) {
+      return versions;
+    }
+    // Without an IN or JOIN, a fault that ends in an error is left to show itself.
+    boolean joins = select.text().own() ? context.hasInOrJoin() : select.hasInOrJoin();
+    Reason fault =
+        Stream.of(
+                hazards.of(Step.RUN_ON_SHARDS),
+                hazards.of(Step.REPRINT, Trait.IN_SENT_SUBQUERY, false),
+                select.isOutermost() ? null : hazards.of(Step.TAKE_OUTER_FILTER))
+            .filter(one -> one != null && (joins || Hazards.isSilent(one)))
+            .max(Comparator.comparing(Hazards::isSilent))
+            .orElse(null);
+    if (fault != null) {
+      return new Obstacle(site, Rule.SERVER_HAZARD, fault, Hazards.isSilent(fault));
+    }
+    Reason lookup =
+        context.hasInOrJoin() ? shards.lookups().needOfInitiator(select.lookups()) : null;
+    return lookup == null ? null : new Obstacle(site, Rule.INITIATOR_ONLY_TABLE, lookup, true);
   }
 
   /** For a SELECT inside a subquery that each shard runs over its own rows. */
@@ -83,7 +101,10 @@ final class ShardPlanner {
     Chain chain = Chain.of(select);
     OnShards run =
         new OnShards(planning, shards, chain, Hazards.of(planning.context(), chain), true, false);
-    Reason fault = run.hazards().of(Step.READ_LOCAL_FIRST);
+    Obstacle versions = planning.finals().obstacle(select);
+    Reason fault = versions != null ? versions.because() : run.hazards().of(Step.READ_LOCAL_FIRST);
+    fault =
+        fault == null && wouldMoveLookup(select, shards) ? Phrase.LOOKUP_WOULD_MOVE.of() : fault;
     return fault != null
         ? Verdict.no(fault)
         : run.localReading()
@@ -98,6 +119,16 @@ final class ShardPlanner {
                                 obstacle ->
                                     Verdict.no(
                                         Phrase.INNER_OBSTACLE.of(obstacle.site().subject()))));
+  }
+
+  /** As it is written, only a SELECT from a sharded table computes on the shards, row by row. */
+  private static boolean wouldMoveLookup(BoundSelect select, Shards shards) {
+    Relation first = select.inputs().get(0).relation();
+    return !select.lookups().isEmpty()
+        && first.reach().readsShards()
+        && (!(first instanceof Relation.Sharded)
+            || select.merges()
+            || shards.lookups().needOfInitiator(select.lookups()) != null);
   }
 
   private static Verdict<Pipeline, Obstacle> plan(OnShards run, Side first) {

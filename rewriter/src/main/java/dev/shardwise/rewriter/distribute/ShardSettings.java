@@ -63,14 +63,15 @@ final class ShardSettings {
     for (Map.Entry<Setting, Reason> harm : harms.entrySet()) {
       Setting setting = harm.getKey();
       if (!context.settings().mayChange(setting)) {
-        return Verdict.no(new Obstacle(site, Rule.UNSAFE_SETTING, harm.getValue()));
+        return Verdict.no(new Obstacle(site, Rule.UNSAFE_SETTING, harm.getValue(), true));
       }
       cures.add(
           Finding.cure(
-              site,
-              setting,
-              setting == Setting.MAX_PARALLEL_REPLICAS ? "1" : "0",
-              harm.getValue()));
+                  site,
+                  setting,
+                  setting == Setting.MAX_PARALLEL_REPLICAS ? "1" : "0",
+                  harm.getValue())
+              .wrongAsWritten(true));
     }
     return Verdict.yes(cures.isEmpty() ? plan : plan.noting(cures));
   }

@@ -5,13 +5,10 @@ import dev.shardwise.rewriter.bind.Reach;
 import dev.shardwise.rewriter.bind.Reach.Fact;
 import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.catalog.Cluster;
-import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Presence;
-import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -60,9 +57,6 @@ public record Shards(Context context, Set<Relation.Sharded> tables) {
     }
   }
 
-  private static final List<Presence> WORSE =
-      List.of(Presence.EVERY_NODE, Presence.UNKNOWN, Presence.DIFFERENT_ROWS, Presence.SOME_NODES);
-
   /** Those of all the sharded tables in these relations. */
   public static Shards of(Context context, Stream<Relation> relations) {
     Set<Relation.Sharded> tables = new LinkedHashSet<>(2);
@@ -75,18 +69,36 @@ public record Shards(Context context, Set<Relation.Sharded> tables) {
     return ownLayout().map(layout -> layout.shards().size()).orElse(0);
   }
 
+  /** Whether one node is known to hold all the rows. A lone shard may only pass the query on. */
+  public boolean areOneNode() {
+    return count() == 1 && presences().haveOneLevel();
+  }
+
+  Presences presences() {
+    return new Presences(context, tables);
+  }
+
+  public Lookups lookups() {
+    return new Lookups(presences());
+  }
+
   public Sight sight(Relation relation) {
     Reach reach = relation.reach();
     boolean fansOut = fansOut(reach);
     Relation partial = null;
     Relation unseen = null;
-    Reason absent = reach.has(Fact.VARIES) ? Phrase.ROWS_VARY.of() : null;
+    Reason absent =
+        reach.has(Fact.VARIES)
+            ? Phrase.ROWS_VARY.of()
+            : reach.has(Fact.VIEW_ARGUMENTS)
+                ? Phrase.ARGUMENTS_NOT_SENT.of()
+                : lookups().needOfInitiator(reach.lookups());
     for (Relation read : reach.onOwnNode()) {
       if (read instanceof Relation.View && fansOut) {
         // The initiator has to read it in any case.
         continue;
       }
-      Presence presence = isOneShardsPart(read) ? Presence.DIFFERENT_ROWS : presence(read);
+      Presence presence = presences().of(read);
       if (presence == Presence.DIFFERENT_ROWS) {
         partial = read;
       } else if (presence == Presence.SOME_NODES) {
@@ -111,7 +123,7 @@ public record Shards(Context context, Set<Relation.Sharded> tables) {
   private boolean fansOut(Reach reach) {
     return reach.readsShards()
         && (tables.size() != 1
-            || count() != 1
+            || !areOneNode()
             || !context.server().movesWholeToSingleShard()
             || context.hasPrewhereOrQualify()
             || reach.has(Fact.READS_ON_SHARDS)
@@ -119,43 +131,9 @@ public record Shards(Context context, Set<Relation.Sharded> tables) {
                 .allMatch(one -> layout(one.cluster()).equals(ownLayout())));
   }
 
-  /** Whether it is one shard's part of a Distributed table, or a dictionary of such a part. */
-  private boolean isOneShardsPart(Relation relation) {
-    if (relation instanceof Relation.Lookup dictionary) {
-      return dictionary.sources().stream()
-          .flatMap(source -> source.reach().onOwnNode().stream())
-          .anyMatch(this::isOneShardsPart);
-    }
-    return relation instanceof Relation.Plain plain
-        && plain.distributed().stream()
-            .anyMatch(
-                table ->
-                    table.engine() instanceof Engine.Distributed engine
-                        && layout(engine.cluster())
-                            .map(one -> one.shards().size() > 1)
-                            .orElse(true));
-  }
-
   /** Whether the catalog has a way to ask the nodes. It has none for remote() and the like. */
   boolean canBeAsked() {
     return tables.stream().allMatch(table -> table.distributed() != null);
-  }
-
-  private Presence presence(Relation relation) {
-    Table table = relation.table();
-    if (table == null) {
-      return Presence.SOME_NODES;
-    }
-    Presence worst = Presence.EVERY_NODE;
-    for (Relation.Sharded sharded : tables) {
-      String cluster = sharded.cluster();
-      Presence presence =
-          cluster == null
-              ? Presence.UNKNOWN
-              : context.catalog().presence(table.name(), cluster, sharded.distributed());
-      worst = WORSE.indexOf(presence) > WORSE.indexOf(worst) ? presence : worst;
-    }
-    return worst;
   }
 
   private Optional<Cluster> ownLayout() {

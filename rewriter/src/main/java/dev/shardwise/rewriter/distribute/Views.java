@@ -49,9 +49,10 @@ final class Views {
     if (against != null) {
       reason = Phrase.VIEW_NOT_OPENED.of(reason, against);
     }
-    return rule == Rule.HIDDEN_FAN_OUT
+    return rule == Rule.HIDDEN_FAN_OUT && !inside.wrongAsWritten()
         ? Finding.note(site, rule, reason)
-        : Finding.doubt(site, rule.severity() == Severity.ERROR ? Rule.NO_SAFE_PLAN : rule, reason);
+        : Finding.doubt(site, rule.severity() == Severity.ERROR ? Rule.NO_SAFE_PLAN : rule, reason)
+            .wrongAsWritten(inside.wrongAsWritten());
   }
 
   /** The name of an alias of WITH, outside these tokens, that is also a word in them; or null. */

@@ -28,7 +28,6 @@ public record Change(Span span, Side side, Layer layer, Sql sql, String opening)
     CLAUSE,
     CONJUNCT,
     WHERE,
-    ORDER_BY,
     SETTING
   }
 

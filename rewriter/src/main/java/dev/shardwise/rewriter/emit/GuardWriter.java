@@ -1,12 +1,10 @@
 package dev.shardwise.rewriter.emit;
 
 import dev.shardwise.rewriter.edit.Change;
-import dev.shardwise.rewriter.edit.Change.Layer;
 import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.relation.Evidence;
 import dev.shardwise.rewriter.relation.Exchange;
 import dev.shardwise.rewriter.relation.Pipeline;
-import dev.shardwise.rewriter.text.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -15,7 +13,6 @@ import java.util.stream.Stream;
 /** Writes what one SELECT needs to prove that the rows which it colocates are in place. */
 record GuardWriter(Emitter emitter, Pipeline plan) {
 
-  @SuppressWarnings("ReferenceEquality") // Nodes are shared, and compared by identity.
   List<Change> write() {
     Evidence evidence = emitter.plan.evidence();
     List<Change> changes = new ArrayList<>(0);
@@ -26,11 +23,7 @@ record GuardWriter(Emitter emitter, Pipeline plan) {
           WhereWriter.adding(
               plan.select(), mayBePushedAmiss() ? pinned(condition(guard)) : condition(guard)));
     }
-    if (evidence.sorted() == plan) {
-      // The initiator merges sorted streams, for which it needs a first block from every shard.
-      Span last = Span.of(plan.select().written().clauses().orderByPosition() - 1);
-      changes.add(Change.after(last, Layer.ORDER_BY, Sql.of(" ORDER BY materialize(0)")));
-    }
+
     return changes;
   }
 

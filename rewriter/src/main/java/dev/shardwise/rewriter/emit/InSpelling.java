@@ -4,6 +4,7 @@ import dev.shardwise.rewriter.bind.BoundQuery;
 import dev.shardwise.rewriter.bind.BoundSelect;
 import dev.shardwise.rewriter.bind.Membership;
 import dev.shardwise.rewriter.bind.Relation;
+import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.bind.SubqueryNumbers;
 import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Change.Layer;
@@ -11,6 +12,7 @@ import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.relation.Operator;
 import dev.shardwise.rewriter.relation.Pipeline;
 import dev.shardwise.rewriter.syntax.Expr;
+import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.text.OwnNames;
 import dev.shardwise.rewriter.text.Span;
 import java.util.ArrayList;
@@ -144,7 +146,12 @@ final class InSpelling {
         .forEach(
             (part, label) -> {
               Span span = (part instanceof Membership in ? in.operand() : part.written()).span();
-              boolean bare = !statement.text().tokens().is(span.from(), "(");
+              Tokens tokens = statement.text().tokens();
+              if (part instanceof Scalar.Subquery && SubqueryNumbers.isQuantified(tokens, span)) {
+                changes.addAll(extreme(tokens, span, label));
+                return;
+              }
+              boolean bare = !tokens.is(span.from(), "(");
               changes.add(Change.before(span, Layer.OPERAND, Sql.of(bare ? "((" : "(")));
               changes.add(
                   Change.after(
@@ -154,5 +161,15 @@ final class InSpelling {
               }
             });
     return changes;
+  }
+
+  /** {@code > ALL (query)} can have no alias, so it is written as the server reads it. */
+  private static List<Change> extreme(Tokens tokens, Span query, String label) {
+    int quantifier = query.from() - 1;
+    boolean greater = tokens.symbol(quantifier - 1).startsWith(">");
+    String function = greater == tokens.is(quantifier, "ALL") ? "max" : "min";
+    return List.of(
+        Change.replace(Span.of(quantifier), Sql.of("((SELECT " + function + "(*) FROM")),
+        Change.after(query, Layer.OPERAND, Sql.of(") AS ").name(label).add(")")));
   }
 }

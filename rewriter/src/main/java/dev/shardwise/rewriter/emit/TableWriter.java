@@ -122,7 +122,8 @@ final class TableWriter {
       // The server sends view() to the shards as it is written.
       own.addAll(RelationWriter.withDatabase(source.target(), input.relation()));
     }
-    if (envelope.has(Envelope.Option.DROPS_FINAL)) {
+    Envelope.Merge merge = envelope.merge();
+    if (envelope.has(Envelope.Option.DROPS_FINAL) || (merge != null && merge.deleted() != null)) {
       Tokens tokens = select.text().tokens();
       IntStream.range(source.target().span().to(), source.span().to())
           .filter(at -> tokens.is(at, "FINAL"))
@@ -132,7 +133,10 @@ final class TableWriter {
     List<Sql> conditions = new ArrayList<>();
     Sql open =
         opening(envelope, asView && !lifts)
-            .add(lifts ? Sql.of("*") : columns(envelope))
+            .add(
+                merge != null
+                    ? new MergeWriter(merge).star()
+                    : lifts ? Sql.of("*") : columns(envelope))
             .add(" FROM ");
     Sql close = new Sql();
     if (lifts) {
@@ -155,6 +159,15 @@ final class TableWriter {
       if (envelope.has(Envelope.Option.MARKS_ROWS)) {
         addToWhere(new Sql().name(Envelope.MARK).add(" = 1"));
       }
+    }
+    if (merge != null) {
+      MergeWriter versions = new MergeWriter(merge);
+      open.add("(SELECT ").add(columns(envelope)).add(versions.marks()).add(" FROM ");
+      close
+          .add(versions.clauses(envelope.filters(), moved))
+          .add(BARRIER + ") AS ")
+          .name(Objects.requireNonNullElse(input.qualifier(), "shardwise"));
+      conditions.addAll(versions.conditions());
     }
     if (envelope.has(Envelope.Option.SHIELDS_COLUMNS)) {
       keepReading();

@@ -9,6 +9,7 @@ import dev.shardwise.rewriter.bind.Input;
 import dev.shardwise.rewriter.bind.JoinStep;
 import dev.shardwise.rewriter.bind.Reach.Fact;
 import dev.shardwise.rewriter.bind.Relation;
+import dev.shardwise.rewriter.bind.RowOrder;
 import dev.shardwise.rewriter.dialect.Fault.Step;
 import dev.shardwise.rewriter.dialect.Setting;
 import dev.shardwise.rewriter.distribute.Context;
@@ -79,6 +80,7 @@ record JoinOrder(Tools tools, Chain written) {
   /** Shards that a subquery's own filter skips would be asked again. */
   private boolean mayMoveToShards() {
     return tools.context().mayRecast(Rule.COLOCATE_SUBQUERY)
+        && mayMoveRows()
         && !tools.skipping().maySkip()
         && tools.context().hint() != Hint.BROADCAST;
   }
@@ -207,12 +209,18 @@ record JoinOrder(Tools tools, Chain written) {
     return step.isPlainInner();
   }
 
+  /** Another first table puts the rows in another order, and on other nodes. */
+  private boolean mayMoveRows() {
+    return !RowOrder.isReliedOnBy(written.select()) && !written.select().readsNodeState();
+  }
+
   private boolean mayRewriteFrom() {
     Context context = tools.context();
     BoundSelect select = written.select();
     List<JoinStep> steps = written.steps();
     Relation first = written.first().relation();
     return steps.size() < MAX_TABLES
+        && mayMoveRows()
         && !context.labelsCountSubqueries()
         && context.hint() != Hint.GATHER
         && steps.stream()

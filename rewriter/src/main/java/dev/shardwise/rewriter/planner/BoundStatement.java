@@ -1,18 +1,16 @@
 package dev.shardwise.rewriter.planner;
 
 import dev.shardwise.rewriter.Options;
+import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Session;
 import dev.shardwise.rewriter.bind.Binder;
 import dev.shardwise.rewriter.bind.BoundQuery;
-import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.bind.Text;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.check.Checks;
 import dev.shardwise.rewriter.check.PlacementEvidence;
-import dev.shardwise.rewriter.check.StoredDefinitions;
-import dev.shardwise.rewriter.check.UnknownTables;
 import dev.shardwise.rewriter.cost.Estimates;
 import dev.shardwise.rewriter.cost.Pricing;
 import dev.shardwise.rewriter.dialect.Server;
@@ -23,7 +21,6 @@ import dev.shardwise.rewriter.distribute.Hint;
 import dev.shardwise.rewriter.distribute.Limits;
 import dev.shardwise.rewriter.distribute.QueryPlanner;
 import dev.shardwise.rewriter.distribute.Sizes;
-import dev.shardwise.rewriter.emit.Emitter;
 import dev.shardwise.rewriter.optimise.Rules;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
@@ -31,16 +28,12 @@ import dev.shardwise.rewriter.relation.Finding;
 import dev.shardwise.rewriter.relation.QueryPlan;
 import dev.shardwise.rewriter.relation.Site;
 import dev.shardwise.rewriter.relation.StatementPlan;
-import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Statement;
 import dev.shardwise.rewriter.syntax.Tokens;
-import dev.shardwise.rewriter.text.Span;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** One text, parsed and bound, and ready to be planned under any options. */
 final class BoundStatement {
@@ -49,7 +42,7 @@ final class BoundStatement {
   private final Text text;
   private final Server server;
   private final Binder binder;
-  private final Map<Span, Relation> parts = new LinkedHashMap<>();
+  private final List<BoundQuery> parts = new ArrayList<>(1);
 
   BoundStatement(Tokens tokens, Catalog catalog, Session session) {
     this.statement = Statement.parse(tokens);
@@ -59,12 +52,7 @@ final class BoundStatement {
         new Settings.Inherited(session.settings(), session.changed(), session.fixed());
     this.server = new Server(new Settings(catalog.version(), inherited, tokens, statement));
     this.binder = new Binder(text, catalog, session.temporaryTables(), server);
-    for (Expr part : statement.parts()) {
-      Relation relation = binder.bind(part);
-      if (relation != null) {
-        parts.put(part.span(), relation);
-      }
-    }
+    statement.parts().forEach(part -> parts.add(binder.bind(part)));
   }
 
   Settings settings() {
@@ -75,16 +63,21 @@ final class BoundStatement {
     return new Context(text, statement, binder.selects(), catalog, options, server);
   }
 
+  boolean isQuery() {
+    return statement.kind() == Statement.Kind.QUERY;
+  }
+
+  /** For any other statement. What a refreshable view stores must be right wherever rows lie. */
+  Plan stored(Options options) {
+    Options lasting = options.withoutOptimisations().withColocate(Options.Colocate.OFF);
+    boolean refreshes = statement.kind() == Statement.Kind.REFRESHABLE_VIEW;
+    return new StoredStatement(context(options), parts)
+        .plan(() -> plan(context(refreshes ? lasting : options), true).plan());
+  }
+
   Draft plan(Context context, boolean mayGuard) {
     Estimates estimates = new Estimates(context);
-    StatementPlan plan =
-        statement.kind() == Statement.Kind.QUERY
-            ? query(
-                context,
-                estimates,
-                Objects.requireNonNull(parts.values().iterator().next().query()),
-                mayGuard)
-            : stored(context);
+    StatementPlan plan = query(context, estimates, parts.get(0), mayGuard);
     if (context.hint() == Hint.MISTYPED) {
       plan = plan.noting(Finding.note(Site.STATEMENT, Rule.BAD_HINT, Phrase.HINT_USAGE.of()));
     }
@@ -129,27 +122,5 @@ final class BoundStatement {
                 return plan(unproven);
               });
     }
-  }
-
-  private StatementPlan stored(Context context) {
-    List<Finding> findings = new ArrayList<>();
-    parts.forEach(
-        (span, relation) -> {
-          BoundQuery query = relation.query();
-          if (statement.kind() == Statement.Kind.VIEW && query != null) {
-            StatementPlan asQuery =
-                StatementPlan.of(
-                    query(context, new Estimates(context), query, true).root(), List.of());
-            List<Emitter.Share> shares = Emitter.emit(asQuery, server.settings()).shares();
-            findings.addAll(
-                StoredDefinitions.ofView(shares.stream().map(Emitter.Share::finding).toList()));
-          } else if (statement.kind() == Statement.Kind.MATERIALIZED_VIEW && query != null) {
-            findings.addAll(StoredDefinitions.ofMaterializedView(query));
-          } else {
-            findings.addAll(StoredDefinitions.ofMutation(span, relation));
-          }
-        });
-    findings.addAll(UnknownTables.check(context));
-    return StatementPlan.of(null, findings);
   }
 }

@@ -19,6 +19,7 @@ record Choice(
     Rule rule,
     String reason,
     boolean safe,
+    boolean wrong,
     Finding.Price price,
     List<Change> changes) {
 
@@ -37,6 +38,7 @@ record Choice(
         finding.rule(),
         finding.reason().toString(),
         finding.isSafe(),
+        finding.isWrong(),
         finding.price(),
         share.changes());
   }
@@ -53,6 +55,7 @@ record Choice(
         price.before(),
         price.after(),
         price.shards(),
-        editor.editsFor(changes));
+        editor.editsFor(changes),
+        wrong);
   }
 }

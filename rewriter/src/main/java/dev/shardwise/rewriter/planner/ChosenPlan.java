@@ -28,16 +28,22 @@ final class ChosenPlan implements Plan {
       int tokenCount,
       List<Integer> parameters,
       Set<TableName> proven,
-      Set<TableName> checkedFirst) {}
+      Set<TableName> checkedFirst,
+      List<Change> alternative) {}
 
   private final Template template;
   private final String sql;
   private final List<Edit> edits;
   private final List<Decision> decisions;
+  private final Optional<String> alternative;
 
   private ChosenPlan(Template template, Tokens tokens, Editor editor) {
     this.template = template;
     this.sql = editor.text();
+    this.alternative =
+        template.alternative().isEmpty()
+            ? Optional.empty()
+            : Optional.of(new Editor(tokens, template.alternative()).text());
     this.edits = List.copyOf(editor.edits());
     List<Decision> all = new ArrayList<>(template.choices().size());
     template.choices().forEach(choice -> all.add(choice.decision(tokens, editor)));
@@ -45,6 +51,18 @@ final class ChosenPlan implements Plan {
   }
 
   static Plan of(Tokens tokens, Emitter.Emitted emitted, Evidence evidence) {
+    return of(tokens, emitted, evidence, List.of());
+  }
+
+  /** The plan that makes these changes, and no other. */
+  static Plan of(Tokens tokens, List<Emitter.Share> shares) {
+    List<Change> changes = shares.stream().flatMap(share -> share.changes().stream()).toList();
+    return of(tokens, new Emitter.Emitted(changes, shares), Evidence.NONE);
+  }
+
+  /** {@code alternative} has the changes that give {@link Plan#alternative}. */
+  static Plan of(
+      Tokens tokens, Emitter.Emitted emitted, Evidence evidence, List<Change> alternative) {
     List<Choice> ordered =
         emitted.shares().stream().map(Choice::of).sorted(Choice.IN_TEXT_ORDER).toList();
     List<Change> changes = Editor.inTextOrder(emitted.changes());
@@ -59,7 +77,8 @@ final class ChosenPlan implements Plan {
             tokens.size(),
             parameters,
             evidence.proven(),
-            evidence.checkedFirst()),
+            evidence.checkedFirst(),
+            Editor.inTextOrder(alternative)),
         tokens,
         editor);
   }
@@ -87,6 +106,11 @@ final class ChosenPlan implements Plan {
   @Override
   public Set<TableName> tablesToCheckFirst() {
     return template.checkedFirst();
+  }
+
+  @Override
+  public Optional<String> alternative() {
+    return alternative;
   }
 
   @Override

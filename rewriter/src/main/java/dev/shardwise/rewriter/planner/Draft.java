@@ -11,6 +11,7 @@ import dev.shardwise.rewriter.relation.Plans;
 import dev.shardwise.rewriter.relation.QueryPlan;
 import dev.shardwise.rewriter.relation.StatementPlan;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** The plan of one text, before it is written. */
 record Draft(Context context, Estimates estimates, StatementPlan plan) {
@@ -28,11 +29,19 @@ record Draft(Context context, Estimates estimates, StatementPlan plan) {
         .of(Objects.requireNonNull(plan.root()));
   }
 
-  /** Whether it is a query whose rows are not in doubt. */
+  /** Whether its rows are not in doubt. */
   boolean isRight() {
-    QueryPlan root = plan.root();
-    return root != null
-        && plan.findings().stream().noneMatch(Finding::doubtsRows)
-        && (root.summary().safe() || Plans.findings(root).stream().noneMatch(Finding::doubtsRows));
+    return doubts().noneMatch(Finding::doubtsRows);
+  }
+
+  boolean isWrong() {
+    return doubts().anyMatch(Finding::isWrong);
+  }
+
+  private Stream<Finding> doubts() {
+    QueryPlan root = Objects.requireNonNull(plan.root());
+    return Stream.concat(
+        plan.findings().stream(),
+        root.summary().safe() ? Stream.empty() : Plans.findings(root).stream());
   }
 }

@@ -8,9 +8,9 @@ import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.distribute.Hint;
 import dev.shardwise.rewriter.emit.Emitter;
 import dev.shardwise.rewriter.reason.Phrase;
-import dev.shardwise.rewriter.relation.Evidence;
 import dev.shardwise.rewriter.relation.Finding;
 import dev.shardwise.rewriter.relation.Site;
+import dev.shardwise.rewriter.restate.Mends;
 import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.syntax.Unreadable;
 import java.util.List;
@@ -33,23 +33,10 @@ public final class Planner {
   public static Plan plan(Tokens tokens, Catalog catalog, Session session, Options options) {
     if (Hint.in(tokens) == Hint.OFF) {
       Finding off = Finding.note(Site.STATEMENT, Rule.SWITCHED_OFF, Phrase.SWITCHED_OFF.of());
-      return ChosenPlan.of(
-          tokens,
-          new Emitter.Emitted(List.of(), List.of(new Emitter.Share(off, List.of()))),
-          Evidence.NONE);
+      return ChosenPlan.of(tokens, List.of(new Emitter.Share(off, List.of())));
     }
     try {
-      BoundStatement bound = new BoundStatement(tokens.notingLiterals(), catalog, session);
-      // Read first, so that the plan notes the literals that the limits come from.
-      TextLimits limits = TextLimits.of(bound.settings());
-      Plan plan =
-          new Restating(catalog, session, limits).best(bound.plan(bound.context(options), true));
-      return plan.optimised() || !plan.provenTables().isEmpty()
-          ? FittedPlan.of(
-              plan,
-              () -> bound.plan(bound.context(options.withoutOptimisations()), false).emit(),
-              limits)
-          : plan;
+      return read(tokens.notingLiterals(), catalog, session, options);
     } catch (Unreadable e) {
       return UnreadPlan.unparsed(
           tokens.sql(),
@@ -60,5 +47,29 @@ public final class Planner {
       // The limits fit a thread of the usual size, but the caller's may be small or nearly full.
       return UnreadPlan.unparsed(tokens.sql(), 0, 0, "it nests too deep for this thread's stack");
     }
+  }
+
+  private static Plan read(Tokens tokens, Catalog catalog, Session session, Options options) {
+    BoundStatement bound = new BoundStatement(tokens, catalog, session);
+    if (!bound.isQuery()) {
+      return bound.stored(options);
+    }
+    // Read first, so that the plan notes the literals that the limits come from.
+    TextLimits limits = TextLimits.of(bound.settings());
+    Draft draft = bound.plan(bound.context(options), true);
+    // Each mend does away with its own cause, so this ends.
+    List<Emitter.Share> mends = new Mends(draft.context()).all(draft.isWrong());
+    if (!mends.isEmpty()) {
+      Plan mending = ChosenPlan.of(tokens, mends);
+      Tokens mended = Tokens.of(mending.sql()).notingLiterals();
+      return new RestatedPlan(tokens.sql(), mending, read(mended, catalog, session, options));
+    }
+    Plan plan = new Restating(catalog, session, limits).best(draft);
+    return plan.optimised() || !plan.provenTables().isEmpty()
+        ? FittedPlan.of(
+            plan,
+            () -> bound.plan(bound.context(options.withoutOptimisations()), false).emit(),
+            limits)
+        : plan;
   }
 }

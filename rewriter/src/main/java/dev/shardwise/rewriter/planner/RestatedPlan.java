@@ -51,7 +51,8 @@ final class RestatedPlan implements Plan {
         one.before(),
         one.after(),
         one.shards(),
-        one.edits().isEmpty() ? List.of() : edits);
+        one.edits().isEmpty() ? List.of() : edits,
+        one.wrong());
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Session;
 import dev.shardwise.rewriter.Strategy;
+import dev.shardwise.rewriter.bind.RowOrder;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.cost.Effort;
 import dev.shardwise.rewriter.distribute.Colocation;
@@ -14,7 +15,6 @@ import dev.shardwise.rewriter.edit.Trace;
 import dev.shardwise.rewriter.emit.Emitter;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Evidence;
 import dev.shardwise.rewriter.relation.Finding;
 import dev.shardwise.rewriter.relation.Site;
 import dev.shardwise.rewriter.restate.Restater;
@@ -61,6 +61,7 @@ record Restating(Catalog catalog, Session session, TextLimits limits) {
     List<Emitter.Share> shares =
         context
             .ownSelects()
+            .filter(select -> !RowOrder.isReliedOnBy(select))
             .flatMap(select -> rules.get(0).apply(select, sizes, draft.estimates()).stream())
             .map(
                 one ->
@@ -82,19 +83,11 @@ record Restating(Catalog catalog, Session session, TextLimits limits) {
       next = next.noting(estimate(Phrase.ESTIMATES_WITH_RULE.of(rule.id(), with, without)));
     }
     // Written only now, so that it holds for none but the literals that the prices were made from.
-    return new RestatedPlan(tokens.sql(), write(tokens, shares), best(next, later));
+    return new RestatedPlan(tokens.sql(), ChosenPlan.of(tokens, shares), best(next, later));
   }
 
   private static Finding estimate(Reason reason) {
     return Finding.note(Site.STATEMENT, Rule.ESTIMATE, reason);
-  }
-
-  private static Plan write(Tokens tokens, List<Emitter.Share> shares) {
-    return ChosenPlan.of(
-        tokens,
-        new Emitter.Emitted(
-            shares.stream().flatMap(share -> share.changes().stream()).toList(), shares),
-        Evidence.NONE);
   }
 
   /** Null unless the new text means the same, and has a right plan. */
@@ -102,7 +95,7 @@ record Restating(Catalog catalog, Session session, TextLimits limits) {
     Context before = draft.context();
     Tokens tokens = before.text().tokens();
     try {
-      Plan restating = write(tokens, shares);
+      Plan restating = ChosenPlan.of(tokens, shares);
       if (!limits.admit(restating.sql())) {
         return null;
       }

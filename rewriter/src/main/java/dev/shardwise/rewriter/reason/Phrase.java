@@ -112,7 +112,27 @@ public enum Phrase {
       "It is not known which nodes have %s, or whether they hold the same rows, so this is left as it is. GRANT REMOTE ON *.* may show that. If the initiator has all its rows, write GLOBAL."),
   USE_DISTRIBUTED_TABLE("%s Use the Distributed table."),
   DICTIONARY_OF_ONE_SHARD(
-      "Each node loads %s from its own local table, and so holds only that shard's rows. Load it from the Distributed table."),
+      "Each node loads %s from its own local table, and so holds only that shard's rows."),
+  LOAD_FROM_DISTRIBUTED_TABLE("%s Load it from the Distributed table."),
+  PLACE_THEM_ALIKE(
+      "%s Place both tables by the key that they are matched on, or keep a whole copy on every node. For a mutation, you can also read the keys first, and pass them as a list."),
+  ROWS_ARE_LOST("%s Matches are lost: %s."),
+  OTHER_SHARDS_HAVE_ROWS("other shards have other rows of %s"),
+  ONE_FAILED_ITS_CHECK("one table is placed by its key, and the other is not"),
+  A_ROW_SHOWS_IT("a row of %s has a match on another shard"),
+  EACH_FOLLOWS_ITS_KEY("each table is placed by its own key"),
+  EACH_NODE_SEES_OWN_ROWS("Each node runs this subquery over its own rows of %s."),
+  OTHER_NODES_LACK_ROWS(
+      "Each node reads %s for itself, and not every node has its rows. Fill it on every node."),
+  FIRED_BEFORE_SHARDING(
+      "a view on a Distributed table sees the rows before they are sent to their shards"),
+  LOOKUP_WOULD_MOVE(
+      "each shard would answer a look-up in it from its own dictionary or Join table"),
+  VERSIONS_LIE_APART("versions of a row of %s lie on several shards: %s"),
+  VERSIONS_MERGED(
+      "The initiator merges the versions of each row of %s. FINAL would merge them on each shard alone, and they lie on several, because %s."),
+  VERSIONS_CANNOT_BE_MERGED(
+      "FINAL merges the rows of %s on each shard alone, and versions of a row lie on several, because %s. The engine does not say which wins across shards. Shard it by columns of its ORDER BY and move its rows, or group them in the query."),
   FUNCTION_IN_LABEL(
       "A SQL function must be written out, which would change the label of its column. Give the column an alias."),
   GUARD_REPEATED("A condition that may throw is kept behind the one that guards it, because %s."),
@@ -211,7 +231,15 @@ public enum Phrase {
   READ_THROUGH_SUBQUERY("The initiator reads this table through a subquery, because %s."),
   MOVES_INTO_SUBQUERY("This table is read through a subquery, because %s."),
   FIRST_TABLE_NOT_SHARDED("its first table is not sharded"),
-  NOT_ON_EVERY_SHARD("not every shard has %s"),
+  NOT_ON_EVERY_SHARD("not every shard has the rows of %s"),
+  ARGUMENTS_NOT_SENT("the server would send them a view without its arguments"),
+  LOOKUP_LACKS_DATABASE(
+      "the shards would look for %s in another database, and a label or a SQL function has its bare name"),
+  LOOKUP_KEPT_ON_INITIATOR(
+      "The server would push a look-up down to the shards, but %s. So it is kept on the initiator."),
+  LOOKUP_QUALIFIED("The name of %s gets its database, since the shards have another current one."),
+  LOOKUP_OF_ONE_NODE(
+      "The initiator computes this look-up, and each node has other rows of %s. Fill it on every node from the Distributed table, or join that table."),
   ROWS_VARY("each shard could get other rows from it"),
 
   // From optimise.
@@ -251,6 +279,8 @@ public enum Phrase {
   ESTIMATES("This plan (%s) is estimated at %s. The runner-up (%s) is estimated at %s."),
 
   // From restate.
+  READ_WHOLE(
+      "%s is read in place of %s, of which each shard has only its own rows, so that matches on other shards are lost."),
   DECORRELATED_TO_IN(
       "EXISTS becomes an IN: it asks only whether the subquery has a row with these keys."),
   DECORRELATED_TO_JOIN(
@@ -275,7 +305,8 @@ public enum Phrase {
 
   // From check.
   VIEW_NOT_PROVEN("this statement cannot prove that %s still has the definition that was read"),
-  ROWS_MAY_BE_LOST("Rows may be lost, because %s."),
+  ROWS_ARRIVE_LATER(
+      "the statement would otherwise return before its rows have reached their shards"),
   SKIPS_MISPLACED_ROWS("%s would skip shards that hold misplaced rows of %s"),
   SENT_AS_TEXT(
       "The old analyzer sends this as text, and the shards have another current database."),
@@ -288,7 +319,7 @@ public enum Phrase {
   VERSIONS_PART(
       "FINAL merges the rows of %s on each shard alone, and the versions of a row may be on several, because %s. Shard it by columns of its ORDER BY, or group its rows in the query."),
   FINAL_SPREADS(
-      "With the defaults from before 26.6, one node applies the first table's FINAL to %s too, and a cluster may not. Write FINAL on it, or read it in a subquery."),
+      "%s gets FINAL: with the defaults from before 26.6, one node applies the first table's FINAL to it too, and a cluster may not."),
   TAKEN_OUT_OF_WITH("It is taken out of WITH, and written where it is used, because %s."),
   READ_FOR_EVERY_BLOCK(
       "A materialized view reads this Distributed table again for every inserted block, on every node. It is not rewritten. Use a dictionary, or a local table that is placed alike."),
@@ -296,6 +327,10 @@ public enum Phrase {
       "Every replica runs this subquery for itself and at its own time, with or without GLOBAL, so replicas may differ. It is not rewritten. Read the keys first, and pass them as a list."),
   VIEW_NOT_REWRITTEN(
       "A view's definition is not rewritten, and this one breaks rule %s. In a query: %s"),
+  REFRESH_NOT_REWRITTEN(
+      "The server runs the query of a refreshable view as it is written, and this one breaks rule %s, so each refresh would fail or be wrong. In a query: %s"),
+  MUTATES_DISTRIBUTED_TABLE(
+      "A Distributed table takes no mutation. Name its local table %s, ON CLUSTER %s."),
   SETTING_IS_FIXED("It needs %s = %s, which this user may not set, because %s."),
   NO_DECORRELATION("the server could not otherwise decorrelate a subquery over view()"),
   IN_WOULD_BE_CORRELATED(

@@ -6,6 +6,7 @@ import dev.shardwise.rewriter.bind.JoinStep.Equality;
 import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.text.OwnNames;
+import dev.shardwise.rewriter.text.Quoting;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param filters copies of conditions of the SELECT around
  * @param carried copies of conditions on the keys that it is joined to
  * @param placed for a first table that each shard reads for itself, through {@code cluster()}
+ * @param merge for a table whose versions of a row lie on several shards
  * @param computed the ALIAS columns whose expressions the SELECT around computes itself
  */
 public record Envelope(
@@ -27,9 +29,10 @@ public record Envelope(
     List<AliasColumn> computed,
     Set<Option> options,
     List<Carried> carried,
-    @Nullable Proof placed) {
+    @Nullable Proof placed,
+    @Nullable Merge merge) {
   public static final Envelope PLAIN =
-      new Envelope(List.of(), List.of(), null, List.of(), Set.of(), List.of(), null);
+      new Envelope(List.of(), List.of(), null, List.of(), Set.of(), List.of(), null, null);
 
   /** A column that is 1 in every row that the subquery returns. */
   public static final String MARK = OwnNames.PREFIX + "kept";
@@ -67,12 +70,30 @@ public record Envelope(
   /** A condition on one column of another table, which is to be asked of this column instead. */
   public record Carried(Scalar filter, ColumnId column) {}
 
+  /**
+   * Keeps one row for each key, as FINAL does in a ReplacingMergeTree.
+   *
+   * @param key expressions, as the table's definition spells them
+   * @param version the column whose highest value wins; null if any row will do
+   * @param deleted the column by which the winner says that there is no row, or null
+   */
+  public record Merge(List<String> key, @Nullable String version, @Nullable String deleted) {
+    /** Whether all versions of a row agree in that column. */
+    public boolean keeps(ColumnId column) {
+      return key.contains(column.name()) || key.contains(Quoting.name(column.name()));
+    }
+  }
+
+  public Envelope merging(Merge versions) {
+    return new Envelope(columns, filters, cut, computed, options, carried, placed, versions);
+  }
+
   public Envelope carrying(List<Carried> conditions) {
-    return new Envelope(columns, filters, cut, computed, options, conditions, placed);
+    return new Envelope(columns, filters, cut, computed, options, conditions, placed, merge);
   }
 
   public Envelope onEachShard(Proof proof) {
-    return new Envelope(columns, filters, cut, computed, options, carried, proof);
+    return new Envelope(columns, filters, cut, computed, options, carried, proof, merge);
   }
 
   public boolean has(Option option) {
@@ -82,22 +103,22 @@ public record Envelope(
   public Envelope with(Option option) {
     Set<Option> more = EnumSet.of(option);
     more.addAll(options);
-    return new Envelope(columns, filters, cut, computed, more, carried, placed);
+    return new Envelope(columns, filters, cut, computed, more, carried, placed, merge);
   }
 
   public Envelope keeping(List<String> only) {
-    return new Envelope(only, filters, cut, computed, options, carried, placed);
+    return new Envelope(only, filters, cut, computed, options, carried, placed, merge);
   }
 
   public Envelope filteredBy(List<Scalar> conditions) {
-    return new Envelope(columns, conditions, cut, computed, options, carried, placed);
+    return new Envelope(columns, conditions, cut, computed, options, carried, placed, merge);
   }
 
   public Envelope cutBy(KeyCut keys) {
-    return new Envelope(columns, filters, keys, computed, options, carried, placed);
+    return new Envelope(columns, filters, keys, computed, options, carried, placed, merge);
   }
 
   public Envelope computing(List<AliasColumn> aliases) {
-    return new Envelope(columns, filters, cut, aliases, options, carried, placed);
+    return new Envelope(columns, filters, cut, aliases, options, carried, placed, merge);
   }
 }

@@ -15,14 +15,9 @@ import org.jspecify.annotations.Nullable;
  * How a plan makes sure of the placements that it assumes.
  *
  * @param guards for each SELECT that proves them on the shards
- * @param sorted the outermost SELECT, if it must get an ORDER BY to hold back its rows until every
- *     shard has passed its guard
  * @param checkedFirst the tables that whoever sends the statement must check first
  */
-public record Evidence(
-    IdentityHashMap<Pipeline, Guard> guards,
-    @Nullable Pipeline sorted,
-    Set<TableName> checkedFirst) {
+public record Evidence(IdentityHashMap<Pipeline, Guard> guards, Set<TableName> checkedFirst) {
 
   public static final Evidence NONE = checkingFirst(Set.of());
 
@@ -40,7 +35,7 @@ public record Evidence(
   public record Filters(Pipeline select, Input table, List<Scalar> conditions) {}
 
   public static Evidence checkingFirst(Set<TableName> tables) {
-    return new Evidence(new IdentityHashMap<>(0), null, Set.copyOf(tables));
+    return new Evidence(new IdentityHashMap<>(0), Set.copyOf(tables));
   }
 
   /** The tables that the guards speak of. */

@@ -13,6 +13,7 @@ import java.util.Map;
  * What a plan has to say about one place. It becomes a {@code Decision}.
  *
  * @param settings the values, as SQL, that the statement must run with
+ * @param wrongAsWritten whether there is evidence that, with no edit, the answer is wrong
  */
 public record Finding(
     Site site,
@@ -21,7 +22,8 @@ public record Finding(
     Reason reason,
     Effect effect,
     Price price,
-    Map<Setting, String> settings) {
+    Map<Setting, String> settings,
+    boolean wrongAsWritten) {
 
   /** What follows from it. */
   public enum Effect {
@@ -38,11 +40,11 @@ public record Finding(
   }
 
   public static Finding edit(Site site, Strategy strategy, Rule rule, Reason reason) {
-    return new Finding(site, strategy, rule, reason, Effect.EDIT, Price.NONE, Map.of());
+    return new Finding(site, strategy, rule, reason, Effect.EDIT, Price.NONE, Map.of(), false);
   }
 
   public static Finding note(Site site, Rule rule, Reason reason) {
-    return new Finding(site, Strategy.KEEP, rule, reason, Effect.NOTE, Price.NONE, Map.of());
+    return new Finding(site, Strategy.KEEP, rule, reason, Effect.NOTE, Price.NONE, Map.of(), false);
   }
 
   public static Finding keep(Site site, Reason reason) {
@@ -50,11 +52,17 @@ public record Finding(
   }
 
   public static Finding doubt(Site site, Rule rule, Reason reason) {
-    return new Finding(site, Strategy.KEEP, rule, reason, Effect.DOUBT, Price.NONE, Map.of());
+    return new Finding(
+        site, Strategy.KEEP, rule, reason, Effect.DOUBT, Price.NONE, Map.of(), false);
+  }
+
+  /** The answer is known to be wrong, and no edit mends it. */
+  public static Finding wrong(Site site, Rule rule, Reason reason) {
+    return doubt(site, rule, reason).wrongAsWritten(true);
   }
 
   public static Finding setting(Site site, Rule rule, Reason reason, Map<Setting, String> values) {
-    return new Finding(site, Strategy.KEEP, rule, reason, Effect.EDIT, Price.NONE, values);
+    return new Finding(site, Strategy.KEEP, rule, reason, Effect.EDIT, Price.NONE, values, false);
   }
 
   /** The statement runs with another value, because of the harm that the user's would do. */
@@ -63,24 +71,33 @@ public record Finding(
     return setting(site, Rule.UNSAFE_SETTING, reason, Map.of(setting, value));
   }
 
+  public Finding wrongAsWritten(boolean known) {
+    return new Finding(site, strategy, rule, reason, effect, price, settings, known);
+  }
+
   public Finding priced(Price other) {
-    return new Finding(site, strategy, rule, reason, effect, other, settings);
+    return new Finding(site, strategy, rule, reason, effect, other, settings, wrongAsWritten);
   }
 
   public Finding under(Strategy other) {
-    return new Finding(site, other, rule, reason, effect, price, settings);
+    return new Finding(site, other, rule, reason, effect, price, settings, wrongAsWritten);
   }
 
   public Finding by(Rule other) {
-    return new Finding(site, strategy, other, reason, effect, price, settings);
+    return new Finding(site, strategy, other, reason, effect, price, settings, wrongAsWritten);
   }
 
   public Finding at(Site other, Reason why) {
-    return new Finding(other, strategy, rule, why, effect, price, settings);
+    return new Finding(other, strategy, rule, why, effect, price, settings, wrongAsWritten);
   }
 
   public boolean isSafe() {
     return effect != Effect.DOUBT;
+  }
+
+  /** Whether the answer is known to be wrong, and stays so. */
+  public boolean isWrong() {
+    return wrongAsWritten && !isSafe();
   }
 
   /** Unlike a table that is too large to send, which is a matter of cost. */

@@ -4,7 +4,6 @@ import dev.shardwise.rewriter.bind.BoundSelect;
 import dev.shardwise.rewriter.bind.ColumnId;
 import dev.shardwise.rewriter.bind.Reach;
 import dev.shardwise.rewriter.bind.Relation;
-import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.dialect.Server;
 import dev.shardwise.rewriter.dialect.Setting;
 import dev.shardwise.rewriter.distribute.Context;
@@ -59,7 +58,7 @@ public final class Restaters {
   }
 
   private static boolean meansTheSameAnywhere(BoundSelect select) {
-    return !select.calls(Scalar.Nature.UNKNOWN)
+    return !select.readsNodeState()
         && !select.query().reach().has(Reach.Fact.RECURSION)
         && !select.has(Feature.RECURSIVE)
         && select.references().stream()

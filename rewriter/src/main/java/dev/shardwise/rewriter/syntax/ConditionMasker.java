@@ -109,7 +109,10 @@ final class ConditionMasker {
     boolean global = at > token;
     at += in.tokens.symbol(at).equals("NOT") ? 1 : 0;
     return switch (in.tokens.symbol(at)) {
-      case "IN" -> Binding.COMPARISON;
+      case "IN" ->
+          in.endsAtPartition && in.tokens.is(at + 1, "PARTITION")
+              ? Binding.NONE
+              : Binding.COMPARISON;
       case "LIKE", "ILIKE", "REGEXP" -> global ? Binding.NONE : Binding.COMPARISON;
       case "BETWEEN" -> global ? Binding.NONE : Binding.BETWEEN;
       case "=", "==", "!=", "<>", "<", ">", "<=", ">=", "<=>" ->

@@ -14,6 +14,10 @@ final class Cursor {
   final Tokens tokens;
   int at;
   boolean sawTernary;
+
+  /** Whether {@code IN PARTITION} ends the expression that is being read. */
+  boolean endsAtPartition;
+
   final List<Clauses.Setting> settings = new ArrayList<>();
   @Nullable Target target;
   private int depth;

@@ -7,26 +7,36 @@ import org.jspecify.annotations.Nullable;
 /**
  * A statement, as the queries in it.
  *
- * @param parts one subquery for a {@link Kind#QUERY}; otherwise whatever expressions may hold one
+ * @param parts one subquery; for a mutation one for each command, and for {@link Kind#OTHER} any
  * @param settings those of every SETTINGS clause, wherever it stands
  * @param hasTernary whether some {@code ?} is an operator, which a JDBC driver may take for a
  *     parameter
  * @param target null unless it stores the rows of a query
+ * @param onCluster whether it is DDL or a mutation for every node of a cluster
  */
 public record Statement(
     Kind kind,
-    List<Expr> parts,
+    List<Expr.Subquery> parts,
     List<Clauses.Setting> settings,
     boolean hasTernary,
-    @Nullable Target target) {
+    @Nullable Target target,
+    boolean onCluster) {
   /** Only a query is rewritten; the others outlive the plan. */
   public enum Kind {
     /** SELECT, or INSERT, CREATE TABLE, EXPLAIN or DESCRIBE around one. */
     QUERY,
     VIEW,
     MATERIALIZED_VIEW,
+    /** A materialized view that runs its whole query on a schedule. */
+    REFRESHABLE_VIEW,
+    /** Each command is read as the SELECT of its new values, from the rows that it changes. */
     MUTATION,
-    OTHER
+    OTHER;
+
+    /** Whether each node runs its query as it is written, over its own rows. */
+    public boolean runsOnEachNode() {
+      return this == MATERIALIZED_VIEW || this == MUTATION;
+    }
   }
 
   /** Reads a lone expression, such as a sharding key. Throws {@link Unreadable}. */

@@ -11,7 +11,7 @@ final class StatementReader {
   private final Cursor in;
   private final Tokens tokens;
   private final ExpressionReader expressions;
-  private final List<Expr> parts = new ArrayList<>();
+  private final List<Expr.Subquery> parts = new ArrayList<>();
 
   StatementReader(Cursor in) {
     this.in = in;
@@ -37,7 +37,17 @@ final class StatementReader {
       throw in.unexpected("the end of the statement");
     }
     parts.forEach(part -> TreeHeight.check(part, tokens));
-    return new Statement(kind, parts, in.settings, in.sawTernary, in.target);
+    return new Statement(
+        kind, parts, in.settings, in.sawTernary, in.target, kind != Kind.QUERY && onCluster());
+  }
+
+  private boolean onCluster() {
+    for (int at = 0; at < tokens.size() && !in.isQuery(at); at = tokens.closer(at) + 1) {
+      if (tokens.is(at, "ON") && tokens.is(at + 1, "CLUSTER")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The query of {@code EXPLAIN ... query}. */
@@ -141,6 +151,11 @@ final class StatementReader {
       if (kind == Kind.QUERY && tokens.is(at, "ENGINE")) {
         in.target = new Target.Created(tokens.value(tokens.is(at + 1, "=") ? at + 2 : at + 1));
       }
+      if (kind == Kind.MATERIALIZED_VIEW
+          && tokens.is(at, "REFRESH")
+          && (tokens.is(at + 1, "EVERY") || tokens.is(at + 1, "AFTER"))) {
+        kind = Kind.REFRESHABLE_VIEW;
+      }
       if (tokens.symbol(at).equals("AS") && in.isQuery(at + 1)) {
         in.at = at + 1;
         return lastQuery(kind);
@@ -159,30 +174,19 @@ final class StatementReader {
       int first = tokens.symbol(at).equals("(") ? at + 1 : at;
       mutation |= tokens.symbol(first).equals("DELETE") || tokens.symbol(first).equals("UPDATE");
     }
-    return rest(mutation ? Kind.MUTATION : Kind.OTHER);
+    int from = in.at;
+    if (mutation) {
+      parts.addAll(new MutationReader(in, expressions).commands());
+    }
+    in.at = parts.isEmpty() ? from : in.at;
+    return rest(parts.isEmpty() ? Kind.OTHER : Kind.MUTATION);
   }
 
-  /** Picks the subqueries, and the tables after IN, out of the rest of the statement. */
+  /** Picks the subqueries out of the rest of the statement. */
   private Kind rest(Kind kind) {
     while (in.kind() != TokenKind.END && !in.sees(";")) {
-      int from = in.at;
-      if (in.sees("(") && in.startsQuery(from + 1)) {
+      if (in.sees("(") && in.startsQuery(in.at + 1)) {
         parts.add(expressions.operands().subquery());
-      } else if (kind == Kind.MUTATION
-          && in.sees("IN")
-          && in.kind(1).isName()
-          && !in.symbol(1).equals("PARTITION")) {
-        in.at++;
-        Expr table = expressions.operands().operand();
-        parts.add(
-            new Expr.In(
-                in.since(from),
-                new Expr.Value(Span.of(from)),
-                table,
-                Span.of(from),
-                Expr.In.Form.OPERATOR,
-                false,
-                false));
       } else {
         in.at++;
       }
@@ -215,7 +219,7 @@ final class StatementReader {
     }
   }
 
-  private Expr query() {
+  private Expr.Subquery query() {
     int from = in.at;
     Query query = QueryMasker.query(in, expressions);
     return new Expr.Subquery(in.since(from), query);

@@ -5,6 +5,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a statement stores the rows of its query. */
 public sealed interface Target {
+  /** Whether its text alone shows that it sends the rows to shards. */
+  default boolean isSharded() {
+    String engine =
+        this instanceof Function function
+            ? function.name()
+            : this instanceof Created created ? created.engine() : "";
+    return engine.matches("(?i)distributed|cluster(AllReplicas)?|remote(Secure)?");
+  }
+
   /**
    * {@code INSERT INTO [database.]table [(columns)]}.
    *

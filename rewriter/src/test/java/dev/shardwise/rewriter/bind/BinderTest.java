@@ -29,7 +29,7 @@ class BinderTest {
             Map.of("enable_analyzer", analyzer.equals("new") ? "1" : "0"), Set.of(), Set.of());
     Server server = new Server(new Settings(ServerVersion.TESTED, session, tokens, statement));
     Binder binder = new Binder(new Text(tokens, true, "db"), new TestCatalog(), Set.of(), server);
-    return binder.bind(statement.parts().get(0)).query().first();
+    return binder.bind(statement.parts().get(0)).first();
   }
 
   /** Each result column as its label, and the place in FROM of the table that it comes from. */

@@ -96,6 +96,6 @@ class SizesTest {
   }
 
   private static Query query(String sql) {
-    return ((Expr.Subquery) Statement.parse(Tokens.of(sql)).parts().get(0)).query();
+    return Statement.parse(Tokens.of(sql)).parts().get(0).query();
   }
 }

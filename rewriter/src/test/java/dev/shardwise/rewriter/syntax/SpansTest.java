@@ -126,7 +126,7 @@ class SpansTest {
 
   private Query query(String sql) {
     tokens = Tokens.of(sql);
-    return ((Expr.Subquery) Statement.parse(tokens).parts().get(0)).query();
+    return Statement.parse(tokens).parts().get(0).query();
   }
 
   private Select select(String sql) {

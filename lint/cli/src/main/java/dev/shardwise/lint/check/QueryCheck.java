@@ -119,7 +119,12 @@ final class QueryCheck {
             inSource.plan().filter(Plan::rewritten).map(p -> EditMapper.rewritten(variant, p));
       }
       String message =
-          variant.masks().unmask(decision.reason()) + (edits ? inSource.remark(decision) : "");
+          variant.masks().unmask(decision.reason())
+              + (edits ? inSource.remark(decision) : "")
+              + plan.alternative()
+                  .filter(other -> !decision.safe())
+                  .map(other -> " This statement works: " + variant.masks().unmask(other).strip())
+                  .orElse("");
       boolean mended = edits && inSource.mends(decision);
       findings.add(
           new Finding(

@@ -2,6 +2,7 @@ package dev.shardwise.lint.command;
 
 import dev.shardwise.lint.fix.EditMapper;
 import dev.shardwise.lint.fix.Planning;
+import dev.shardwise.lint.fix.SourcePlan;
 import dev.shardwise.lint.fix.SourcePlanner;
 import dev.shardwise.lint.report.Words;
 import dev.shardwise.lint.source.Query;
@@ -77,22 +78,37 @@ final class ExplainCommand implements Callable<Integer> {
                   variant.masks().unmask(decision.subject()),
                   Words.of(decision.strategy()),
                   decision.rule().id(),
-                  decision.safe() ? "" : ", which strict mode refuses",
+                  decision.safe()
+                      ? ""
+                      : decision.wrong()
+                          ? ", which the driver refuses"
+                          : ", which strict mode refuses",
                   variant.masks().unmask(decision.reason())));
       Words.cost(decision).ifPresent(cost -> text.append("    Cost: ").append(cost).append(".\n"));
     }
     text.append(plan.decisions().isEmpty() ? "There is no IN or JOIN to plan.\n" : "");
     String sent = EditMapper.rewritten(variant, plan);
+    SourcePlan inSource = new SourcePlanner(query).of(variant, plan, planning);
     String written =
-        new SourcePlanner(query)
-            .of(variant, plan, planning)
+        inSource
             .plan()
             .filter(one -> one.rewritten() || !plan.rewritten())
             .map(one -> EditMapper.rewritten(variant, one))
             .orElse("There is no such rewrite.");
-    if (!written.equals(sent)) {
-      text.append("\nFor source that runs in any database:\n").append(written).append('\n');
+    if (!written.equals(sent) && inSource instanceof SourcePlan.Instead other) {
+      text.append(
+              other.cause() == SourcePlan.Cause.OPEN_DATABASE
+                  ? "\nFor source that runs in any database:\n"
+                  : "\nFor source, which cannot check placement:\n")
+          .append(written)
+          .append('\n');
     }
+    plan.alternative()
+        .ifPresent(
+            other ->
+                text.append("\nThis statement works:\n")
+                    .append(variant.masks().unmask(other).strip())
+                    .append('\n'));
     text.append(plan.rewritten() ? "\nRewritten:\n" : "\nUnchanged:\n");
     return Words.printable(text + sent + "\n");
   }

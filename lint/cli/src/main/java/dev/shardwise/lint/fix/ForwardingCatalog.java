@@ -3,6 +3,8 @@ package dev.shardwise.lint.fix;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.ColumnSample;
+import dev.shardwise.rewriter.catalog.Keys;
+import dev.shardwise.rewriter.catalog.Locality;
 import dev.shardwise.rewriter.catalog.Placement;
 import dev.shardwise.rewriter.catalog.Presence;
 import dev.shardwise.rewriter.catalog.ServerVersion;
@@ -74,6 +76,16 @@ public interface ForwardingCatalog extends Catalog {
   @Override
   default Presence presence(TableName table, String cluster, @Nullable Table through) {
     return catalog().presence(table, cluster, through);
+  }
+
+  @Override
+  default Locality locality(Keys left, Keys right) {
+    return catalog().locality(left, right);
+  }
+
+  @Override
+  default List<String> versionColumns(Table table) {
+    return catalog().versionColumns(table);
   }
 
   @Override

@@ -11,10 +11,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * Keeps the fixes of one query as free of a database as the query is.
+ * Keeps the fixes of one query as free of a database as the query is, and right wherever rows lie.
  *
  * <p>{@code JOIN score} must not become {@code JOIN prod.score_l}, since it runs in staging too.
  * Nor {@code JOIN score_l}: the old analyzer, and any inside {@code view()}, looks for that in the
@@ -37,15 +38,25 @@ public final class SourcePlanner {
   }
 
   private SourcePlan choose(Variant variant, Plan plan, Planning planning) {
-    if (!plan.rewritten() || !leavesDatabaseOpen(variant, planning)) {
+    if (!plan.rewritten()) {
       return new SourcePlan.AsPlanned(plan);
     }
-    Planning anywhere = forAnyDatabase(planning);
-    return withoutLeaks(variant, anywhere)
-        .or(() -> withoutLeaks(variant, anywhere.withoutOptimisations()))
-        .filter(other -> doubts(plan).containsAll(doubts(other)))
-        .<SourcePlan>map(SourcePlan.ForAnyDatabase::new)
-        .orElseGet(SourcePlan.Withheld::new);
+    Predicate<Plan> asSafe = other -> doubts(plan).containsAll(doubts(other));
+    if (leavesDatabaseOpen(variant, planning)) {
+      Planning anywhere = forAnyDatabase(planning);
+      return new SourcePlan.Instead(
+          withoutLeaks(variant, anywhere)
+              .or(() -> withoutLeaks(variant, anywhere.withoutOptimisations()))
+              .filter(asSafe),
+          SourcePlan.Cause.OPEN_DATABASE);
+    }
+    Plan unchecked =
+        new Planning(
+                new UncheckedCatalog(planning.catalog()), planning.session(), planning.options())
+            .plan(variant.sql());
+    return unchecked.sql().equals(plan.sql())
+        ? new SourcePlan.AsPlanned(plan)
+        : new SourcePlan.Instead(Optional.of(unchecked).filter(asSafe), SourcePlan.Cause.PLACEMENT);
   }
 
   private boolean leavesDatabaseOpen(Variant variant, Planning planning) {

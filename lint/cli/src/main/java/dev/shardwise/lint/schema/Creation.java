@@ -74,7 +74,10 @@ final class Creation {
     cursor.takeUntil("TO", "(", "ENGINE", "AS");
     TableName target = cursor.accept("TO") ? cursor.tableName(database) : null;
     declareColumns();
-    return entry(target == null ? engine() : new Engine.Proxy("MaterializedView", target));
+    return entry(
+        target == null
+            ? Engine.ofMaterializedView(engine())
+            : new Engine.Proxy("MaterializedView", target));
   }
 
   Schema.Entry dictionary() {

@@ -1,0 +1,123 @@
+package dev.shardwise.rewriter.distribute;
+
+import dev.shardwise.rewriter.bind.Relation;
+import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.catalog.Presence;
+import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.catalog.TableName;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Which of the nodes behind some sharded tables have another table, and with what rows. */
+record Presences(Context context, Set<Relation.Sharded> tables) {
+  private static final List<Presence> WORSE =
+      List.of(Presence.EVERY_NODE, Presence.UNKNOWN, Presence.DIFFERENT_ROWS, Presence.SOME_NODES);
+
+  Presence of(Relation relation) {
+    Table table = relation.table();
+    if (table == null) {
+      return Presence.SOME_NODES;
+    }
+    if (!(relation instanceof Relation.Plain plain)) {
+      return !(relation instanceof Relation.Lookup lookup)
+          ? asked(table)
+          : isLoadedFromOneShard(lookup) ? Presence.DIFFERENT_ROWS : of(table);
+    }
+    Presence presence = spread(plain.distributed()) ? Presence.DIFFERENT_ROWS : asked(table);
+    // Only the first level has been asked.
+    return presence == Presence.EVERY_NODE && haveTwoLevels() ? Presence.SOME_NODES : presence;
+  }
+
+  /** Through views too. */
+  private boolean isLoadedFromOneShard(Relation.Lookup dictionary) {
+    return dictionary.sources().stream()
+        .flatMap(source -> source.reach().onOwnNode().stream())
+        .anyMatch(
+            read ->
+                read instanceof Relation.Lookup inner
+                    ? isLoadedFromOneShard(inner)
+                    : read instanceof Relation.Plain plain && spread(plain.distributed()));
+  }
+
+  /** A dictionary has, on each node, the rows that its source has there. */
+  Presence of(Table table) {
+    Set<TableName> seen = new HashSet<>();
+    Deque<Table> open = new ArrayDeque<>(List.of(table));
+    Presence worst = Presence.EVERY_NODE;
+    while (!open.isEmpty()) {
+      Table next = open.pop();
+      if (spread(context.catalog().distributedOver(next.name()))) {
+        return Presence.DIFFERENT_ROWS;
+      }
+      worst = worse(worst, asked(next));
+      if (next.engine() instanceof Engine.Lookup lookup) {
+        lookup.sources().stream()
+            .filter(seen::add)
+            .flatMap(source -> context.catalog().table(source).stream())
+            .filter(
+                source ->
+                    source.engine() instanceof Engine.Plain
+                        || source.engine() instanceof Engine.Lookup)
+            .forEach(open::add);
+      }
+    }
+    return worst;
+  }
+
+  /** What the nodes say of that very table. */
+  Presence asked(Table table) {
+    Presence worst = Presence.EVERY_NODE;
+    for (Relation.Sharded sharded : tables) {
+      String cluster = sharded.cluster();
+      worst =
+          worse(
+              worst,
+              cluster == null
+                  ? Presence.UNKNOWN
+                  : context.catalog().presence(table.name(), cluster, sharded.distributed()));
+    }
+    return worst;
+  }
+
+  private static Presence worse(Presence one, Presence other) {
+    return WORSE.indexOf(other) > WORSE.indexOf(one) ? other : one;
+  }
+
+  /** Whether these Distributed tables make one shard's part of the table that they read. */
+  private boolean spread(List<Table> distributed) {
+    return distributed.stream()
+        .anyMatch(
+            table ->
+                table.engine() instanceof Engine.Distributed engine
+                    && context
+                        .catalog()
+                        .cluster(engine.cluster())
+                        .map(one -> one.shards().size() > 1)
+                        .orElse(true));
+  }
+
+  /** Whether each shard is known to hold rows itself. */
+  boolean haveOneLevel() {
+    return tables.stream().allMatch(table -> remoteEngine(table) instanceof Engine.Plain);
+  }
+
+  /** Whether a shard is known to pass the query on to further shards. */
+  boolean haveTwoLevels() {
+    return tables.stream().anyMatch(table -> remoteEngine(table) instanceof Engine.Distributed);
+  }
+
+  /** That of the table which the shards are asked for, if the initiator has it too. */
+  private @Nullable Engine remoteEngine(Relation.Sharded sharded) {
+    Table table = sharded.table();
+    if (table == null || !table.equals(sharded.distributed())) {
+      return table == null ? null : table.engine();
+    }
+    // A gateway's table may have the name of the one that it stands for.
+    Table remote = context.stored(table);
+    return remote.equals(table) ? null : remote.engine();
+  }
+}

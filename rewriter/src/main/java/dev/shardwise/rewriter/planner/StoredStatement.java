@@ -1,0 +1,127 @@
+package dev.shardwise.rewriter.planner;
+
+import dev.shardwise.rewriter.Plan;
+import dev.shardwise.rewriter.Rule;
+import dev.shardwise.rewriter.bind.BoundQuery;
+import dev.shardwise.rewriter.bind.Input;
+import dev.shardwise.rewriter.catalog.Catalog;
+import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.check.StoredDefinitions;
+import dev.shardwise.rewriter.check.UnknownTables;
+import dev.shardwise.rewriter.distribute.Colocation;
+import dev.shardwise.rewriter.distribute.Context;
+import dev.shardwise.rewriter.distribute.Hint;
+import dev.shardwise.rewriter.distribute.Limits;
+import dev.shardwise.rewriter.distribute.Optimiser;
+import dev.shardwise.rewriter.distribute.QueryPlanner;
+import dev.shardwise.rewriter.distribute.StoredQuery;
+import dev.shardwise.rewriter.edit.Change;
+import dev.shardwise.rewriter.edit.Sql;
+import dev.shardwise.rewriter.emit.Emitter;
+import dev.shardwise.rewriter.reason.Phrase;
+import dev.shardwise.rewriter.reason.Reason;
+import dev.shardwise.rewriter.relation.Evidence;
+import dev.shardwise.rewriter.relation.Finding;
+import dev.shardwise.rewriter.relation.Site;
+import dev.shardwise.rewriter.relation.StatementPlan;
+import dev.shardwise.rewriter.syntax.Statement;
+import dev.shardwise.rewriter.text.Quoting;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * The plan for a view or a mutation, which is never rewritten: its findings, and the statement that
+ * would work in its place.
+ *
+ * @param parts its queries
+ */
+record StoredStatement(Context context, List<BoundQuery> parts) {
+
+  /** For a view, {@code asQuery} gives the plan of its SELECT. */
+  Plan plan(Supplier<StatementPlan> asQuery) {
+    List<Finding> findings =
+        new ArrayList<>(
+            context.hasInOrJoin() || context.statement().kind() != Statement.Kind.MUTATION
+                ? UnknownTables.check(context)
+                : List.of());
+    List<Change> alternative = List.of();
+    switch (context.statement().kind()) {
+      case VIEW -> findings.addAll(StoredDefinitions.ofView(findingsOf(emit(asQuery.get()))));
+      case REFRESHABLE_VIEW -> {
+        Emitter.Emitted planned = emit(asQuery.get());
+        findings.addAll(StoredDefinitions.ofRefreshableView(context, findingsOf(planned)));
+        alternative =
+            findingsOf(planned).stream().anyMatch(Finding::isWrong) ? List.of() : planned.changes();
+      }
+      case MATERIALIZED_VIEW -> findings.addAll(StoredDefinitions.ofMaterializedView(parts.get(0)));
+      case MUTATION -> {
+        parts.forEach(command -> findings.addAll(StoredDefinitions.ofMutation(command)));
+        alternative = onLocalTable(parts.get(0).first().inputs().get(0), findings);
+      }
+      case QUERY, OTHER ->
+          parts.forEach(part -> findings.addAll(StoredDefinitions.ofExpression(part)));
+    }
+    Set<TableName> assumed =
+        context.statement().kind().runsOnEachNode() ? judge(findings) : Set.of();
+    if (context.hint() == Hint.MISTYPED) {
+      findings.add(Finding.note(Site.STATEMENT, Rule.BAD_HINT, Phrase.HINT_USAGE.of()));
+    }
+    return ChosenPlan.of(
+        context.text().tokens(),
+        emit(StatementPlan.of(null, findings)),
+        Evidence.checkingFirst(assumed),
+        alternative);
+  }
+
+  /** Returns the tables to check before it is sent: a mutation cannot be taken back. */
+  private Set<TableName> judge(List<Finding> findings) {
+    QueryPlanner planner =
+        new QueryPlanner(
+            context, new Colocation(context, Map.of()), new Limits(context), Optimiser.NONE);
+    Set<TableName> assumed = new HashSet<>();
+    for (BoundQuery part : parts) {
+      StoredQuery.Judgement judgement = planner.judge(part);
+      findings.addAll(judgement.problems());
+      assumed.addAll(judgement.assumed());
+    }
+    Catalog catalog = context.catalog();
+    assumed.removeIf(
+        name ->
+            !catalog.provesPlacement()
+                || catalog
+                    .table(name)
+                    .map(catalog::proof)
+                    .filter(proof -> proof.isWhole() && proof.checksEveryReplica())
+                    .isEmpty());
+    return assumed;
+  }
+
+  /** No change unless the table is a Distributed one. */
+  private List<Change> onLocalTable(Input mutated, List<Finding> findings) {
+    Table table = mutated.relation().table();
+    if (table == null || !(table.engine() instanceof Engine.Distributed engine)) {
+      return List.of();
+    }
+    Reason reason = Phrase.MUTATES_DISTRIBUTED_TABLE.of(engine.local(), engine.cluster());
+    findings.add(Finding.doubt(Site.of(mutated), Rule.DISTRIBUTED_MUTATION, reason));
+    TableName local = engine.local();
+    Sql name = local.database().isEmpty() ? new Sql().name(local.table()) : Sql.of(local.sql());
+    name.add(
+        context.statement().onCluster() ? "" : " ON CLUSTER " + Quoting.string(engine.cluster()));
+    return List.of(Change.replace(mutated.source().span(), name));
+  }
+
+  private Emitter.Emitted emit(StatementPlan plan) {
+    return Emitter.emit(plan, context.settings());
+  }
+
+  private static List<Finding> findingsOf(Emitter.Emitted emitted) {
+    return emitted.shares().stream().map(Emitter.Share::finding).toList();
+  }
+}
