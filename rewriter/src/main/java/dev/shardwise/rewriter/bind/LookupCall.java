@@ -1,4 +1,6 @@
 package dev.shardwise.rewriter.bind;
+import dev.shardwise.rewriter.syntax.Clauses.Feature;
+import java.util.stream.Stream;
 
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.syntax.Expr;
@@ -45,7 +47,14 @@ public record LookupCall(
     return select.in(place).stream().anyMatch(root -> root.has(this::isIt));
   }
 
-  public boolean showsInLabel() {
+  /** Whether a SELECT that the shards run may compute it there, and not once for each group. */
+ public boolean isBeforeMerge() {
+  return !select.aggregates() || select.has(Feature.GROUP_BY_ALL) || select.keys().usePositions()
+   || Stream.of(Place.ARRAY_JOIN, Place.PREWHERE, Place.WHERE, Place.GROUP_BY).anyMatch(this::isIn)
+   || select.scalars().stream().anyMatch(part -> part instanceof Scalar.Call call && call.nature() == Scalar.Nature.AGGREGATE && call.has(this::isIt));
+ }
+
+ public boolean showsInLabel() {
     return select.scalars().stream().filter(this::isIt).anyMatch(select::showsInLabel);
   }
 

@@ -1,4 +1,7 @@
 package dev.shardwise.rewriter.dialect;
+import static dev.shardwise.rewriter.dialect.Trait.ORDER_BY;
+import static dev.shardwise.rewriter.dialect.Trait.LIMIT_BY;
+import static dev.shardwise.rewriter.dialect.Trait.FROM_TWO_LEVELS;
 
 import static dev.shardwise.rewriter.dialect.Trait.AGGREGATES;
 import static dev.shardwise.rewriter.dialect.Trait.ARRAY_JOIN;
@@ -362,7 +365,11 @@ final class NewAnalyzerFaults {
                   .inPlaceOf(
                       "SELECT b.id + 1 AS c FROM student a JOIN bus b ON a.id = b.id, score c WHERE "
                           + "a.id = c.id")),
-          new Fault(
+          new Fault("limit-by-on-two-levels", Fault.Versions.ALL, Fault.Analyzer.NEW, Step.RUN_ON_SHARDS,
+ FROM_TWO_LEVELS.and(LIMIT_BY).and(ORDER_BY),
+ "over two levels of shards, LIMIT BY loses a sort key that is not a result column",
+ Fault.Example.failsWith(8, "SELECT id FROM annex.tier WHERE id GLOBAL IN (SELECT id FROM student) ORDER BY id + 1 LIMIT 1 BY id")),
+ new Fault(
               "global-join-from-materialized-view",
               Fault.Versions.ALL,
               Fault.Analyzer.NEW,

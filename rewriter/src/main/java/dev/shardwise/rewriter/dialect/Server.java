@@ -136,10 +136,8 @@ public final class Server {
         && settings.mayBeOn(Setting.ANALYZER_COMPATIBILITY_APPLY_FINAL_TO_ALL_JOINED_TABLES);
   }
 
-  /** The old analyzer does so on one node too, but not inside a subquery. */
-  public boolean ignoresFinalOnSecondTable() {
-    return !newAnalyzer;
-  }
+  /** The old analyzer heeds FINAL on the first table, and on the last of three or more. */
+ public boolean ignoresFinal(int index, int tables) { return !newAnalyzer && index > 0 && (tables == 2 || index < tables - 1); }
 
   /** The old analyzer adds PREWHERE's result to any WHERE, and a row that a join pads lacks it. */
   public boolean repeatsPrewhereInWhere() {

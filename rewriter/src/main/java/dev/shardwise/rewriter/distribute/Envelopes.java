@@ -92,7 +92,7 @@ public final class Envelopes {
               || input.relation() instanceof Relation.Cte);
       envelope = isTable ? envelope.with(Envelope.Option.AS_VIEW) : envelope;
     }
-    if (input.source().isFinal() && input.index() == 1 && server.ignoresFinalOnSecondTable()) {
+    if (input.source().isFinal() && server.ignoresFinal(input.index(), select.inputs().size())) {
       envelope = envelope.with(Envelope.Option.DROPS_FINAL);
     }
     return input.equals(select.prewhere().table()) && dropsPaddedRows(server, select)

@@ -50,7 +50,7 @@ public record Finals(Context context, Colocation colocation) {
   /** What a SELECT on the shards would get wrong, and the initiator can mend; or null. */
   @Nullable Obstacle obstacle(BoundSelect select) {
     for (Input input : select.inputs()) {
-      Parting parting = parting(input);
+      Parting parting = parting(select, input);
       if (parting != null && merge(select, input, parting) != null) {
         Reason reason = Phrase.VERSIONS_LIE_APART.of(parting.table().name(), parting.because());
         return new Obstacle(Site.of(input), Rule.FINAL_ACROSS_SHARDS, reason, true);
@@ -62,7 +62,7 @@ public record Finals(Context context, Colocation colocation) {
   /** The side as the initiator must read it. */
   Side merging(BoundSelect select, Side side) {
     Input input = side.input();
-    Parting parting = parting(input);
+    Parting parting = parting(select, input);
     Envelope.Merge merge = parting == null ? null : merge(select, input, parting);
     if (parting == null || merge == null) {
       return side;
@@ -82,7 +82,7 @@ public record Finals(Context context, Colocation colocation) {
 
   /** What is left to say of a FINAL that no plan mends, at that site. */
   public Optional<Finding> problem(BoundSelect select, Input input, Site site) {
-    Parting parting = parting(input);
+    Parting parting = parting(select, input);
     if (parting == null || merge(select, input, parting) != null) {
       return Optional.empty();
     }
@@ -99,11 +99,11 @@ public record Finals(Context context, Colocation colocation) {
             .wrongAsWritten(wrong));
   }
 
-  private @Nullable Parting parting(Input input) {
+  private @Nullable Parting parting(BoundSelect select, Input input) {
     Table table =
         input.relation() instanceof Relation.Sharded sharded ? sharded.distributed() : null;
     if (table == null
-        || !isFinal(input)
+        || !isFinal(select, input)
         || !(context.stored(table).engine() instanceof Engine.Plain local)
         || !local.mergesRows()
         || Shards.of(context, Stream.of(input.relation())).areOneNode()) {
@@ -122,9 +122,9 @@ public record Finals(Context context, Colocation colocation) {
         : null;
   }
 
-  private boolean isFinal(Input input) {
+  private boolean isFinal(BoundSelect select, Input input) {
     return (input.source().isFinal()
-            && !(input.index() == 1 && context.server().ignoresFinalOnSecondTable()))
+            && !context.server().ignoresFinal(input.index(), select.inputs().size()))
         || context.settings().mayBeOn(Setting.FINAL);
   }
 

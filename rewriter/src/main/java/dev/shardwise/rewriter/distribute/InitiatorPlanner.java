@@ -179,7 +179,7 @@ final class InitiatorPlanner {
   /** The server pushes a look-up down with the filter that has it, here or in a SELECT above. */
   private @Nullable Reason whyLookupsStay() {
     if (select.lookups().isEmpty()
-        || !context.hasInOrJoin()
+        
         || select.inputs().stream()
             .allMatch(input -> input.relation().reach().filteredReads() == 0)) {
       return null;
@@ -228,7 +228,7 @@ final class InitiatorPlanner {
     if (context.server().leavesShardsUnmerged()) {
       return Phrase.RESULT_PER_SHARD.of();
     }
-    Table split = context.hasInOrJoin() ? below.lookups().split(select.lookups()) : null;
+    Table split = below.lookups().split(select.lookups());
     if (split != null) {
       return Phrase.INITIATOR_HAS_OWN_ROWS.of(split.name());
     }

@@ -55,10 +55,9 @@ public final class Lookups {
         .orElse(null);
   }
 
-  /** The server has put the database into the definition of a view. */
+  /** The server adds it in the definition of a view, and in a statement with no IN or JOIN. */
   private boolean lacksDatabase(LookupCall call) {
-    return call.bare()
-        && call.select().text().own()
+    return call.bare() && presences.context().hasInOrJoin() && call.select().text().own()
         && !call.text().database().equals(OF_THE_SHARDS)
         && table(call) != null;
   }

@@ -51,6 +51,7 @@ record SelectTraits(Context context, BoundSelect select, Input first) {
       case FROM_SHARDED_VIEW ->
           first.relation() instanceof Relation.View && first.relation().reach().readsShards();
       case FROM_ONE_SHARD -> shards().count() <= 1;
+ case FROM_TWO_LEVELS -> shards().presences().haveTwoLevels();
       case JOINS -> !select.joins().isEmpty();
       case JOINS_SEVERAL -> select.joins().size() > 1;
       case JOINS_WITHOUT_KEY -> select.joins().stream().anyMatch(JoinStep::readsOnlyItsLeft);

@@ -81,8 +81,8 @@ final class ShardPlanner {
     if (fault != null) {
       return new Obstacle(site, Rule.SERVER_HAZARD, fault, Hazards.isSilent(fault));
     }
-    Reason lookup =
-        context.hasInOrJoin() ? shards.lookups().needOfInitiator(select.lookups()) : null;
+    // With a join, the shards need the table even for a call that the initiator computes.
+ Reason lookup = shards.lookups().needOfInitiator(select.lookups().stream().filter(call -> context.hasInOrJoin() || call.isBeforeMerge()).toList());
     return lookup == null ? null : new Obstacle(site, Rule.INITIATOR_ONLY_TABLE, lookup, true);
   }
 

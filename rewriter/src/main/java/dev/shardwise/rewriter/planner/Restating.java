@@ -1,4 +1,5 @@
 package dev.shardwise.rewriter.planner;
+import dev.shardwise.rewriter.syntax.Clauses.Feature;
 
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rule;
@@ -62,6 +63,8 @@ record Restating(Catalog catalog, Session session, TextLimits limits) {
         context
             .ownSelects()
             .filter(select -> !RowOrder.isReliedOnBy(select))
+ // WITH FILL also fills a column that the server finds to be the same as its key.
+ .filter(select -> !select.has(Feature.FILL))
             .flatMap(select -> rules.get(0).apply(select, sizes, draft.estimates()).stream())
             .map(
                 one ->
