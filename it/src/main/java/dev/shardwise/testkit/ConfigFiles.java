@@ -5,6 +5,7 @@ import static dev.shardwise.testkit.backend.Xml.replacing;
 import static dev.shardwise.testkit.backend.Xml.text;
 import static java.util.stream.Collectors.joining;
 
+import dev.shardwise.rewriter.SqlQuoting;
 import java.net.InetSocketAddress;
 import java.util.Collection;
 import java.util.List;
@@ -49,6 +50,7 @@ final class ConfigFiles {
             // The official image gives this user an empty password, which no_password cannot join.
             replacing("default", account("default", ""), text("access_management", 1)),
             each(spec.users(), this::user)),
+        element("roles", each(spec.users(), ConfigFiles::roles)),
         element("quotas", element("default")));
   }
 
@@ -74,12 +76,23 @@ final class ConfigFiles {
   }
 
   private String user(User user) {
-    String grants = each(user.grants, privilege -> text("query", "GRANT " + privilege));
+    String grants =
+        grants(user.grants) + grants(user.roles.keySet().stream().map(SqlQuoting::name).toList());
     return element(
         user.name,
         account(profileName(user), user.password),
         grants.isEmpty() ? "" : element("grants", grants),
         rowFilters(user));
+  }
+
+  private static String roles(User user) {
+    return each(
+        user.roles.entrySet(),
+        role -> element(role.getKey(), element("grants", grants(role.getValue()))));
+  }
+
+  private static String grants(List<String> privileges) {
+    return each(privileges, privilege -> text("query", "GRANT " + privilege));
   }
 
   private static String rowFilters(User user) {

@@ -14,6 +14,7 @@ public final class User {
   final Map<String, String> settings;
   final List<String> grants;
   final List<RowFilter> filters;
+  final Map<String, List<String>> roles;
 
   record RowFilter(String database, String table, String condition) {}
 
@@ -22,12 +23,14 @@ public final class User {
       String password,
       Map<String, String> settings,
       List<String> grants,
-      List<RowFilter> filters) {
+      List<RowFilter> filters,
+      Map<String, List<String>> roles) {
     this.name = name;
     this.password = password;
     this.settings = settings;
     this.grants = grants;
     this.filters = filters;
+    this.roles = roles;
   }
 
   /** A user with no password, who may do everything. */
@@ -36,19 +39,19 @@ public final class User {
       throw new IllegalArgumentException(
           "The user 'default' is the kit's own. Change its settings with ClusterBuilder.setting.");
     }
-    return new User(Xml.requireName("user", name), "", Map.of(), List.of(), List.of());
+    return new User(Xml.requireName("user", name), "", Map.of(), List.of(), List.of(), Map.of());
   }
 
   /** This user with a password. */
   public User withPassword(String password) {
-    return new User(name, password, settings, grants, filters);
+    return new User(name, password, settings, grants, filters, roles);
   }
 
   /** This user with a setting in their profile, such as {@code readonly} = 1. */
   public User withSetting(String setting, Object value) {
     Map<String, String> more = new LinkedHashMap<>(settings);
     more.put(Xml.requireName("setting", setting), value.toString());
-    return new User(name, password, more, grants, filters);
+    return new User(name, password, more, grants, filters, roles);
   }
 
   /**
@@ -61,7 +64,8 @@ public final class User {
         password,
         settings,
         Stream.concat(grants.stream(), Stream.of(privilege)).toList(),
-        filters);
+        filters,
+        roles);
   }
 
   /** This user with a row policy: of this table they see only the rows that meet the condition. */
@@ -74,7 +78,15 @@ public final class User {
         password,
         settings,
         grants,
-        Stream.concat(filters.stream(), Stream.of(filter)).toList());
+        Stream.concat(filters.stream(), Stream.of(filter)).toList(),
+        roles);
+  }
+
+  /** This user with a role of their own, which has these privileges. All are on until SET ROLE. */
+  public User withRole(String role, String... privileges) {
+    Map<String, List<String>> more = new LinkedHashMap<>(roles);
+    more.put(Xml.requireName("role", role), List.of(privileges));
+    return new User(name, password, settings, grants, filters, more);
   }
 
   /** The name to connect with. */
@@ -98,7 +110,7 @@ public final class User {
   }
 
   private List<Object> parts() {
-    return List.of(name, password, settings, grants, filters);
+    return List.of(name, password, settings, grants, filters, roles);
   }
 
   @Override

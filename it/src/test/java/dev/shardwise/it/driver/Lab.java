@@ -49,6 +49,18 @@ final class Lab {
           .withGrant("SELECT ON lab.over_columns")
           .withGrant("SELECT(id) ON lab.secret_l");
 
+  /** As a teller, may read the tables of the view {@code ledger}, and not the view. */
+  static final User CLERK =
+      User.named("clerk")
+          .withPassword("c")
+          .withRole("auditor", "SELECT ON lab.*")
+          .withRole(
+              "teller",
+              "SELECT ON lab.entry",
+              "SELECT ON lab.entry_l",
+              "SHOW COLUMNS ON lab.*",
+              "CREATE TEMPORARY TABLE ON *.*");
+
   private static final AtomicInteger NAMES = new AtomicInteger();
   private static ShardedCluster cluster;
 
@@ -71,6 +83,7 @@ final class Lab {
               .user(FILTERED)
               .user(NARROW_READONLY)
               .user(PARTIAL)
+              .user(CLERK)
               .start();
     }
     return cluster;

@@ -98,7 +98,9 @@ class FixIT {
 
   @AfterAll
   static void disconnect() throws SQLException {
-    Fixture.cluster().executeOnEveryNode("DROP DATABASE fix_prod; DROP DATABASE fix_staging");
+    Fixture.cluster()
+        .executeOnEveryNode(
+            "DROP DATABASE fix_prod; DROP DATABASE fix_staging; DROP DATABASE IF EXISTS fix_later");
     vendor.close();
   }
 
@@ -161,15 +163,40 @@ class FixIT {
   }
 
   @Test
-  void onlyTablesWhoseRowsPassTheCheckAreColocated(@TempDir Path folder) throws IOException {
+  void aFixColocatesOnlyWhatIsTrustedThoughTheRowsPassTodaysCheck(@TempDir Path folder)
+      throws IOException {
+    String sql = "SELECT count() FROM school.student JOIN school.score USING id";
     Cli cli = new Cli(folder);
-    cli.write("placed.sql", "SELECT count() FROM school.student JOIN school.score USING id");
-    cli.write("misplaced.sql", "SELECT count() FROM school.student JOIN school.imported USING id");
+    cli.write("checked.sql", sql);
+    cli.write("trusted.sql", sql);
 
-    cli.run("lint", "--url", Fixture.url(), "--fix", ".");
+    cli.run("lint", "--url", Fixture.url(), "--fix", "checked.sql");
+    cli.run(
+        "lint",
+        "--url",
+        Fixture.url(),
+        "--trust=school.student,school.score",
+        "--fix",
+        "trusted.sql");
 
-    assertThat(cli.read("placed.sql")).contains("score_l").doesNotContain("GLOBAL");
-    assertThat(cli.read("misplaced.sql")).contains("GLOBAL JOIN school.imported ");
+    assertThat(cli.read("checked.sql")).contains("GLOBAL JOIN school.score ");
+    assertThat(cli.read("trusted.sql")).contains("score_l").doesNotContain("GLOBAL");
+  }
+
+  @Test
+  void aFixStaysRightAfterAMisplacedInsert(@TempDir Path folder) throws IOException, SQLException {
+    Fixture.cluster().executeOnEveryNode(TABLES.replace("$db", "fix_later"));
+    Fixture.cluster()
+        .node(1)
+        .execute(
+            "INSERT INTO fix_later.e SELECT number, 1 FROM numbers(8); INSERT INTO fix_later.u SELECT number, 1, '' FROM numbers(8)");
+    Cli cli = new Cli(folder);
+    cli.write("a.sql", "SELECT count() FROM fix_later.e a JOIN fix_later.u b ON a.id = b.id");
+    cli.run("lint", "--url", Fixture.url(), "--fix", "a.sql");
+
+    Fixture.cluster().node(2).execute("INSERT INTO fix_later.u_l VALUES (0, 1, '')");
+
+    assertThat(count("fix_later", "enable_analyzer=1", cli.read("a.sql"))).isEqualTo("9");
   }
 
   @ParameterizedTest

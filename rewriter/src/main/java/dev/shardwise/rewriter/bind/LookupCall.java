@@ -1,13 +1,13 @@
 package dev.shardwise.rewriter.bind;
-import dev.shardwise.rewriter.syntax.Clauses.Feature;
-import java.util.stream.Stream;
 
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Select.Place;
 import dev.shardwise.rewriter.text.Span;
 import dev.shardwise.rewriter.text.TokenKind;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,13 +48,21 @@ public record LookupCall(
   }
 
   /** Whether a SELECT that the shards run may compute it there, and not once for each group. */
- public boolean isBeforeMerge() {
-  return !select.aggregates() || select.has(Feature.GROUP_BY_ALL) || select.keys().usePositions()
-   || Stream.of(Place.ARRAY_JOIN, Place.PREWHERE, Place.WHERE, Place.GROUP_BY).anyMatch(this::isIn)
-   || select.scalars().stream().anyMatch(part -> part instanceof Scalar.Call call && call.nature() == Scalar.Nature.AGGREGATE && call.has(this::isIt));
- }
+  public boolean isBeforeMerge() {
+    return !select.aggregates()
+        || select.has(Feature.GROUP_BY_ALL)
+        || select.keys().usePositions()
+        || Stream.of(Place.ARRAY_JOIN, Place.PREWHERE, Place.WHERE, Place.GROUP_BY)
+            .anyMatch(this::isIn)
+        || select.scalars().stream()
+            .anyMatch(
+                part ->
+                    part instanceof Scalar.Call call
+                        && call.nature() == Scalar.Nature.AGGREGATE
+                        && call.has(this::isIt));
+  }
 
- public boolean showsInLabel() {
+  public boolean showsInLabel() {
     return select.scalars().stream().filter(this::isIt).anyMatch(select::showsInLabel);
   }
 

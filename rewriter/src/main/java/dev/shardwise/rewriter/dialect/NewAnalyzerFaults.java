@@ -1,7 +1,4 @@
 package dev.shardwise.rewriter.dialect;
-import static dev.shardwise.rewriter.dialect.Trait.ORDER_BY;
-import static dev.shardwise.rewriter.dialect.Trait.LIMIT_BY;
-import static dev.shardwise.rewriter.dialect.Trait.FROM_TWO_LEVELS;
 
 import static dev.shardwise.rewriter.dialect.Trait.AGGREGATES;
 import static dev.shardwise.rewriter.dialect.Trait.ARRAY_JOIN;
@@ -9,6 +6,7 @@ import static dev.shardwise.rewriter.dialect.Trait.BELOW_ARRAY_JOIN;
 import static dev.shardwise.rewriter.dialect.Trait.FROM_MATERIALIZED_VIEW;
 import static dev.shardwise.rewriter.dialect.Trait.FROM_MERGE_TABLE;
 import static dev.shardwise.rewriter.dialect.Trait.FROM_SHARDED_VIEW;
+import static dev.shardwise.rewriter.dialect.Trait.FROM_TWO_LEVELS;
 import static dev.shardwise.rewriter.dialect.Trait.IN_IS_AFTER_MERGE;
 import static dev.shardwise.rewriter.dialect.Trait.IN_IS_IN_ON;
 import static dev.shardwise.rewriter.dialect.Trait.IN_IS_RESULT_COLUMN;
@@ -22,8 +20,10 @@ import static dev.shardwise.rewriter.dialect.Trait.JOINS_SIFTED_DICTIONARY;
 import static dev.shardwise.rewriter.dialect.Trait.JOINS_WITHOUT_KEY;
 import static dev.shardwise.rewriter.dialect.Trait.JOIN_GET_DIFFERS;
 import static dev.shardwise.rewriter.dialect.Trait.LABELS_TWO_COLUMNS_ALIKE;
+import static dev.shardwise.rewriter.dialect.Trait.LIMIT_BY;
 import static dev.shardwise.rewriter.dialect.Trait.MERGES_FILTERABLE_ROWS;
 import static dev.shardwise.rewriter.dialect.Trait.ON_READS_CTE;
+import static dev.shardwise.rewriter.dialect.Trait.ORDER_BY;
 import static dev.shardwise.rewriter.dialect.Trait.POSITIONS;
 import static dev.shardwise.rewriter.dialect.Trait.POSITION_OVER_ALIAS;
 import static dev.shardwise.rewriter.dialect.Trait.QUALIFIES_BY_ALIAS;
@@ -365,11 +365,17 @@ final class NewAnalyzerFaults {
                   .inPlaceOf(
                       "SELECT b.id + 1 AS c FROM student a JOIN bus b ON a.id = b.id, score c WHERE "
                           + "a.id = c.id")),
-          new Fault("limit-by-on-two-levels", Fault.Versions.ALL, Fault.Analyzer.NEW, Step.RUN_ON_SHARDS,
- FROM_TWO_LEVELS.and(LIMIT_BY).and(ORDER_BY),
- "over two levels of shards, LIMIT BY loses a sort key that is not a result column",
- Fault.Example.failsWith(8, "SELECT id FROM annex.tier WHERE id GLOBAL IN (SELECT id FROM student) ORDER BY id + 1 LIMIT 1 BY id")),
- new Fault(
+          new Fault(
+              "limit-by-on-two-levels",
+              Fault.Versions.ALL,
+              Fault.Analyzer.NEW,
+              Step.RUN_ON_SHARDS,
+              FROM_TWO_LEVELS.and(LIMIT_BY).and(ORDER_BY),
+              "over two levels of shards, LIMIT BY loses a sort key that is not a result column",
+              Fault.Example.failsWith(
+                  8,
+                  "SELECT id FROM annex.tier WHERE id GLOBAL IN (SELECT id FROM student) ORDER BY id + 1 LIMIT 1 BY id")),
+          new Fault(
               "global-join-from-materialized-view",
               Fault.Versions.ALL,
               Fault.Analyzer.NEW,

@@ -7,6 +7,7 @@ import static dev.shardwise.rewriter.dialect.Trait.CROSS_JOIN_AWAITS_WHERE;
 import static dev.shardwise.rewriter.dialect.Trait.CTES;
 import static dev.shardwise.rewriter.dialect.Trait.FILTERED;
 import static dev.shardwise.rewriter.dialect.Trait.FIRST_TABLE_CAPTURES_QUALIFIER;
+import static dev.shardwise.rewriter.dialect.Trait.FROM_MATERIALIZED_VIEW;
 import static dev.shardwise.rewriter.dialect.Trait.GUARDED_CONDITION;
 import static dev.shardwise.rewriter.dialect.Trait.IN_FILTERS_UNSHARDED_SUBQUERY;
 import static dev.shardwise.rewriter.dialect.Trait.IN_IS_RESULT_COLUMN;
@@ -70,6 +71,16 @@ final class OldAnalyzerFaults {
               "the old analyzer would apply an alias twice, where it has the name of a column "
                   + "that it reads",
               Fault.Example.goesWrong("SELECT id + 1 AS id, id AS again FROM student")),
+          new Fault(
+              "array-join-from-materialized-view",
+              Fault.Versions.ALL,
+              Fault.Analyzer.OLD,
+              Step.RUN_ON_SHARDS,
+              FROM_MATERIALIZED_VIEW.and(ARRAY_JOIN).and(JOINS),
+              "behind a materialized view, the old analyzer loses a join that follows an ARRAY JOIN",
+              Fault.Example.failsWith(
+                  47,
+                  "SELECT count() FROM annex.mirror a ARRAY JOIN [1, 2] AS e GLOBAL JOIN student b ON a.id = b.id")),
           new Fault(
               "with-alias-renamed",
               Fault.Versions.ALL,

@@ -137,7 +137,9 @@ public final class Server {
   }
 
   /** The old analyzer heeds FINAL on the first table, and on the last of three or more. */
- public boolean ignoresFinal(int index, int tables) { return !newAnalyzer && index > 0 && (tables == 2 || index < tables - 1); }
+  public boolean ignoresFinal(int index, int tables) {
+    return !newAnalyzer && index > 0 && (tables == 2 || index < tables - 1);
+  }
 
   /** The old analyzer adds PREWHERE's result to any WHERE, and a row that a join pads lacks it. */
   public boolean repeatsPrewhereInWhere() {

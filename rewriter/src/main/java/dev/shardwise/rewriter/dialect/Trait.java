@@ -10,8 +10,8 @@ public enum Trait implements Predicate<Situation> {
   /** One that stores its rows in a sharded table. */
   FROM_MATERIALIZED_VIEW,
   FROM_ONE_SHARD,
- /** Its shards pass the query on to further shards. */
- FROM_TWO_LEVELS,
+  /** Its shards pass the query on to further shards. */
+  FROM_TWO_LEVELS,
   JOINS,
   JOINS_SEVERAL,
   /** The ON of a join reads no column of its right table. */

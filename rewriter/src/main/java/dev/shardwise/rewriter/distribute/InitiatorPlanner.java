@@ -179,7 +179,6 @@ final class InitiatorPlanner {
   /** The server pushes a look-up down with the filter that has it, here or in a SELECT above. */
   private @Nullable Reason whyLookupsStay() {
     if (select.lookups().isEmpty()
-        
         || select.inputs().stream()
             .allMatch(input -> input.relation().reach().filteredReads() == 0)) {
       return null;

@@ -57,7 +57,9 @@ public final class Lookups {
 
   /** The server adds it in the definition of a view, and in a statement with no IN or JOIN. */
   private boolean lacksDatabase(LookupCall call) {
-    return call.bare() && presences.context().hasInOrJoin() && call.select().text().own()
+    return call.bare()
+        && presences.context().hasInOrJoin()
+        && call.select().text().own()
         && !call.text().database().equals(OF_THE_SHARDS)
         && table(call) != null;
   }

@@ -51,7 +51,7 @@ record SelectTraits(Context context, BoundSelect select, Input first) {
       case FROM_SHARDED_VIEW ->
           first.relation() instanceof Relation.View && first.relation().reach().readsShards();
       case FROM_ONE_SHARD -> shards().count() <= 1;
- case FROM_TWO_LEVELS -> shards().presences().haveTwoLevels();
+      case FROM_TWO_LEVELS -> shards().presences().haveTwoLevels();
       case JOINS -> !select.joins().isEmpty();
       case JOINS_SEVERAL -> select.joins().size() > 1;
       case JOINS_WITHOUT_KEY -> select.joins().stream().anyMatch(JoinStep::readsOnlyItsLeft);
@@ -255,12 +255,35 @@ record SelectTraits(Context context, BoundSelect select, Input first) {
     return meanings.values().stream().anyMatch(referents -> referents.size() > 1);
   }
 
-  /** INTERSECT and EXCEPT return rows of the first branch, where one column twice is harmless. */
+  /**
+   * One column twice is harmless in the branches whose rows are returned: all those of a UNION, and
+   * the first of INTERSECT and EXCEPT.
+   */
   private boolean deduplicatesUnlikeColumns() {
     BoundQuery query = select.query();
-    return query.deduplicates(SetOperation.Kind.UNION)
+    return (query.deduplicates(SetOperation.Kind.UNION)
+            && !query.branches().stream().allMatch(this::repeatsTheSameColumns))
         || (labelsTwoColumnsAlike()
             && Arrays.stream(SetOperation.Kind.values()).anyMatch(query::deduplicates));
+  }
+
+  /** Whether the branch has one column in all the places that share a label in this SELECT. */
+  private boolean repeatsTheSameColumns(BoundSelect branch) {
+    List<Output> labels = Objects.requireNonNull(select.outputs());
+    List<Output> outputs = branch.outputs();
+    if (outputs == null || outputs.size() != labels.size()) {
+      return false;
+    }
+    Map<String, Output> firsts = new HashMap<>();
+    for (int at = 0; at < labels.size(); at++) {
+      String label = labels.get(at).label();
+      Output earlier = label.isEmpty() ? null : firsts.putIfAbsent(label, outputs.get(at));
+      ColumnId column = outputs.get(at).column();
+      if (earlier != null && (column == null || !column.equals(earlier.column()))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private boolean labelsTwoColumnsAlike() {

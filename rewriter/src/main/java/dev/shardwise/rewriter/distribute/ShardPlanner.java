@@ -82,7 +82,13 @@ final class ShardPlanner {
       return new Obstacle(site, Rule.SERVER_HAZARD, fault, Hazards.isSilent(fault));
     }
     // With a join, the shards need the table even for a call that the initiator computes.
- Reason lookup = shards.lookups().needOfInitiator(select.lookups().stream().filter(call -> context.hasInOrJoin() || call.isBeforeMerge()).toList());
+    Reason lookup =
+        shards
+            .lookups()
+            .needOfInitiator(
+                select.lookups().stream()
+                    .filter(call -> context.hasInOrJoin() || call.isBeforeMerge())
+                    .toList());
     return lookup == null ? null : new Obstacle(site, Rule.INITIATOR_ONLY_TABLE, lookup, true);
   }
 

@@ -1,5 +1,4 @@
 package dev.shardwise.rewriter.planner;
-import dev.shardwise.rewriter.syntax.Clauses.Feature;
 
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rule;
@@ -21,6 +20,7 @@ import dev.shardwise.rewriter.relation.Site;
 import dev.shardwise.rewriter.restate.Restater;
 import dev.shardwise.rewriter.restate.Restaters;
 import dev.shardwise.rewriter.restate.SameNames;
+import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.syntax.Unreadable;
 import java.util.List;
@@ -63,8 +63,8 @@ record Restating(Catalog catalog, Session session, TextLimits limits) {
         context
             .ownSelects()
             .filter(select -> !RowOrder.isReliedOnBy(select))
- // WITH FILL also fills a column that the server finds to be the same as its key.
- .filter(select -> !select.has(Feature.FILL))
+            // WITH FILL also fills a column that the server finds to be the same as its key.
+            .filter(select -> !select.has(Feature.FILL))
             .flatMap(select -> rules.get(0).apply(select, sizes, draft.estimates()).stream())
             .map(
                 one ->
