@@ -395,6 +395,16 @@ final class NewAnalyzerFaults {
                   47,
                   "SELECT count() FROM annex.mirror WHERE id GLOBAL IN (SELECT id FROM student)")),
           new Fault(
+              "view-arguments-behind-merge",
+              Fault.Versions.ALL,
+              Fault.Analyzer.NEW,
+              Step.GLOBAL_IN,
+              FROM_MERGE_TABLE.and(SIDE_HAS_VIEW_ARGUMENTS),
+              "behind a Merge table, the server would write a view without its arguments",
+              Fault.Example.failsWith(
+                  47,
+                  "SELECT count() FROM annex.scores WHERE id GLOBAL IN (SELECT day FROM annex.early(last = 2))")),
+          new Fault(
               "pushed-view-arguments",
               Fault.Versions.ALL,
               Fault.Analyzer.NEW,

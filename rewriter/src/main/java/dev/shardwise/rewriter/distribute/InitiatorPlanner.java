@@ -6,6 +6,7 @@ import dev.shardwise.rewriter.Strategy;
 import dev.shardwise.rewriter.bind.BoundSelect;
 import dev.shardwise.rewriter.bind.Input;
 import dev.shardwise.rewriter.bind.JoinStep;
+import dev.shardwise.rewriter.bind.LookupCall;
 import dev.shardwise.rewriter.bind.Membership;
 import dev.shardwise.rewriter.bind.Naming;
 import dev.shardwise.rewriter.bind.Relation;
@@ -178,26 +179,23 @@ final class InitiatorPlanner {
 
   /** The server pushes a look-up down with the filter that has it, here or in a SELECT above. */
   private @Nullable Reason whyLookupsStay() {
-    if (select.lookups().isEmpty()
-        || select.inputs().stream()
-            .allMatch(input -> input.relation().reach().filteredReads() == 0)) {
-      return null;
-    }
-    return below
-        .lookups()
-        .needOfInitiator(
-            select.lookups().stream()
-                .filter(
-                    call ->
-                        !select.isOutermost()
-                            || Stream.of(
-                                    Place.ON,
-                                    Place.PREWHERE,
-                                    Place.WHERE,
-                                    Place.HAVING,
-                                    Place.QUALIFY)
-                                .anyMatch(call::isIn))
-                .toList());
+    // A filter reaches the tables of a correlated subquery too.
+    List<LookupCall> calls =
+        (select.isCorrelated() ? context.selects().stream() : Stream.of(select))
+            .flatMap(owner -> owner.lookups().stream())
+            .filter(InitiatorPlanner::mayFilter)
+            .toList();
+    return calls.isEmpty()
+            || select.inputs().stream()
+                .allMatch(input -> input.relation().reach().filteredReads() == 0)
+        ? null
+        : below.lookups().needOfInitiator(calls);
+  }
+
+  private static boolean mayFilter(LookupCall call) {
+    return !call.select().isOutermost()
+        || Stream.of(Place.ON, Place.PREWHERE, Place.WHERE, Place.HAVING, Place.QUALIFY)
+            .anyMatch(call::isIn);
   }
 
   private Side shielded(Side written, InitiatorIns.Planned ins) {
