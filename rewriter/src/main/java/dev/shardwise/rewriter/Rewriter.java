@@ -30,8 +30,7 @@ public final class Rewriter {
 
   /**
    * Plans one statement. Text that cannot be read gives an {@link Rule#UNPARSED} decision, not an
-   * exception. A statement with no IN subquery, JOIN or set operation gives no decision, and asks
-   * the catalog nothing unless it reads a table, which may be a view.
+   * exception. A statement that reads no table asks the catalog nothing.
    */
   public Plan plan(String sql, Catalog catalog, Session session) {
     if (!mayNeedPlanning(sql)) {

@@ -25,8 +25,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ModesIT {
   private static final String BROADCAST =
       "SELECT count() FROM student s JOIN score c ON s.cls = c.course";
-  private static final String UNSAFE =
-      "SELECT count() FROM student s JOIN course_l k ON s.cls = k.course";
+  private static final String IN_DOUBT =
+      "SELECT count() FROM student s JOIN course_l k ON s.cls + 1 = k.course";
 
   @Test
   void rewriteSendsThePlanAndSaysSo() throws SQLException {
@@ -46,10 +46,10 @@ class ModesIT {
   }
 
   @Test
-  void rewriteSendsWhatItCannotMendWithAWarning() throws SQLException {
+  void rewriteSendsWhatItOnlyDoubtsWithAWarning() throws SQLException {
     try (Connection connection = Jdbc.school();
         Statement statement = connection.createStatement()) {
-      statement.executeQuery(UNSAFE).close();
+      statement.executeQuery(IN_DOUBT).close();
       assertThat(warnings(statement))
           .singleElement()
           .asString()
@@ -58,6 +58,26 @@ class ModesIT {
 
       statement.executeQuery("SELECT 1").close();
       assertThat(warnings(statement)).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"warn,''", "rewrite,/* shardwise: off */"})
+  void whatIsKnownToBeWrongIsRefusedUnlessTheUserInsists(String mode, String comment) throws SQLException {
+    Pair pair = Pair.empty("main", "UInt32", "id").fill("number + 1");
+    Lab.node(1).execute("INSERT INTO " + pair.left() + " VALUES (0)");
+    Lab.node(3).execute(pair.misplaceARow());
+    String delete = "DELETE FROM %s_l WHERE id NOT IN (SELECT id FROM %s_l)".formatted(pair.left(), pair.right());
+    String matched = "SELECT count() FROM " + pair.left() + " WHERE id = 0";
+    try (Connection byDefault = Lab.connect();
+        Connection insisting = Lab.connect("shardwise.mode=" + mode)) {
+      assertThatThrownBy(() -> Jdbc.execute(byDefault, delete))
+          .hasFieldOrPropertyWithValue("SQLState", "42000")
+          .hasMessageContainingAll("would be wrong", "Place both tables", "shardwise: off");
+      assertThat(value(byDefault, matched)).isEqualTo("1");
+
+      Jdbc.execute(insisting, comment + delete);
+      assertThat(value(byDefault, matched)).isEqualTo("0");
     }
   }
 
@@ -76,7 +96,7 @@ class ModesIT {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        UNSAFE,
+        IN_DOUBT,
         "SELECT 1 FROM student JOIN",
         "SELECT 1 FROM student JOIN missing USING id"
       })
@@ -130,7 +150,7 @@ class ModesIT {
   @Test
   void aCommentLetsAStatementPastStrictMode() throws SQLException {
     try (Connection connection = Jdbc.school("shardwise.mode=strict")) {
-      assertThat(strategyOf(connection, "/* shardwise: off */ " + UNSAFE)).isEqualTo(Strategy.KEEP);
+      assertThat(strategyOf(connection, "/* shardwise: off */ " + IN_DOUBT)).isEqualTo(Strategy.KEEP);
     }
   }
 

@@ -51,16 +51,14 @@ class ProofIT {
 
   /** The first shard would at once give 0 as unmatched, and the LIMIT would end the statement. */
   @Test
-  void aLimitDoesNotEndASmallStatementBeforeEveryGuardHasPassed() throws SQLException {
+  void aLimitDoesNotEndASmallStatementBeforeEveryShardIsChecked() throws SQLException {
     Pair pair = Pair.empty("main", "UInt32", "id").fill("number + 1");
     Lab.node(1).execute("INSERT INTO " + pair.left() + " VALUES (0)");
     String sql =
         "SELECT id FROM %s WHERE id NOT IN (SELECT id FROM %s) LIMIT 1"
             .formatted(pair.left(), pair.right());
     try (Connection connection = Lab.connect()) {
-      assertThat(connection.nativeSQL(sql))
-          .contains(GUARD)
-          .endsWith("ORDER BY materialize(0) LIMIT 1");
+      assertThat(connection.nativeSQL(sql)).contains("_l`").doesNotContain(GUARD, "ORDER BY");
       Lab.node(3).execute(pair.misplaceARow());
 
       assertThat(QueryResult.of(connection, sql).rows()).isEmpty();
