@@ -42,7 +42,7 @@ public final class BorrowedConnections implements ConnectionSource {
     borrowers.execute(() -> borrow(borrowed));
     try {
       while (!arrives(borrowed)) {
-        Optional<T> done = urgent.getAsBoolean() ? waiting.use(work) : Optional.empty();
+        Optional<T> done = waiting.use(urgent.getAsBoolean(), work);
         if (done.isPresent()) {
           return done.get();
         }

@@ -13,9 +13,11 @@ public final class WaitingConnections {
   public final class Offer implements AutoCloseable {
     private final Connection connection;
     private final ReentrantLock inUse = new ReentrantLock();
+    private final boolean patient;
     private boolean withdrawn;
 
-    private Offer(Connection connection) {
+    private Offer(Connection connection, boolean patient) {
+      this.patient = patient;
       this.connection = connection;
     }
 
@@ -33,16 +35,17 @@ public final class WaitingConnections {
 
   private final Deque<Offer> offers = new ConcurrentLinkedDeque<>();
 
-  public Offer offer(Connection connection) {
-    Offer offer = new Offer(connection);
+  /** A {@code patient} owner would rather wait for a whole check than go on without it. */
+  public Offer offer(Connection connection, boolean patient) {
+    Offer offer = new Offer(connection, patient);
     offers.addFirst(offer);
     return offer;
   }
 
   /** Does the work on a connection that is on offer and idle; empty if there is none. */
-  <T> Optional<T> use(ConnectionSource.Work<T> work) throws SQLException {
+  <T> Optional<T> use(boolean urgent, ConnectionSource.Work<T> work) throws SQLException {
     for (Offer offer : offers) {
-      if (offer.inUse.tryLock()) {
+      if ((urgent || offer.patient) && offer.inUse.tryLock()) {
         try {
           if (!offer.withdrawn) {
             return Optional.of(work.with(offer.connection));

@@ -32,7 +32,7 @@ public final class ConnectionPlanner {
   private final Config config;
   private final SessionTracker session;
   private final SessionTracker.Link link;
-  private final @Nullable Supplier<WaitingConnections.Offer> offering;
+  private final @Nullable Function<StatementKind, WaitingConnections.Offer> offering;
   private final PlanCache.Listener logger;
 
   private ConnectionPlanner(
@@ -40,7 +40,7 @@ public final class ConnectionPlanner {
       Config config,
       SessionTracker session,
       SessionTracker.Link link,
-      @Nullable Supplier<WaitingConnections.Offer> offering) {
+      @Nullable Function<StatementKind, WaitingConnections.Offer> offering) {
     this.link = link;
     this.backend = backend;
     this.config = config;
@@ -52,7 +52,7 @@ public final class ConnectionPlanner {
   /** For a connection that was opened from a URL. It takes over one use of the backend. */
   public static ConnectionPlanner forUrl(
       Connection vendor, Backend backend, Config config, Address address) {
-    SessionTracker.Link link = linkTo(vendor, vendor);
+    SessionTracker.Link link = linkTo(vendor);
     SessionTracker session =
         SessionTracker.ofUrl(backend, config.planner(), address, link.roles().get());
     return new ConnectionPlanner(backend, config, session, link, null);
@@ -74,13 +74,13 @@ public final class ConnectionPlanner {
         backend,
         config,
         session,
-        linkTo(vendor, physical),
-        waiting == null ? null : () -> waiting.offer(vendor));
+        linkTo(physical),
+        waiting == null ? null : kind -> waiting.offer(vendor, kind == StatementKind.DDL));
   }
 
-  private static SessionTracker.Link linkTo(Connection vendor, Connection physical) {
+  private static SessionTracker.Link linkTo(Connection physical) {
     return new SessionTracker.Link(
-        version -> SessionState.readFrom(vendor, version), () -> Vendor.roles(physical));
+        version -> SessionState.readFrom(physical, version), () -> Vendor.roles(physical));
   }
 
   /**
@@ -193,6 +193,7 @@ public final class ConnectionPlanner {
     }
     try {
       return whileWaiting(
+          planned.kind(),
           () -> {
             view(caller, planned.kind()).readAgain(byPlan.cached().answers().databases());
             return true;
@@ -227,6 +228,7 @@ public final class ConnectionPlanner {
     }
     try {
       return whileWaiting(
+          planned.kind(),
           () ->
               new Replanner(backend, view(caller, planned.kind()))
                   .plain(planned, first, error, ours));
@@ -261,7 +263,8 @@ public final class ConnectionPlanner {
   /** A colocated text that lacks its proof must not be sent, so a fault gives the text as it is. */
   private Planned withProof(Planned planned, Caller caller, Function<Replanner, Planned> replan) {
     try {
-      return whileWaiting(() -> replan.apply(new Replanner(backend, view(caller, planned.kind()))));
+      return whileWaiting(
+          planned.kind(), () -> replan.apply(new Replanner(backend, view(caller, planned.kind()))));
     } catch (RuntimeException | StackOverflowError | AssertionError fault) {
       String sql = planned.original();
       backend.log().failed(sql, fault);
@@ -283,10 +286,11 @@ public final class ConnectionPlanner {
     try {
       if (kind == StatementKind.EXPLAIN) {
         String explained = Words.rest(sql, 2);
-        Plan plan = whileWaiting(() -> planToExplain(explained, database, caller));
+        Plan plan = whileWaiting(kind, () -> planToExplain(explained, database, caller));
         return new Planned(sql, Explanation.query(explained, plan), kind, new Planned.Explained());
       }
-      CachedPlan cached = whileWaiting(() -> cachedPlan(sql, kind, database, caller, previous));
+      CachedPlan cached =
+          whileWaiting(kind, () -> cachedPlan(sql, kind, database, caller, previous));
       boolean applied = config.mode() != Mode.WARN;
       return Planned.of(sql, kind, new Planned.ByPlan(cached, applied, null, 0), config.mark());
     } catch (RuntimeException | StackOverflowError | AssertionError fault) {
@@ -339,11 +343,11 @@ public final class ConnectionPlanner {
     return new Rewriter(context.options()).plan(sql, catalog, context.session());
   }
 
-  private <T> T whileWaiting(Supplier<T> planning) {
+  private <T> T whileWaiting(StatementKind kind, Supplier<T> planning) {
     if (offering == null) {
       return planning.get();
     }
-    WaitingConnections.Offer offer = offering.get();
+    WaitingConnections.Offer offer = offering.apply(kind);
     try (offer) {
       return planning.get();
     }

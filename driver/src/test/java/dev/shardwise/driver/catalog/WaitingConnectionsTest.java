@@ -21,20 +21,21 @@ class WaitingConnectionsTest {
 
   @Test
   void aConnectionThatItsOwnerHasTakenBackIsNotUsed() throws SQLException {
-    WaitingConnections.Offer offer = waiting.offer(CONNECTION);
-    assertThat(waiting.use(connection -> "used")).contains("used");
+    WaitingConnections.Offer offer = waiting.offer(CONNECTION, false);
+    assertThat(waiting.use(true, connection -> "used")).contains("used");
 
     offer.close();
-    assertThat(waiting.use(connection -> "used")).isEmpty();
+    assertThat(waiting.use(true, connection -> "used")).isEmpty();
   }
 
   @Test
   @Timeout(30)
   void itsOwnerGetsItBackOnlyWhenTheLookUpHasEnded() throws Exception {
-    Thread owner = new Thread(waiting.offer(CONNECTION)::close);
+    Thread owner = new Thread(waiting.offer(CONNECTION, false)::close);
 
     Optional<Thread.State> meanwhile =
         waiting.use(
+            true,
             connection -> {
               owner.start();
               while (owner.getState() != Thread.State.WAITING && owner.isAlive()) {

@@ -82,9 +82,8 @@ final class Examiner implements AutoCloseable {
       return Verdict.of(Kind.NEEDLESSLY_UNSAFE, "");
     }
     // With no error code, the server may be down.
-    boolean answered = verdict.kind() != Kind.ERROR || !verdict.code().isEmpty();
-    if (verdict.fails()
-        && answered
+    if (verdict.kind() == Kind.ERROR
+        && !verdict.code().isEmpty()
         && !Joins.anyIn(query.sql())
         && asWritten(query).fault().equals(verdict.fault())) {
       return Verdict.of(Kind.WITHOUT_JOIN, verdict.detail());

@@ -35,7 +35,8 @@ final class OverSortedRows {
     List<String> values = new ArrayList<>();
     List<Column> columns = new ArrayList<>();
     int form = dice.weighted("form", 30, 15, 10, 20, 25);
-    String group = scope.number(dice.at("group"), 20).qualified() + " % 7";
+    // Under a key of one byte, even one node's any() is not the first row: it keeps four states.
+    String group = "toInt64(" + scope.number(dice.at("group"), 20).qualified() + " % 7)";
     int width = shape.width() > 0 ? shape.width() : 2;
     for (int at = 0; at < width; at++) {
       Dice own = dice.at("column " + at);

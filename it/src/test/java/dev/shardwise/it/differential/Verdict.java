@@ -19,7 +19,7 @@ record Verdict(Kind kind, String code, String detail) {
     INVALID(false, "an error on one node too"),
     ONE_NODE_FAULT(false, "as on one node with its optimiser off, which there changes the answer"),
     MARKED_UNSAFE(false, "wrong or an error, and marked as not shown to be right"),
-    WITHOUT_JOIN(false, "wrong or an error with no IN, EXISTS or JOIN, with or without Shardwise"),
+    WITHOUT_JOIN(false, "an error with no IN, EXISTS or JOIN, with or without Shardwise"),
     UNSAFE_WITHOUT_JOIN(false, "marked only for a fault that the server has with no IN or JOIN"),
     WRONG_ROWS(true, "wrong rows"),
     WRONG_COLUMNS(true, "wrong labels or types"),

@@ -169,7 +169,7 @@ class ClientIT {
 
   @Test
   void strictModeRefusesAndAMistypedOptionIsNamed() {
-    String unsafe = "SELECT count() FROM student s JOIN course_l k ON s.cls = k.course";
+    String unsafe = "SELECT count() FROM student s JOIN course_l k ON s.cls + 1 = k.course";
     try (Client client = school().build();
         ShardwiseClient planned = around(client, "shardwise.mode", "strict")) {
       assertThatThrownBy(() -> planned.queryAll(unsafe))

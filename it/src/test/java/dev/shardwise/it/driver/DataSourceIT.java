@@ -62,6 +62,23 @@ class DataSourceIT {
   }
 
   @Test
+  void aMutationIsJudgedThoughItHoldsThePoolsOnlyConnection() throws SQLException {
+    Pair pair = Pair.create();
+    Lab.node(3).execute(pair.misplaceARow());
+    String delete =
+        "DELETE FROM %s_l WHERE id NOT IN (SELECT id FROM %s_l)"
+            .formatted(pair.left(), pair.right());
+    try (HikariDataSource pool = Fixture.pool(Lab.node(1).plainUrl("lab"))) {
+      pool.setMaximumPoolSize(1);
+      try (ShardwiseDataSource source = new ShardwiseDataSource(pool, PATIENT);
+          Connection connection = source.getConnection()) {
+        assertThatThrownBy(() -> Jdbc.execute(connection, delete))
+            .hasMessageContaining("would be wrong");
+      }
+    }
+  }
+
+  @Test
   void aCheckJustBeforeAStatementUsesItsConnectionIfThePoolHasNoOther() throws Exception {
     String union = Jdbc.JOIN + " HAVING 0 UNION ALL " + Jdbc.JOIN;
     try (HikariDataSource pool = Fixture.pool(Fixture.plainUrl("school"));

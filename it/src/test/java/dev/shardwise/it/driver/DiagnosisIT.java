@@ -21,7 +21,7 @@ class DiagnosisIT {
       textBlock =
           """
           SELECT count() FROM student WHERE id IN (SELECT id FROM nowhere) | [unknown-table]
-          SELECT intDiv(1, s.id - s.id) FROM student s JOIN course_l k ON s.cls = k.course | [local-join-not-colocated]
+          SELECT intDiv(1, s.id - s.id) FROM student s JOIN course_l k ON s.cls + 1 = k.course | [local-join-not-colocated]
           """)
   void theExceptionOfAStatementThatWasNotMendedSaysWhy(String sql, String rule)
       throws SQLException {
@@ -37,7 +37,7 @@ class DiagnosisIT {
   void soDoesOneThatComesAfterTheFirstRows() throws SQLException {
     String sql =
         "SELECT randomPrintableASCII(100), throwIf(number = 90000) FROM numbers(100000)"
-            + " WHERE number + 1000 NOT IN (SELECT s.id FROM student s JOIN course_l k ON s.cls = k.course)"
+            + " WHERE number + 1000 NOT IN (SELECT s.id FROM student s JOIN course_l k ON s.cls + 1 = k.course)"
             + " SETTINGS max_block_size = 1000";
     try (Connection connection = Jdbc.school();
         Statement statement = connection.createStatement();

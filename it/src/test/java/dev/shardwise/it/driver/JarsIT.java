@@ -62,7 +62,7 @@ class JarsIT {
   @Test
   void theOrdinaryJarsWorkBehindJsqlParser4AndLogEachShapeOnceWithoutLiterals() throws Exception {
     String filtered = Jdbc.JOIN + " WHERE s.name != ";
-    String unsafe = "SELECT count() FROM student s JOIN course_l k ON s.cls = k.course";
+    String unsafe = "SELECT count() FROM student s JOIN course_l k ON s.cls + 1 = k.course";
     assertThat(Path.of(OLD_JSQLPARSER)).exists();
 
     List<String> output =

@@ -59,6 +59,7 @@ final class Lab {
               "SELECT ON lab.entry",
               "SELECT ON lab.entry_l",
               "SHOW COLUMNS ON lab.*",
+              "SELECT ON system.clusters",
               "CREATE TEMPORARY TABLE ON *.*");
 
   private static final AtomicInteger NAMES = new AtomicInteger();

@@ -60,7 +60,7 @@ class MetersIT {
       value(connection, "SELECT count() FROM student s JOIN course k ON s.cls = k.course");
       value(connection, "SELECT count() FROM student s FULL JOIN course k ON s.cls = k.course");
       value(connection, Jdbc.JOIN + " JOIN course k ON k.course = c.course");
-      value(connection, "SELECT count() FROM student s JOIN course_l k ON s.cls = k.course");
+      value(connection, "SELECT count() FROM student s JOIN course_l k ON s.cls + 1 = k.course");
     }
 
     assertThat(added())

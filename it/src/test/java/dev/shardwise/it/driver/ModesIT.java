@@ -63,11 +63,14 @@ class ModesIT {
 
   @ParameterizedTest
   @CsvSource({"warn,''", "rewrite,/* shardwise: off */"})
-  void whatIsKnownToBeWrongIsRefusedUnlessTheUserInsists(String mode, String comment) throws SQLException {
+  void whatIsKnownToBeWrongIsRefusedUnlessTheUserInsists(String mode, String comment)
+      throws SQLException {
     Pair pair = Pair.empty("main", "UInt32", "id").fill("number + 1");
     Lab.node(1).execute("INSERT INTO " + pair.left() + " VALUES (0)");
     Lab.node(3).execute(pair.misplaceARow());
-    String delete = "DELETE FROM %s_l WHERE id NOT IN (SELECT id FROM %s_l)".formatted(pair.left(), pair.right());
+    String delete =
+        "DELETE FROM %s_l WHERE id NOT IN (SELECT id FROM %s_l)"
+            .formatted(pair.left(), pair.right());
     String matched = "SELECT count() FROM " + pair.left() + " WHERE id = 0";
     try (Connection byDefault = Lab.connect();
         Connection insisting = Lab.connect("shardwise.mode=" + mode)) {
@@ -150,7 +153,8 @@ class ModesIT {
   @Test
   void aCommentLetsAStatementPastStrictMode() throws SQLException {
     try (Connection connection = Jdbc.school("shardwise.mode=strict")) {
-      assertThat(strategyOf(connection, "/* shardwise: off */ " + IN_DOUBT)).isEqualTo(Strategy.KEEP);
+      assertThat(strategyOf(connection, "/* shardwise: off */ " + IN_DOUBT))
+          .isEqualTo(Strategy.KEEP);
     }
   }
 

@@ -270,7 +270,7 @@ class ProofIT {
           assertThat(strategyOf(other, sql)).isEqualTo(Strategy.KEEP);
         }
       }
-      for (String table : List.of("shortlist", "score_l", "imported")) {
+      for (String table : List.of("shortlist", "imported")) {
         String sql =
             "SELECT count() FROM student WHERE id GLOBAL IN (SELECT id FROM " + table + ")";
         assertThat(strategyOf(connection, sql)).as(table).isEqualTo(Strategy.KEEP);

@@ -90,7 +90,7 @@ class ReportsIT {
 
       value(connection, "SELECT count() FROM student s JOIN course k ON s.cls = k.course");
       value(connection, "SELECT count() FROM student s FULL JOIN course k ON s.cls = k.course");
-      value(connection, "SELECT count() FROM student s JOIN course_l k ON s.cls = k.course");
+      value(connection, "SELECT count() FROM student s JOIN course_l k ON s.cls + 1 = k.course");
 
       assertThat(bean.getStatements()).isEqualTo(6);
       assertThat(bean.getRewritten()).isEqualTo(5);

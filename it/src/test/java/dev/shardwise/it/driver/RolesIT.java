@@ -23,8 +23,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(120)
 class RolesIT {
   private static final String OVER_THE_VIEW = "SELECT count() FROM ledger";
+
+  /** The only connection is taken, so no check of placement could run. */
   private static final Map<String, String> PATIENT =
-      Map.of("shardwise.verify_wait", "60s", "shardwise.catalog_timeout", "60s");
+      Map.of(
+          "shardwise.colocate",
+          "off",
+          "shardwise.verify_wait",
+          "60s",
+          "shardwise.catalog_timeout",
+          "60s");
 
   @BeforeAll
   static void createTheView() {

@@ -49,7 +49,8 @@ class WritesIT {
   }
 
   private String insert() {
-    return "INSERT INTO %s SELECT a.id FROM %s a JOIN %s b ON a.id = b.id WHERE a.id < %d SETTINGS max_memory_usage = 100000000".formatted(target, pair.left(), pair.right(), STORED_BY_ONE_RUN);
+    return "INSERT INTO %s SELECT a.id FROM %s a JOIN %s b ON a.id = b.id WHERE a.id < %d SETTINGS max_memory_usage = 100000000"
+        .formatted(target, pair.left(), pair.right(), STORED_BY_ONE_RUN);
   }
 
   private int stored() {

@@ -104,10 +104,7 @@ class StatementsIT {
           stored-distributed-subquery | ALTER TABLE statements.source DELETE WHERE id IN (SELECT id FROM school.attendance)
           stored-distributed-subquery | ALTER TABLE statements.target_l UPDATE score = 0 WHERE id GLOBAL IN (SELECT id FROM school.attendance) SETTINGS mutations_sync = 1
           stored-distributed-subquery | DELETE FROM statements.source WHERE id IN (SELECT id FROM school.attendance)
-          local-join-not-colocated    | SELECT count() FROM student s JOIN school.attendance_l a ON s.id = a.id
-          local-join-not-colocated    | SELECT count() FROM student s JOIN school.score_l c ON s.cls = c.course
-          local-join-not-colocated    | SELECT count() FROM student WHERE id IN (SELECT id FROM school.imported_l)
-          local-join-not-colocated    | SELECT count() FROM student WHERE id IN (SELECT id FROM school.bus_l)
+          local-join-not-colocated    | SELECT count() FROM student s JOIN school.attendance_l a ON s.id + 1 = a.id
           """)
   void isSentAsWrittenWithAWarning(String rule, String sql) throws SQLException {
     assertThat(connection.nativeSQL(sql)).isEqualTo(sql);
@@ -118,6 +115,22 @@ class StatementsIT {
 
       assertThat((Throwable) statement.getWarnings()).hasMessageContaining(rule);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT count() FROM student s JOIN school.attendance_l a ON s.id = a.id",
+        "SELECT count() FROM student s JOIN school.score_l c ON s.cls = c.course",
+        "SELECT count() FROM student WHERE id IN (SELECT id FROM school.imported_l)",
+        "SELECT count() FROM student WHERE id IN (SELECT id FROM school.bus_l)",
+        "SELECT count() FROM student WHERE id GLOBAL IN (SELECT id FROM school.score_l)"
+      })
+  void aLocalTableThatLosesMatchesIsReadWhole(String sql) throws SQLException {
+    assertSameResult(QueryResult.of(connection, sql), Runs.truth(sql.replace("_l", "")), sql);
+    assertThat(Runs.rules(connection, sql))
+        .contains("local-join-not-colocated")
+        .doesNotContain("double-distributed");
   }
 
   @Test

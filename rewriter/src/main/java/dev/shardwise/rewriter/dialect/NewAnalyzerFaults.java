@@ -373,7 +373,7 @@ final class NewAnalyzerFaults {
               FROM_TWO_LEVELS.and(LIMIT_BY).and(ORDER_BY),
               "over two levels of shards, LIMIT BY loses a sort key that is not a result column",
               Fault.Example.failsWith(
-                  8,
+                  10,
                   "SELECT id FROM annex.tier WHERE id GLOBAL IN (SELECT id FROM student) ORDER BY id + 1 LIMIT 1 BY id")),
           new Fault(
               "global-join-from-materialized-view",

@@ -28,7 +28,9 @@ final class Doubts {
             ? Phrase.LOAD_FROM_DISTRIBUTED_TABLE
             : shards.context().statement().kind().runsOnEachNode()
                 ? Phrase.PLACE_THEM_ALIKE
-                : Phrase.USE_DISTRIBUTED_TABLE;
+                : partial instanceof Relation.Plain plain && !plain.distributed().isEmpty()
+                    ? Phrase.USE_DISTRIBUTED_TABLE
+                    : Phrase.FILL_EVERY_NODE;
     return Finding.doubt(
             site,
             dictionary ? Rule.LOCAL_DICTIONARY : Rule.LOCAL_JOIN_NOT_COLOCATED,

@@ -57,6 +57,12 @@ public record LostMatches(Shards shards) {
         || shards.presences().asked(table) == Presence.DIFFERENT_ROWS;
   }
 
+  /** Whether some node is known to have fewer rows of that local table than all have together. */
+  public boolean lacksRows(Relation local) {
+    return isSplit(local)
+        || shards.presences().asked(Objects.requireNonNull(local.table())) == Presence.SOME_NODES;
+  }
+
   /** The Distributed table over a local one: that of these shards, if there are several. */
   public @Nullable Table over(Relation.Plain local) {
     return local.distributed().stream()

@@ -125,13 +125,7 @@ record SelectTraits(Context context, BoundSelect select, Input first) {
                           && alias.defines()
                           && inner.item() != null);
       case FIRST_TABLE_CAPTURES_QUALIFIER ->
-          first.tableName() != null
-              && select.inputs().stream()
-                  .anyMatch(
-                      later ->
-                          !later.equals(first)
-                              && first.tableName().equals(later.qualifier())
-                              && !later.relation().equals(first.relation()));
+          select.inputs().stream().anyMatch(this::hasNameOfFirstTable);
       case TIED_NAME -> select.hasTiedName();
       case UNREAD_GROUP -> groupsByUnreadColumn();
       case READS_ALIAS_COLUMN -> select.inputs().stream().anyMatch(this::readsAliasColumn);
@@ -253,6 +247,19 @@ record SelectTraits(Context context, BoundSelect select, Input first) {
       }
     }
     return meanings.values().stream().anyMatch(referents -> referents.size() > 1);
+  }
+
+  /** A shard that passes the query on knows the first table by the name of its remote one. */
+  private boolean hasNameOfFirstTable(Input later) {
+    String qualifier = later.qualifier();
+    return qualifier != null
+        && !later.equals(first)
+        && ((qualifier.equals(first.tableName()) && !later.relation().equals(first.relation()))
+            || (first.relation() instanceof Relation.Sharded sharded
+                && sharded.distributed() != null
+                && sharded.distributed().engine() instanceof Engine.Distributed engine
+                && qualifier.equals(engine.local().table())
+                && !(context.stored(sharded.distributed()).engine() instanceof Engine.Plain)));
   }
 
   /**

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** Writes one IN or EXISTS, in whichever way it is spelled. */
-final class InSpelling {
+public final class InSpelling {
   /**
    * Keeps a condition on the initiator. The server moves none that calls {@code rand()}, and {@code
    * ignore} makes it 0. As a constant, that 0 could not pass from WHERE through a window.
@@ -122,10 +122,13 @@ final class InSpelling {
   }
 
   private void relabel(BoundSelect branch) {
-    for (int at : branch.itemsThatMayRepeatALabel()) {
-      Span item = branch.written().items().get(at).span();
-      own.add(Change.after(item, Layer.CLAUSE, Sql.of(" AS ").name(OwnNames.PREFIX + at)));
-    }
+    branch.itemsThatMayRepeatALabel().forEach(at -> own.add(relabelling(branch, at)));
+  }
+
+  /** Gives the result column at that position an alias that no other has. */
+  public static Change relabelling(BoundSelect branch, int at) {
+    Span item = branch.written().items().get(at).span();
+    return Change.after(item, Layer.CLAUSE, Sql.of(" AS ").name(OwnNames.PREFIX + at));
   }
 
   private String function(Expr.In written, boolean global) {

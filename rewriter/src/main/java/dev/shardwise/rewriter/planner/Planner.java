@@ -1,5 +1,6 @@
 package dev.shardwise.rewriter.planner;
 
+import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rule;
@@ -62,7 +63,12 @@ public final class Planner {
     if (!mends.isEmpty()) {
       Plan mending = ChosenPlan.of(tokens, mends);
       Tokens mended = Tokens.of(mending.sql()).notingLiterals();
-      return new RestatedPlan(tokens.sql(), mending, read(mended, catalog, session, options));
+      List<Decision> faults =
+          draft.isWrong()
+              ? draft.emit().decisions().stream().filter(Decision::wrong).toList()
+              : List.of();
+      return new RestatedPlan(
+          tokens.sql(), mending, read(mended, catalog, session, options), faults);
     }
     Plan plan = new Restating(catalog, session, limits).best(draft);
     return plan.optimised() || !plan.provenTables().isEmpty()

@@ -3,6 +3,7 @@ package dev.shardwise.rewriter.planner;
 import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Edit;
 import dev.shardwise.rewriter.Plan;
+import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.SqlText;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.edit.Trace;
@@ -18,8 +19,11 @@ final class RestatedPlan implements Plan {
   private final Plan rest;
   private final List<Edit> edits;
   private final List<Decision> decisions;
+  private final List<Decision> faults;
 
-  RestatedPlan(String original, Plan restating, Plan rest) {
+  /** {@code faults} are those of the first statement that the restating mends. */
+  RestatedPlan(String original, Plan restating, Plan rest, List<Decision> faults) {
+    this.faults = faults;
     this.restating = restating;
     this.rest = rest;
     Trace trace = new Trace(restating.edits(), original.length());
@@ -40,15 +44,21 @@ final class RestatedPlan implements Plan {
 
   /** The two plans' edits cannot be told apart any more. */
   private Decision at(int start, int end, Decision one) {
+    // The user's text breaks the rule that was mended, and not one that the mend has brought.
+    Decision written =
+        faults.stream()
+            .filter(fault -> fault.start() == start && one.rule() == Rule.DOUBLE_DISTRIBUTED)
+            .findFirst()
+            .orElse(one);
     return new Decision(
         start,
         Math.max(start, end),
         one.subject(),
         one.strategy(),
-        one.rule(),
+        written.rule(),
         one.reason(),
         one.safe(),
-        one.before(),
+        written.before(),
         one.after(),
         one.shards(),
         one.edits().isEmpty() ? List.of() : edits,
@@ -81,12 +91,14 @@ final class RestatedPlan implements Plan {
 
   @Override
   public Optional<Plan> reuseFor(SqlText sameShape) {
+    // The faults have offsets in this text.
     return restating
         .reuseFor(sameShape)
+        .filter(same -> faults.isEmpty())
         .flatMap(
             same ->
                 rest.reuseFor(SqlText.of(same.sql()))
-                    .map(planned -> new RestatedPlan(sameShape.sql(), same, planned)));
+                    .map(planned -> new RestatedPlan(sameShape.sql(), same, planned, List.of())));
   }
 
   @Override

@@ -86,7 +86,8 @@ record Restating(Catalog catalog, Session session, TextLimits limits) {
       next = next.noting(estimate(Phrase.ESTIMATES_WITH_RULE.of(rule.id(), with, without)));
     }
     // Written only now, so that it holds for none but the literals that the prices were made from.
-    return new RestatedPlan(tokens.sql(), ChosenPlan.of(tokens, shares), best(next, later));
+    return new RestatedPlan(
+        tokens.sql(), ChosenPlan.of(tokens, shares), best(next, later), List.of());
   }
 
   private static Finding estimate(Reason reason) {

@@ -114,6 +114,7 @@ public enum Phrase {
   DICTIONARY_OF_ONE_SHARD(
       "Each node loads %s from its own local table, and so holds only that shard's rows."),
   LOAD_FROM_DISTRIBUTED_TABLE("%s Load it from the Distributed table."),
+  FILL_EVERY_NODE("%s Give every node all of its rows, or read them through a Distributed table."),
   PLACE_THEM_ALIKE(
       "%s Place both tables by the key that they are matched on, or keep a whole copy on every node. For a mutation, you can also read the keys first, and pass them as a list."),
   ROWS_ARE_LOST("%s Matches are lost: %s."),
@@ -279,6 +280,7 @@ public enum Phrase {
   ESTIMATES("This plan (%s) is estimated at %s. The runner-up (%s) is estimated at %s."),
 
   // From restate.
+  DISTINCT_GOES_BY_LABEL("of two result columns with one label, DISTINCT compares only the first"),
   READ_WHOLE(
       "%s is read in place of %s, of which each shard has only its own rows, so that matches on other shards are lost."),
   DECORRELATED_TO_IN(

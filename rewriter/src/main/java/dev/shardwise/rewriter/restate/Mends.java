@@ -15,6 +15,7 @@ import dev.shardwise.rewriter.distribute.Shards;
 import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.emit.Emitter;
+import dev.shardwise.rewriter.emit.InSpelling;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
 import dev.shardwise.rewriter.relation.Finding;
@@ -47,7 +48,11 @@ public record Mends(Context context) {
             .distinct()
             .toList();
     return spelled.isEmpty() && wrong
-        ? context.ownSelects().flatMap(select -> wholeTables(select, shards)).distinct().toList()
+        ? context
+            .ownSelects()
+            .flatMap(select -> Stream.concat(wholeTables(select, shards), labels(select)))
+            .distinct()
+            .toList()
         : spelled;
   }
 
@@ -105,6 +110,28 @@ public record Mends(Context context) {
         : engine != null && !(engine instanceof Engine.Lookup);
   }
 
+  /** Nothing reads the labels of an IN's right side, and its DISTINCT needs them to differ. */
+  private Stream<Emitter.Share> labels(BoundSelect select) {
+    return select.memberships().stream()
+        .filter(in -> in.text().own() && !select.showsInLabel(in))
+        .flatMap(
+            in ->
+                in.right() instanceof Relation.Subquery own
+                    ? Stream.of(own.query())
+                    : Stream.empty())
+        .filter(query -> query.text().own() && query.branches().size() > 1)
+        .flatMap(
+            query ->
+                query.first().itemsThatMayRepeatALabel().stream()
+                    .map(
+                        at ->
+                            share(
+                                Site.of(query.first(), "SELECT"),
+                                Rule.SERVER_HAZARD,
+                                Phrase.COLUMNS_RELABELLED.of(Phrase.DISTINCT_GOES_BY_LABEL.of()),
+                                InSpelling.relabelling(query.first(), at))));
+  }
+
   /** On one node a local table has all the rows, which here its Distributed table has. */
   private Stream<Emitter.Share> wholeTables(BoundSelect select, Shards shards) {
     boolean namesDatabase =
@@ -139,7 +166,7 @@ public record Mends(Context context) {
         || !distributed.columns().equals(Objects.requireNonNull(relation.table()).columns())
         // A table with no key may stand over copies, which would then all be read.
         || ((Engine.Distributed) distributed.engine()).shardingKey() == null
-        || !parts.isSplit(relation)) {
+        || !parts.lacksRows(relation)) {
       return Stream.empty();
     }
     Sql whole = Sql.of(distributed.name().sql());

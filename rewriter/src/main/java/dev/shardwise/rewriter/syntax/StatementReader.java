@@ -42,7 +42,9 @@ final class StatementReader {
   }
 
   private boolean onCluster() {
-    for (int at = 0; at < tokens.size() && !in.isQuery(at); at = tokens.closer(at) + 1) {
+    // The FROM of a DELETE starts no query.
+    int from = tokens.is(0, "DELETE") ? 2 : 0;
+    for (int at = from; at < tokens.size() && !in.isQuery(at); at = tokens.closer(at) + 1) {
       if (tokens.is(at, "ON") && tokens.is(at + 1, "CLUSTER")) {
         return true;
       }
