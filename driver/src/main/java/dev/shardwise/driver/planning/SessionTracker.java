@@ -35,7 +35,6 @@ public final class SessionTracker {
   private volatile @Nullable Known known;
   private volatile boolean stale;
   private volatile boolean ranSetRole;
-
   private volatile List<String> sentRoles;
   private volatile long seenChanges;
   private volatile long usedAt;

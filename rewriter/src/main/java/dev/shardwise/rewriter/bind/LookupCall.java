@@ -43,6 +43,10 @@ public record LookupCall(
     return written.children().get(0).span();
   }
 
+  public boolean readsJoinTable() {
+    return written.name().regionMatches(true, 0, "joinGet", 0, "joinGet".length());
+  }
+
   public boolean isIn(Place place) {
     return select.in(place).stream().anyMatch(root -> root.has(this::isIt));
   }

@@ -34,13 +34,11 @@ final class FirstRow {
   private record Visit(QueryPlan plan, Need need) {}
 
   private final Context context;
-
   private final Set<Visit> seen = new HashSet<>();
   private final Set<Pipeline> unawaited = Collections.newSetFromMap(new IdentityHashMap<>());
 
   FirstRow(Context context, QueryPlan root) {
     this.context = context;
-
     // A subquery's own limit setting ends it early, as LIMIT does.
     visit(root, context.settings().isWritten(Setting.LIMIT) ? Need.NOTHING : Need.ITS_FIRST_ROW);
   }

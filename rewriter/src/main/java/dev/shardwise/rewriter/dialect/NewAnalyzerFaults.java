@@ -405,6 +405,26 @@ final class NewAnalyzerFaults {
                   47,
                   "SELECT count() FROM annex.scores WHERE id GLOBAL IN (SELECT day FROM annex.early(last = 2))")),
           new Fault(
+              "view-arguments-after-merge",
+              Fault.Versions.ALL,
+              Fault.Analyzer.NEW,
+              Step.GLOBAL_IN,
+              IN_IS_AFTER_MERGE.and(SIDE_HAS_VIEW_ARGUMENTS).and(SIDE_READS_CTE),
+              "beside a CTE, the server would write a view without its arguments",
+              Fault.Example.failsWith(
+                  47,
+                  "WITH w AS (SELECT id FROM annex.above(least = 50)) SELECT id FROM student GROUP BY id HAVING id GLOBAL IN (SELECT id FROM w)")),
+          new Fault(
+              "sorted-in-on-two-levels",
+              Fault.Versions.ALL,
+              Fault.Analyzer.NEW,
+              Step.GLOBAL_IN,
+              FROM_TWO_LEVELS.and(ORDER_BY).and(IN_IS_RESULT_COLUMN),
+              "the two levels of shards would name a sort key that holds it differently",
+              Fault.Example.failsWith(
+                  20,
+                  "SELECT countIf(id GLOBAL IN (SELECT id FROM student)) AS n FROM annex.tier ORDER BY n")),
+          new Fault(
               "pushed-view-arguments",
               Fault.Versions.ALL,
               Fault.Analyzer.NEW,

@@ -75,7 +75,6 @@ public enum Setting {
   MAX_ROWS_IN_JOIN("0"),
   MAX_BYTES_IN_JOIN("0"),
   JOIN_OVERFLOW_MODE("throw"),
-
   MAX_ROWS_TO_TRANSFER("0"),
   MAX_BYTES_TO_TRANSFER("0"),
   TRANSFER_OVERFLOW_MODE("throw"),

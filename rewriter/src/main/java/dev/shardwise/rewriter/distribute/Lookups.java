@@ -55,10 +55,10 @@ public final class Lookups {
         .orElse(null);
   }
 
-  /** The server adds it in the definition of a view, and in a statement with no IN or JOIN. */
+  /** The server adds it in the definition of a view, and to a dictionary with no IN or JOIN. */
   private boolean lacksDatabase(LookupCall call) {
     return call.bare()
-        && presences.context().hasInOrJoin()
+        && (presences.context().hasInOrJoin() || call.readsJoinTable())
         && call.select().text().own()
         && !call.text().database().equals(OF_THE_SHARDS)
         && table(call) != null;

@@ -8,6 +8,7 @@ import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.relation.Finding;
 import dev.shardwise.rewriter.relation.QueryPlan;
 import dev.shardwise.rewriter.syntax.Clauses;
+import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.text.OwnNames;
 import dev.shardwise.rewriter.text.Span;
 import dev.shardwise.rewriter.text.TokenKind;
@@ -18,13 +19,15 @@ import java.util.stream.IntStream;
 /** Writes the WITH clause of one SELECT: each item as planned, the copies of CTEs, and removals. */
 record WithWriter(Emitter emitter, BoundSelect select) {
   /**
-   * A column may take the place of an alias of WITH, but not of its value written out. So where the
-   * SELECTs spell that value differently, each needs its own WITH.
+   * A column may take the place of an alias of WITH, but not of its value written out, and a lambda
+   * cannot be written out. So where the SELECTs spell that value differently, each needs its own
+   * WITH.
    */
   static boolean needsOwnDefinitions(Emitter emitter, WithItem alias) {
     List<Definitions.Use> uses = emitter.definitions.uses(alias);
     return uses.size() > 1
-        && uses.stream().anyMatch(use -> use.user().select().mayTakeColumnFor(alias))
+        && (alias.value() instanceof Expr.Lambda
+            || uses.stream().anyMatch(use -> use.user().select().mayTakeColumnFor(alias)))
         && uses.stream().map(use -> value(emitter, use)).distinct().count() > 1;
   }
 

@@ -37,7 +37,7 @@ public record Mends(Context context) {
 
   /** {@code wrong} is whether its plan is known to give a wrong answer. */
   public List<Emitter.Share> all(boolean wrong) {
-    if (!context.hasInOrJoin() || context.sharded().isEmpty()) {
+    if (context.sharded().isEmpty()) {
       return List.of();
     }
     Shards shards = new Shards(context, context.sharded());
