@@ -24,15 +24,17 @@ final class Analytics {
   static Relation statement(Dice dice, Context context) {
     Analytics query = new Analytics(dice, context);
     String select =
-        switch (dice.weighted("kind", 26, 16, 8, 18, 12, 8, 12)) {
-          case 0 -> query.aggregatedJoin();
-          case 1 -> query.joinedSubqueries();
-          case 2 -> query.setOperation();
-          case 3 -> query.correlated();
-          case 4 -> query.page();
-          case 5 -> query.keyInsideOr();
-          default -> query.filteredCte();
-        };
+        dice.chance("filtered join", 6)
+            ? query.filteredJoin()
+            : switch (dice.weighted("kind", 26, 16, 8, 18, 12, 8, 12)) {
+              case 0 -> query.aggregatedJoin();
+              case 1 -> query.joinedSubqueries();
+              case 2 -> query.setOperation();
+              case 3 -> query.correlated();
+              case 4 -> query.page();
+              case 5 -> query.keyInsideOr();
+              default -> query.filteredCte();
+            };
     String sql =
         (query.with.isEmpty() ? "" : "WITH " + String.join(", ", query.with) + " ") + select;
     // A LIMIT at the end follows an ORDER BY that leaves no ties.
@@ -211,6 +213,35 @@ final class Analytics {
             filter,
             sorted,
             dice.oneOf("limit", "9", "20 OFFSET 5", "4, 11", "500"));
+  }
+
+  /** A filter that means something else before the join, which chooses or pads rows. */
+  private String filteredJoin() {
+    Side left = table(dice.at("left"), "a");
+    Side right = table(dice.at("right"), "b");
+    String on = " ON " + left.key().qualified() + " = " + right.key().qualified();
+    String bound = dice.oneOf("comparison", " < ", " >= ") + (1 + dice.below("bound", 60));
+    if (dice.chance("pads", 50)) {
+      return "SELECT count() FROM %s %s JOIN %s%s WHERE %s%s"
+          .formatted(
+              left.sql(),
+              dice.oneOf("kind of join", "FULL", "RIGHT"),
+              right.sql(),
+              on,
+              left.key().qualified(),
+              bound);
+    }
+    String closest = dice.pick("closest", right.fields()).qualified();
+    return "SELECT count(), max(%s) FROM %s ASOF JOIN %s%s AND %s >= %s WHERE %s%s"
+        .formatted(
+            closest,
+            left.sql(),
+            right.sql(),
+            on,
+            dice.pick("moment", left.fields()).qualified(),
+            closest,
+            closest,
+            bound);
   }
 
   private String keyInsideOr() {

@@ -33,6 +33,7 @@ class DifferentialIT {
   }
 
   @Test
+  @Tag("long")
   void theGeneratorMakesEachRuleThatRecastsAQueryFire() throws Exception {
     try (Plans plans = new Plans(Annex.server())) {
       assertThat(plans.changedBy(LongStream.rangeClosed(1, 1_000).mapToObj(Generated::of)).keySet())
@@ -70,6 +71,7 @@ class DifferentialIT {
   }
 
   @Test
+  @Tag("long")
   void theSettingsThatPlansDependOnAreCuredOrMarkedUnsafe() throws Exception {
     Sweep run = new Sweep(Annex.server(), Map.of());
     run.run(

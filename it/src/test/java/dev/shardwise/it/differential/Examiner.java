@@ -100,7 +100,14 @@ final class Examiner implements AutoCloseable {
 
   /** The text that the driver would send. */
   String sent(Generated query) throws SQLException {
-    return connection(driverUrl(query, false)).nativeSQL(query.sql());
+    try {
+      return connection(driverUrl(query, false)).nativeSQL(query.sql());
+    } catch (SQLException e) {
+      if ("42000".equals(e.getSQLState())) {
+        return "nothing, as it is refused";
+      }
+      throw e;
+    }
   }
 
   /** Runs a text on the cluster without Shardwise, under the query's settings. */

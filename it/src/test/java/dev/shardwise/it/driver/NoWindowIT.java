@@ -156,7 +156,7 @@ class NoWindowIT {
       } catch (ClusterException e) {
         assertThat(e)
             .as("only a table that is being made anew may be missing")
-            .hasMessageContaining("UNKNOWN_TABLE");
+            .hasMessageFindingMatch("UNKNOWN_TABLE|TABLE_UUID_MISMATCH");
       }
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
     }

@@ -8,11 +8,13 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** When the optimisations apply. Each case of their file is named {@code rule-id/example}. */
+@Tag("long")
 class OptimisationsIT {
   static List<Case> cases() {
     return Case.read("planner/optimisations.txt");

@@ -19,6 +19,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -33,28 +34,46 @@ class ScenariosIT {
   private final String oneNode = sharded + "_one";
   private List<String> parameters;
 
-  static Stream<Scenario> scenarios() {
-    return Stream.of(
-            "writes.txt",
-            "settings.txt",
-            "optimisations.txt",
-            "tables-that-differ.txt",
-            "server-faults.txt",
-            "colocation.txt",
-            "definitions.txt",
-            "names.txt",
-            "order.txt",
-            "look-ups.txt",
-            "indirect-tables.txt",
-            "local-tables.txt",
-            "final.txt",
-            "stored.txt")
-        .flatMap(file -> Scenario.read(file).stream());
+  @ParameterizedTest(name = "{0}")
+  @MethodSource
+  void wrongAnswersAreMendedOrRefused(Scenario scenario) throws SQLException {
+    holds(scenario);
   }
 
+  static Stream<Scenario> wrongAnswersAreMendedOrRefused() {
+    return read(
+        "writes.txt",
+        "order.txt",
+        "look-ups.txt",
+        "indirect-tables.txt",
+        "local-tables.txt",
+        "final.txt",
+        "stored.txt");
+  }
+
+  @Tag("long")
   @ParameterizedTest(name = "{0}")
-  @MethodSource("scenarios")
-  void holds(Scenario scenario) throws SQLException {
+  @MethodSource
+  void plansHoldUnderSettingsAndChanges(Scenario scenario) throws SQLException {
+    holds(scenario);
+  }
+
+  static Stream<Scenario> plansHoldUnderSettingsAndChanges() {
+    return read(
+        "settings.txt",
+        "optimisations.txt",
+        "tables-that-differ.txt",
+        "server-faults.txt",
+        "colocation.txt",
+        "definitions.txt",
+        "names.txt");
+  }
+
+  private static Stream<Scenario> read(String... files) {
+    return Stream.of(files).flatMap(file -> Scenario.read(file).stream());
+  }
+
+  private void holds(Scenario scenario) throws SQLException {
     createTables(scenario);
     parameters = scenario.parameters();
     try (Connection user = connect("shardwise.mode=strict");

@@ -21,6 +21,7 @@ import java.util.Properties;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -30,6 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Layouts that the fixture lacks. Database {@code copies} has two shards of two replicas; {@code
  * far} lies on nodes 3 and 4, and the initiator has only its Distributed tables.
  */
+@Tag("long")
 class TopologyIT {
   private static final String COLUMNS = "(id UInt32, v UInt32)";
   private static ShardedCluster cluster;
