@@ -72,12 +72,12 @@ final class OldAnalyzerFaults {
                   + "that it reads",
               Fault.Example.goesWrong("SELECT id + 1 AS id, id AS again FROM student")),
           new Fault(
-              "array-join-from-materialized-view",
+              "join-from-materialized-view",
               Fault.Versions.ALL,
               Fault.Analyzer.OLD,
               Step.RUN_ON_SHARDS,
-              FROM_MATERIALIZED_VIEW.and(ARRAY_JOIN).and(JOINS),
-              "behind a materialized view, the old analyzer loses a join that follows an ARRAY JOIN",
+              FROM_MATERIALIZED_VIEW.and(JOINS),
+              "behind a materialized view, the old analyzer loses the columns of a join in several clauses",
               Fault.Example.failsWith(
                   47,
                   "SELECT count() FROM annex.mirror a ARRAY JOIN [1, 2] AS e GLOBAL JOIN student b ON a.id = b.id")),

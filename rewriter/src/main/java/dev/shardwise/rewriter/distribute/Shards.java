@@ -127,8 +127,11 @@ public record Shards(Context context, Set<Relation.Sharded> tables) {
             || !context.server().movesWholeToSingleShard()
             || context.hasPrewhereOrQualify()
             || reach.has(Fact.READS_ON_SHARDS)
-            || !reach.sharded().stream()
-                .allMatch(one -> layout(one.cluster()).equals(ownLayout())));
+            || !reach.sharded().stream().allMatch(one -> layout(one.cluster()).equals(ownLayout()))
+            || lookups()
+                    .needOfInitiator(
+                        context.selects().stream().flatMap(one -> one.lookups().stream()).toList())
+                != null);
   }
 
   /** Whether the catalog has a way to ask the nodes. It has none for remote() and the like. */
