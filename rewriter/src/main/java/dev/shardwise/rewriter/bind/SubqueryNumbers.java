@@ -74,9 +74,12 @@ public final class SubqueryNumbers {
     }
   }
 
-  /** An alias counts where it is defined, and once more if it is used. */
+  /** An alias counts where it is defined, and once more if it is used; a lambda, at each call. */
   private void count(BoundSelect select, Scalar part, Set<Scalar> used) {
-    if (part instanceof Scalar.Alias alias && !alias.defines() && !used.add(alias.value())) {
+    if (part instanceof Scalar.Alias alias
+        && !alias.defines()
+        && !(alias.written() instanceof Expr.Call)
+        && !used.add(alias.value())) {
       return;
     }
     List<Scalar> operands = part.operands();
@@ -85,7 +88,6 @@ public final class SubqueryNumbers {
       if (betweenAgain && operands.get(0) instanceof Scalar.Subquery) {
         count(select, operands.get(0), used);
       }
-
       count(select, operands.get(at), used);
     }
     if (part instanceof Scalar.Subquery subquery) {

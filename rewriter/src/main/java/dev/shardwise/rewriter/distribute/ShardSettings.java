@@ -120,19 +120,30 @@ final class ShardSettings {
     boolean padded = run.chain().steps().stream().anyMatch(JoinStep::padsLeft);
     Setting unmerged = Setting.OPTIMIZE_DISTRIBUTED_GROUP_BY_SHARDING_KEY;
     if (context.settings().mayBeOn(unmerged)
-        && !key.isEmpty()
-        && new UnmergedGroups(plan, run.chain().first(), key, skipping).mayBeWrong()) {
+        && (hasKeyFurtherOn()
+            || (!key.isEmpty()
+                && new UnmergedGroups(plan, run.chain().first(), key, skipping).mayBeWrong()))) {
       harms.put(unmerged, Phrase.GROUPS_LEFT_UNMERGED.of(ShardSkipping.SKIP));
     }
     Setting lists = Setting.OPTIMIZE_SKIP_UNUSED_SHARDS_REWRITE_IN;
     boolean pins = ShardSkipping.pins(select, key);
-    if (context.settings().mayBeOn(lists) && pins && mayCutAnotherList(key, padded)) {
+    if (context.settings().mayBeOn(lists)
+        && ((pins && mayCutAnotherList(key, padded)) || hasKeyFurtherOn())) {
       harms.put(lists, Phrase.OTHER_LIST_CUT.of(ShardSkipping.SKIP));
     }
     Reason fault = run.hazards().of(Step.SKIP_SHARDS, Trait.PINS_KEY, pins);
     if (fault != null) {
       harms.put(ShardSkipping.SKIP, fault);
     }
+  }
+
+  /**
+   * A shard that passes the query on goes by a key of its own, which any column may be named like.
+   */
+  private boolean hasKeyFurtherOn() {
+    Shards shards = run.shards();
+    return context.hasInOrJoin()
+        && (shards.presences().haveTwoLevels() || (shards.count() == 1 && !shards.areOneNode()));
   }
 
   /** The server leaves in a list only what belongs on the shard, wherever the list stands. */
