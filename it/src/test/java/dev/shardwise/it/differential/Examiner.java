@@ -214,18 +214,10 @@ final class Examiner implements AutoCloseable {
 
   private boolean agreesUnoptimised(Generated query, QueryResult actual) {
     try {
-      return difference(query, actual, onOneNode(query, UNOPTIMISED)).isEmpty()
-          || difference(query, actual, withoutPrewhere(query)).isEmpty();
+      return difference(query, actual, onOneNode(query, UNOPTIMISED)).isEmpty();
     } catch (SQLException refused) {
       return false;
     }
-  }
-
-  /** PREWHERE is an optimisation too, and before a cross join one node can lose every row by it. */
-  private QueryResult withoutPrewhere(Generated query) throws SQLException {
-    Template template = query.template();
-    String sql = template.onOneNode().replaceAll("(?i)PREWHERE", "WHERE");
-    return answer("jdbc:" + url("truth", query, UNOPTIMISED), sql, template.parameters(), false);
   }
 
   QueryResult onOneNode(Generated query, List<String> settings) throws SQLException {
