@@ -157,10 +157,21 @@ final class Respelling {
       return true;
     }
     Naming.Spelling spelling = name.fixed() ? null : spell(meaning, showing, visible);
-    if (spelling != null) {
-      names.put(name, spelling);
+    if (spelling == null || mayBeCapturedInside(name, spelling)) {
+      return false;
     }
-    return spelling != null;
+    names.put(name, spelling);
+    return true;
+  }
+
+  /** In a correlated subquery, a bare name means that subquery's own column first. */
+  private boolean mayBeCapturedInside(Scalar.Reference name, Naming.Spelling spelling) {
+    return spelling.parts().size() == 1
+        && !spelling.parts().get(0).startsWith(OwnNames.PREFIX)
+        && Stream.concat(
+                select.subqueries().stream().map(Scalar::written),
+                select.memberships().stream().map(Membership::operand))
+            .anyMatch(subquery -> subquery.span().contains(name.written().span()));
   }
 
   /** The new analyzer refuses such a name if it fits two tables, and otherwise ignores them. */
