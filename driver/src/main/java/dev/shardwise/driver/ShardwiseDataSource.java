@@ -2,16 +2,17 @@ package dev.shardwise.driver;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.shardwise.driver.catalog.BorrowedConnections;
-import dev.shardwise.driver.catalog.ConnectionSource;
-import dev.shardwise.driver.catalog.DruidWall;
-import dev.shardwise.driver.catalog.WaitingConnections;
 import dev.shardwise.driver.config.Config;
 import dev.shardwise.driver.config.Mode;
 import dev.shardwise.driver.jdbc.ShardwiseConnection;
+import dev.shardwise.driver.lookup.BorrowedConnections;
+import dev.shardwise.driver.lookup.ConnectionSource;
+import dev.shardwise.driver.lookup.DruidWall;
+import dev.shardwise.driver.lookup.WaitingConnections;
 import dev.shardwise.driver.planning.Backend;
 import dev.shardwise.driver.planning.ConnectionPlanner;
-import dev.shardwise.driver.planning.SessionTracker;
+import dev.shardwise.driver.session.SessionChanges;
+import dev.shardwise.driver.session.SessionTracker;
 import dev.shardwise.driver.vendor.Vendor;
 import java.io.PrintWriter;
 import java.sql.Connection;
@@ -19,10 +20,10 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLNonTransientConnectionException;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import javax.sql.DataSource;
 
 /**
@@ -33,31 +34,44 @@ public final class ShardwiseDataSource implements DataSource, AutoCloseable {
   private final DataSource delegate;
   private final DataSource lookups;
   private final Config config;
-  private final Map<List<String>, Account> accounts = new HashMap<>();
-  private boolean closed;
+  private final SessionChanges sessionChanges = new SessionChanges();
 
-  /** One user's catalog, which is held open so that checks outlast short-lived connections. */
+  /** Each lasts as long as one of its connections, or its catalog. */
+  private final Cache<List<String>, Account> accounts =
+      Caffeine.newBuilder().executor(Runnable::run).weakValues().build();
+
+  /** By physical connection, whose state outlasts a borrow from a pool. */
+  private final Cache<Connection, Tracked> sessions =
+      Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+
+  private volatile boolean closed;
+
+  private record Tracked(Account account, SessionTracker session) {}
+
+  /** One user, and the key of that user's catalog. */
   private final class Account {
     final WaitingConnections waiting = new WaitingConnections();
     final ConnectionSource.Opener opener;
-    final Backend held;
 
     /** Those of its first connection, and so of its look-ups. */
     final List<String> roles;
 
-    /** By physical connection, whose state outlasts a borrow from a pool. */
-    final Cache<Connection, SessionTracker> sessions =
-        Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
-
     Account(ConnectionSource.Opener opener, List<String> roles) {
       this.opener = opener;
       this.roles = roles;
-      this.held = acquire();
     }
 
     Backend acquire() {
       return Backend.acquire(
           this, "DataSource", config, () -> new BorrowedConnections(opener, waiting, roles));
+    }
+
+    /** The catalog lingers, so that checks outlast short-lived connections. */
+    void release(Backend backend) {
+      backend.releaseSoon();
+      if (closed) {
+        Backend.endLingering(this::equals);
+      }
     }
   }
 
@@ -105,8 +119,7 @@ public final class ShardwiseDataSource implements DataSource, AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    accounts.values().forEach(account -> account.held.release());
-    accounts.clear();
+    Backend.endLingering(Set.copyOf(accounts.asMap().values())::contains);
   }
 
   @Override
@@ -158,30 +171,32 @@ public final class ShardwiseDataSource implements DataSource, AutoCloseable {
       return vendor;
     }
     try {
-      if (lookups == delegate && !accounts.containsKey(credentials)) {
+      if (lookups == delegate && accounts.getIfPresent(credentials) == null) {
         DruidWall.requireNone(vendor);
       }
       Connection physical = Vendor.physical(vendor);
       List<String> roles = Vendor.roles(physical);
-      Account account =
-          accounts.computeIfAbsent(credentials, unknown -> new Account(opener, roles));
+      Account account = accounts.get(credentials, unknown -> new Account(opener, roles));
       // A DataSource of their own is how look-ups stay out of the application's sessions.
       boolean hasSessions = lookups != delegate;
-      SessionTracker session =
-          account.sessions.get(
-              physical,
-              unknown ->
-                  SessionTracker.ofDataSource(
-                      account.held, config.planner(), account.roles, hasSessions));
+      Tracked tracked = sessions.getIfPresent(physical);
+      if (tracked == null || !tracked.account().equals(account)) {
+        tracked =
+            new Tracked(
+                account, SessionTracker.ofDataSource(sessionChanges, account.roles, hasSessions));
+        sessions.put(physical, tracked);
+      }
+      Backend backend = account.acquire();
       return new ShardwiseConnection(
           vendor,
           ConnectionPlanner.forDataSource(
               vendor,
               physical,
-              account.acquire(),
+              backend,
               config,
-              session,
-              hasSessions ? null : account.waiting));
+              tracked.session(),
+              hasSessions ? null : account.waiting),
+          () -> account.release(backend));
     } catch (SQLException e) {
       vendor.close();
       throw e;

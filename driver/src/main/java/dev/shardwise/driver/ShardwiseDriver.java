@@ -1,10 +1,10 @@
 package dev.shardwise.driver;
 
-import dev.shardwise.driver.catalog.ConnectionSource;
 import dev.shardwise.driver.config.Address;
 import dev.shardwise.driver.config.Config;
 import dev.shardwise.driver.config.Mode;
 import dev.shardwise.driver.jdbc.ShardwiseConnection;
+import dev.shardwise.driver.lookup.ConnectionSource;
 import dev.shardwise.driver.planning.Backend;
 import dev.shardwise.driver.planning.ConnectionPlanner;
 import java.io.IOException;
@@ -71,7 +71,7 @@ public final class ShardwiseDriver implements Driver {
         Backend.acquire(
             address.serverAndUser(), address.host(), config, () -> ConnectionSource.at(address));
     return new ShardwiseConnection(
-        vendor, ConnectionPlanner.forUrl(vendor, backend, config, address));
+        vendor, ConnectionPlanner.forUrl(vendor, backend, config, address), backend::release);
   }
 
   /** Shardwise's options, and then the vendor driver's if the URL is complete enough for it. */

@@ -3,7 +3,6 @@ package dev.shardwise.demo;
 import static java.util.stream.Collectors.joining;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.shardwise.rewriter.SqlText;
 import dev.shardwise.testkit.QueryResult;
 import dev.shardwise.testkit.ShardedCluster;
 import java.io.PrintStream;
@@ -76,25 +75,11 @@ final class Comparison implements AutoCloseable {
         Statement statement = connection.createStatement();
         ResultSet decisions = statement.executeQuery("EXPLAIN SHARDWISE " + sql)) {
       out.println();
-      paragraph("sent", withoutProof(connection.nativeSQL(sql)));
+      paragraph("sent", connection.nativeSQL(sql));
       while (decisions.next()) {
         paragraph(decisions.getString("strategy"), decisions.getString("reason"));
       }
     }
-  }
-
-  /** The proof is {@code (SELECT 1 + throwIf(...) ...) NOT IN (...)}, and would fill the screen. */
-  private static String withoutProof(String sent) {
-    SqlText text = SqlText.of(sent);
-    for (int at = 0; at < text.size(); at++) {
-      if (text.is(at, "(") && text.is(at + 4, "throwIf")) {
-        int last = text.closer(text.closer(at) + 3);
-        return sent.substring(0, text.start(at))
-            + "<proof of placement>"
-            + sent.substring(text.end(last));
-      }
-    }
-    return sent;
   }
 
   private void paragraph(String label, String text) {

@@ -131,9 +131,26 @@ class ArchitectureTest {
 
   @Test
   void theDriversLayersRunOneWay() {
-    usesNone("driver.config", "driver.catalog", "driver.planning", "driver.jdbc");
-    usesNone("driver.ledger", "driver.config", "driver.catalog", "driver.planning", "driver.jdbc");
-    usesNone("driver.catalog", "driver.planning", "driver.jdbc");
+    List<String> layers =
+        List.of(
+            "config",
+            "lookup",
+            "session",
+            "schema",
+            "statistics",
+            "placement",
+            "validation",
+            "catalog",
+            "planning",
+            "execution",
+            "jdbc");
+    for (int at = 0; at < layers.size() - 1; at++) {
+      usesNone(
+          "driver." + layers.get(at),
+          layers.stream().skip(at + 1).map(later -> "driver." + later).toArray(String[]::new));
+    }
+    usesNone("driver.placement.ledger", "driver.config", "driver.lookup", "driver.schema");
+    usesNone("driver.execution", "driver.client", "driver.metrics");
     usesNone("driver.planning", "driver.jdbc", "driver.client", "driver.metrics");
     usesNone("driver.jdbc", "driver.client", "driver.metrics");
   }

@@ -23,7 +23,7 @@ class CatalogWrappersTest {
     assertThat(inherited(wrapper)).isEmpty();
   }
 
-  /** What a tool writes into a file must not hold the block numbers of one moment. */
+  /** What a tool writes into a file is validated by nobody. */
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -31,13 +31,14 @@ class CatalogWrappersTest {
         "dev.shardwise.lint.live.CheckingCatalog"
       })
   void aToolPassesOnAllButThoseAboutProofs(Class<?> wrapper) {
-    assertThat(inherited(wrapper))
-        .containsExactlyInAnyOrder("provesPlacement", "proof", "identityTests", "viewTest");
+    assertThat(inherited(wrapper)).containsExactlyInAnyOrder("provesPlacement", "proof");
   }
 
   private static Stream<String> inherited(Class<?> wrapper) {
     return Arrays.stream(wrapper.getMethods())
-        .filter(method -> method.getDeclaringClass() == Catalog.class)
+        .filter(
+            method ->
+                method.getDeclaringClass().isAssignableFrom(Catalog.class) && method.isDefault())
         .map(Method::getName);
   }
 }

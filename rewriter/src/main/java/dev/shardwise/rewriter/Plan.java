@@ -1,9 +1,7 @@
 package dev.shardwise.rewriter;
 
-import dev.shardwise.rewriter.catalog.TableName;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** The decisions for one statement, and the text that follows from them. Immutable. */
 public interface Plan {
@@ -29,19 +27,11 @@ public interface Plan {
   Optional<Plan> reuseFor(SqlText sameShape);
 
   /**
-   * The Distributed tables whose placement the text itself proves. If it cannot, the statement
-   * fails before its first row, and needs a plan that does not colocate them.
+   * What must hold of the tables' rows. Empty unless the catalog {@code provesPlacement} or has
+   * found copies.
    */
-  default Set<TableName> provenTables() {
-    return Set.of();
-  }
-
-  /**
-   * The Distributed tables whose placement the text assumes without proof. It is right only if a
-   * check that starts after the statement has arrived finds them in place.
-   */
-  default Set<TableName> tablesToCheckFirst() {
-    return Set.of();
+  default Assumptions assumptions() {
+    return Assumptions.NONE;
   }
 
   /**

@@ -17,9 +17,6 @@ public final class QueryMark {
   /** Finds the fingerprint at the start of a logged text, for Java and for the server. */
   public static final String PATTERN = "^/\\* Shardwise rewrote ([0-9a-f]{16}) \\*/";
 
-  /** What a guard throws when it cannot prove placement. */
-  public static final String NOT_PROVEN = "Shardwise could not prove that the rows are in place";
-
   private static final String CONSTANT = "?";
   private static final Set<String> CONSTANT_WORDS = Set.of("null", "true", "false", "nan", "inf");
 
@@ -54,14 +51,12 @@ public final class QueryMark {
     return "/* Shardwise rewrote " + fingerprint(sql) + " */ ";
   }
 
-  /** Whether a text that has no mark shows by a guard, or by an alias, that a plan wrote it. */
+  /** Whether a text that has no mark shows by an alias that a plan wrote it. */
   public static boolean showsRewrite(String sql) {
     SqlScanner scanner = new SqlScanner(sql);
     boolean afterAs = false;
     while (scanner.next() != TokenType.END) {
-      if (scanner.kind() == TokenType.STRING
-          ? scanner.value().equals(NOT_PROVEN)
-          : afterAs && scanner.kind().isName() && OwnNames.includes(scanner.value())) {
+      if (afterAs && scanner.kind().isName() && OwnNames.includes(scanner.value())) {
         return true;
       }
       afterAs = scanner.is("AS");

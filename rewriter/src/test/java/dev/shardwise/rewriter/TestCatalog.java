@@ -34,6 +34,7 @@ public final class TestCatalog implements Catalog {
   final Map<String, Placement> placements = new HashMap<>();
   final List<String> placementsAsked = new ArrayList<>();
   final Map<String, Presence> presences = new HashMap<>();
+  final Map<String, Set<String>> clockColumns = new HashMap<>();
   boolean proves;
   ServerVersion version = ServerVersion.TESTED;
 
@@ -150,15 +151,12 @@ public final class TestCatalog implements Catalog {
     return proves;
   }
 
-  /**
-   * {@code imported} is partitioned by {@code origin}, and no check reaches each of {@code fee}.
-   */
+  /** {@code imported} is partitioned by {@code origin}. */
   @Override
   public PlacementProof proof(Table distributed) {
     String name = distributed.name().table();
     List<String> partitions = name.equals("imported") ? List.of("origin") : List.of();
-    return new PlacementProof(
-        placement(distributed), "TEST", "NEW", partitions, !name.equals("fee"), true, 0);
+    return new PlacementProof(placement(distributed), partitions, true, 0);
   }
 
   @Override
@@ -215,6 +213,11 @@ public final class TestCatalog implements Catalog {
   @Override
   public Presence presence(TableName table, String cluster, Table through) {
     return presences.getOrDefault(table.table(), Presence.EVERY_NODE);
+  }
+
+  @Override
+  public Set<String> clockColumns(TableName table, String cluster, Table through) {
+    return clockColumns.getOrDefault(table.table(), Set.of());
   }
 
   @Override

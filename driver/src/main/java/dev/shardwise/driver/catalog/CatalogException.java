@@ -9,15 +9,4 @@ public final class CatalogException extends RuntimeException {
   CatalogException(String message, @Nullable Throwable cause) {
     super(message, cause);
   }
-
-  static CatalogException causedBy(Throwable cause) {
-    return new CatalogException(
-        "The catalog could not be read: " + summary(cause) + DruidWall.cureFor(cause), cause);
-  }
-
-  /** The start of a message; the rest is the query and the server's stack. */
-  static String summary(Throwable failure) {
-    String line = String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
-    return line.length() > 300 ? line.substring(0, 300) + "..." : line;
-  }
 }

@@ -1,12 +1,28 @@
 package dev.shardwise.driver.catalog;
 
-import dev.shardwise.driver.ledger.LedgerSql;
-import dev.shardwise.rewriter.SqlQuoting;
+import dev.shardwise.driver.lookup.Wait;
+import dev.shardwise.driver.placement.Copies;
+import dev.shardwise.driver.placement.KeyStorage;
+import dev.shardwise.driver.placement.LocalityCheck;
+import dev.shardwise.driver.placement.PlacementWatch;
+import dev.shardwise.driver.placement.Placements;
+import dev.shardwise.driver.placement.PresenceCheck;
+import dev.shardwise.driver.placement.ProofSubject;
+import dev.shardwise.driver.placement.Target;
+import dev.shardwise.driver.schema.AccessCheck;
+import dev.shardwise.driver.schema.Definition;
+import dev.shardwise.driver.schema.DistributedIndex;
+import dev.shardwise.driver.schema.Schema;
+import dev.shardwise.driver.schema.ServerInfo;
+import dev.shardwise.driver.schema.SqlFunctions;
+import dev.shardwise.driver.schema.Subject;
+import dev.shardwise.driver.session.SessionState;
+import dev.shardwise.driver.statistics.SampledTable;
+import dev.shardwise.driver.validation.Assumption;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.ColumnSample;
 import dev.shardwise.rewriter.catalog.Engine;
-import dev.shardwise.rewriter.catalog.IdentityTests;
 import dev.shardwise.rewriter.catalog.Keys;
 import dev.shardwise.rewriter.catalog.Locality;
 import dev.shardwise.rewriter.catalog.Placement;
@@ -17,64 +33,76 @@ import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.TableSize;
 import dev.shardwise.rewriter.catalog.ViewAccess;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The shared catalog as one statement sees it, with its time to wait. Not thread-safe. */
+/**
+ * The shared catalog as one statement sees it, with its time to wait. It notes what each answer
+ * rests on. Not thread-safe.
+ */
 public final class CatalogView implements Catalog {
+  private static final Placement KEYLESS = Placements.unknown("it has no sharding key");
+
   private final SharedCatalog shared;
   private final Schema schema;
   private final Wait forTables;
   private final Wait forVerdicts;
-  private final long askedAt = System.nanoTime();
+  private final Wait forEstimates;
+  private final long askedAt;
   private final Map<TableName, Optional<Definition>> definitions = new HashMap<>();
-  private final Proofs proofs;
+  private final List<Assumption> noted = new ArrayList<>();
+
   private boolean otherRoles;
   private boolean proves;
+  private boolean broadcasts;
+  private Predicate<TableName> withdrawn = table -> false;
 
-  CatalogView(SharedCatalog shared, Schema schema, Wait forTables, Wait forVerdicts) {
+  CatalogView(SharedCatalog shared, Wait forTables, Wait forVerdicts, Wait forEstimates) {
     this.shared = shared;
-    this.schema = schema;
+    this.schema = shared.schema;
     this.forTables = forTables;
     this.forVerdicts = forVerdicts;
-    this.proofs = new Proofs(this, shared.watches(), forVerdicts);
+    this.forEstimates = forEstimates;
+    this.askedAt = shared.ticker.read();
   }
 
-  /** For a caller that sees to the proofs of the plans that it sends. */
+  /** For a caller that validates the placements that its plans assume. */
   public void requireProofs() {
     proves = true;
   }
 
   /**
-   * Checks these tables now, on every replica. Returns whether all are in place. Those that are not
-   * have no proof from then on.
+   * For a statement that can be sent the initiator's copy of a table, where copies cannot be
+   * validated.
    */
-  public boolean confirm(Set<TableName> tables) {
-    Set<TableName> failed = proofs.checkAgain(tables, PlacementWatch.State::confirms);
-    proofs.withdraw(failed);
-    return failed.isEmpty();
+  public void allowBroadcasts() {
+    broadcasts = true;
   }
 
-  /** The same after a guard has thrown. A table that it only knew too little of keeps its proof. */
-  public void checkAfterGuard(Set<TableName> tables) {
-    proofs.withdraw(
-        proofs.checkAgain(tables, state -> state.failure() == null && state.proof().isWhole()));
-  }
-
-  /** From now on no table has a proof. */
-  public void withdrawProofs() {
-    proofs.withdrawAll();
+  /** From now on, plans assume nothing of the rows of these tables. */
+  public void withdraw(Predicate<TableName> tables) {
+    withdrawn = tables;
   }
 
   /** For a session that has set its roles, and so may lack the rights that look-ups have. */
   public void assumeOtherRoles() {
     otherRoles = true;
+  }
+
+  /** What the answers since the last call of this have rested on. */
+  public List<Assumption> takeAssumptions() {
+    List<Assumption> all = List.copyOf(noted);
+    noted.clear();
+    return all;
   }
 
   /** The state of a session that has changed nothing. */
@@ -87,7 +115,8 @@ public final class CatalogView implements Catalog {
    * statements go on with the old listings meanwhile.
    */
   public void readAgain(Set<String> databases) {
-    shared.forgetAccess(databases);
+    shared.rights.forgetViews(view -> databases.contains(view.database()));
+    shared.rights.forgetClusters();
     schema.readAgain(databases, askedAt, forTables);
   }
 
@@ -103,7 +132,11 @@ public final class CatalogView implements Catalog {
 
   @Override
   public Optional<String> sqlFunction(String name) {
-    return schema.functions(forTables).lambda(name, askedAt, forTables);
+    SqlFunctions functions = schema.functions(name, askedAt, forTables);
+    if (!functions.builtIn().contains(name)) {
+      note(Subject.Whole.FUNCTIONS, functions.mark());
+    }
+    return Optional.ofNullable(functions.lambdas().get(name));
   }
 
   @Override
@@ -117,9 +150,12 @@ public final class CatalogView implements Catalog {
     if (definition.otherRights()) {
       return ViewAccess.OTHER_RIGHTS;
     }
-    return otherRoles
-        ? ViewAccess.UNKNOWN
-        : shared.access(new AccessCheck(view.name(), engine.select()), forTables);
+    AccessCheck check = new AccessCheck(view.name(), engine.select());
+    ViewAccess access = otherRoles ? ViewAccess.UNKNOWN : shared.rights.access(check, forTables);
+    if (access == ViewAccess.SAME) {
+      noted.add(new Assumption.SameAccess(check));
+    }
+    return access;
   }
 
   @Override
@@ -129,32 +165,59 @@ public final class CatalogView implements Catalog {
 
   @Override
   public List<Table> tables(String database) {
-    return schema.tables(database, forTables);
-  }
-
-  @Override
-  public List<Table> distributedOver(TableName local) {
-    return schema.distributedOver(local, forTables).stream()
-        .flatMap(name -> table(name).stream())
+    Schema.Tables tables = schema.tables(database, forTables);
+    note(new Subject.Database(database), tables.mark());
+    tables
+        .byName()
+        .forEach(
+            (name, definition) ->
+                note(
+                    new Subject.Defined(new TableName(database, name)),
+                    definition.settled() ? null : definition.mark()));
+    return tables.byName().values().stream()
+        .flatMap(definition -> Stream.ofNullable(definition.table()))
         .toList();
   }
 
   @Override
+  public List<Table> distributedOver(TableName local) {
+    DistributedIndex index = schema.distributed(forTables);
+    note(index.subject(), index.mark());
+    return index.over(local).stream().flatMap(name -> table(name).stream()).toList();
+  }
+
+  @Override
   public Optional<Cluster> cluster(String name) {
-    return Optional.ofNullable(server().clusters().get(name));
+    ServerInfo server = server();
+    note(Subject.Whole.CLUSTERS, server.marks().get(Subject.Whole.CLUSTERS));
+    return Optional.ofNullable(server.clusters().get(name));
   }
 
   @Override
   public String expandMacros(String clusterName) {
-    return ServerInfo.expand(clusterName, server().macros()::get);
+    ServerInfo server = server();
+    note(
+        Subject.Whole.MACROS,
+        clusterName.contains("{") ? server.marks().get(Subject.Whole.MACROS) : null);
+    return ServerInfo.expand(clusterName, server.macros()::get);
   }
 
   @Override
   public Placement placement(Table distributed) {
-    Placement watched = proves ? proofs.verdict(distributed) : null;
-    return watched != null
-        ? watched
-        : placement(distributed, check -> shared.placement(check, forVerdicts));
+    return keyed(distributed)
+        .map(subject -> shared.watches.of(subject).placement(forVerdicts))
+        .orElse(KEYLESS);
+  }
+
+  @Override
+  public Placement knownPlacement(Table distributed) {
+    return keyed(distributed)
+        .map(
+            subject ->
+                Optional.ofNullable(shared.watches.known(subject))
+                    .map(PlacementWatch::knownPlacement)
+                    .orElse(Placements.PENDING))
+        .orElse(KEYLESS);
   }
 
   @Override
@@ -164,34 +227,45 @@ public final class CatalogView implements Catalog {
 
   @Override
   public PlacementProof proof(Table distributed) {
-    return proofs.proof(distributed);
-  }
-
-  @Override
-  public IdentityTests identityTests(List<Table> distributed) {
-    return proofs.identityTests(distributed);
-  }
-
-  @Override
-  public Placement knownPlacement(Table distributed) {
-    Placement watched = proves ? proofs.knownVerdict(distributed) : null;
-    return watched != null ? watched : placement(distributed, shared::knownPlacement);
+    ProofSubject subject = keyed(distributed).orElse(null);
+    if (subject == null || subject.obstacle() != null) {
+      return PlacementProof.none(
+          subject == null
+              ? KEYLESS
+              : Placements.unknown(Objects.requireNonNull(subject.obstacle())));
+    }
+    noted.add(new Assumption.Placed(subject));
+    PlacementWatch watch = shared.watches.of(subject);
+    long maxLag = server().settings().maxReplicaDelay();
+    PlacementProof proof =
+        watch.proof(forVerdicts, maxLag == 0 ? Double.POSITIVE_INFINITY : maxLag);
+    if (!withdrawn.test(distributed.name())) {
+      return proof;
+    }
+    boolean isMisplaced = proof.placement().verdict() == Placement.Verdict.MISPLACED;
+    return PlacementProof.none(
+        isMisplaced
+            ? proof.placement()
+            : Placements.unknown("it could not be validated for this statement"));
   }
 
   @Override
   public Presence presence(TableName table, String cluster, @Nullable Table through) {
-    TableName way = through == null ? null : through.name();
-    return table(table)
-        .map(own -> new PresenceCheck(own, cluster, cluster(cluster).orElse(null), way))
-        .map(check -> shared.presence(check, stamp(table), forVerdicts))
-        .orElse(Presence.UNKNOWN);
+    Copies copies = copies(table, cluster, through);
+    boolean inDoubt = copies.unvalidated() || (copies.witness() != null && withdrawn.test(table));
+    return broadcasts && inDoubt ? Presence.SOME_NODES : copies.presence();
+  }
+
+  @Override
+  public Set<String> clockColumns(TableName table, String cluster, @Nullable Table through) {
+    return copies(table, cluster, through).clockColumns();
   }
 
   @Override
   public Locality locality(Keys left, Keys right) {
     String stamps = stamp(left.table().name()) + " " + stamp(right.table().name());
     return LocalityCheck.of(left, right, this::cluster)
-        .map(check -> shared.locality(check, stamps, forVerdicts))
+        .map(check -> shared.searches.locality(check, stamps, forVerdicts))
         .orElse(Locality.UNKNOWN);
   }
 
@@ -203,32 +277,91 @@ public final class CatalogView implements Catalog {
   @Override
   public Map<String, ColumnSample> sample(Table table, Set<String> columns) {
     return sampled(table)
-        .map(sampled -> shared.estimates().sample(sampled, columns, forVerdicts))
+        .map(sampled -> shared.estimates.sample(sampled, columns, forEstimates))
         .orElse(Map.of());
   }
 
   @Override
   public OptionalLong rowsToRead(Table table, String condition) {
     return sampled(table)
-        .map(sampled -> shared.estimates().rowsToRead(sampled, condition, forVerdicts))
+        .map(sampled -> shared.estimates.rowsToRead(sampled, condition, forEstimates))
         .orElse(OptionalLong.empty());
   }
 
   @Override
   public boolean mayCallCluster(String cluster) {
-    return !otherRoles && shared.mayCallCluster(cluster, forVerdicts);
+    return !otherRoles && shared.rights.mayCallCluster(cluster, forVerdicts);
   }
 
   @Override
-  public Optional<String> viewTest(Table view) {
-    return Optional.of(
-        "(SELECT %s FROM system.tables WHERE database = %s AND name = %s)"
-            .formatted(
-                LedgerSql.throwIf(
-                    "countIf(%s = %s) = 0"
-                        .formatted(Definition.VIEW_FINGERPRINT, fingerprint(view))),
-                SqlQuoting.string(view.name().database()),
-                SqlQuoting.string(view.name().table())));
+  public Optional<TableSize> size(Table table) {
+    if (table.engine() instanceof Engine.Distributed engine) {
+      Optional<Cluster> cluster = cluster(engine.cluster());
+      long localRows = cluster.isPresent() ? schema.localRows(engine.local(), forTables) : -1;
+      // An empty local table may only mean that the initiator is not one of the shards.
+      return localRows > 0
+          ? Optional.of(new TableSize(localRows * cluster.get().shards().size()))
+          : shared.sizes.of(table.name(), engine.cluster(), stamp(table.name()), forEstimates);
+    }
+    if (table.engine() instanceof Engine.Proxy proxy) {
+      Optional<Table> target = table(proxy.target());
+      if (target.isPresent() && !(target.get().engine() instanceof Engine.Proxy)) {
+        return size(target.get());
+      }
+    }
+    long rows = schema.localRows(table.name(), forTables);
+    return rows < 0 ? Optional.empty() : Optional.of(new TableSize(rows));
+  }
+
+  Map<String, String> sqlFunctions() {
+    return schema.functions(forTables).lambdas();
+  }
+
+  ServerInfo server() {
+    return schema.server(forTables);
+  }
+
+  Wait forVerdicts() {
+    return forVerdicts;
+  }
+
+  /** Empty unless it is a Distributed table. */
+  Optional<ProofSubject> subject(Table table) {
+    return table.engine() instanceof Engine.Distributed engine
+        ? Optional.of(
+            ProofSubject.of(
+                table,
+                engine,
+                this,
+                definition(table.name()).map(Definition::skipsShards).orElse(false)))
+        : Optional.empty();
+  }
+
+  private Optional<ProofSubject> keyed(Table table) {
+    return subject(table).filter(subject -> subject.engine().shardingKey() != null);
+  }
+
+  private Copies copies(TableName name, String cluster, @Nullable Table through) {
+    Definition definition = definition(name).orElse(null);
+    if (definition == null || definition.table() == null) {
+      return Copies.of(Presence.UNKNOWN);
+    }
+    Target target =
+        Optional.ofNullable(through)
+            .flatMap(this::subject)
+            .map(ProofSubject::target)
+            .filter(own -> own.cluster().equals(cluster))
+            .orElseGet(() -> new Target(cluster, cluster(cluster).orElse(null), null, false));
+    Copies copies =
+        shared.searches.copies(
+            new PresenceCheck(definition.table(), target),
+            definition.mark(),
+            version(),
+            forVerdicts);
+    if (copies.witness() != null && !withdrawn.test(name)) {
+      noted.add(new Assumption.CopiesAgree(name, target, copies.witness()));
+    }
+    return copies;
   }
 
   /** The initiator's own rows stand for those of every shard. */
@@ -256,73 +389,27 @@ public final class CatalogView implements Catalog {
                 key == null ? List.of() : List.copyOf(KeyStorage.namesIn(key))));
   }
 
-  @Override
-  public Optional<TableSize> size(Table table) {
-    if (table.engine() instanceof Engine.Distributed engine) {
-      Optional<Cluster> cluster = cluster(engine.cluster());
-      long localRows = cluster.isPresent() ? schema.localRows(engine.local(), forTables) : -1;
-      // An empty local table may only mean that the initiator is not one of the shards.
-      return localRows > 0
-          ? Optional.of(new TableSize(localRows * cluster.get().shards().size()))
-          : shared.countedSize(table.name(), engine.cluster(), stamp(table.name()), forVerdicts);
-    }
-    if (table.engine() instanceof Engine.Proxy proxy) {
-      Optional<Table> target = table(proxy.target());
-      if (target.isPresent() && !(target.get().engine() instanceof Engine.Proxy)) {
-        return size(target.get());
-      }
-    }
-    long rows = schema.localRows(table.name(), forTables);
-    return rows < 0 ? Optional.empty() : Optional.of(new TableSize(rows));
-  }
-
-  Map<String, String> sqlFunctions() {
-    return schema.functions(forTables).all(forTables);
-  }
-
-  ServerInfo server() {
-    return schema.server(forTables);
-  }
-
-  PlacementCheck placementCheck(Table table, Engine.Distributed engine) {
-    boolean replicated =
-        table(engine.local()).map(Table::engine).orElse(null) instanceof Engine.Plain local
-            && local.replicated();
-    return new PlacementCheck(
-        table,
-        engine,
-        stamp(table.name()) + " " + stamp(engine.local()),
-        cluster(engine.cluster()).orElse(null),
-        replicated,
-        skipsShards(table));
-  }
-
-  boolean skipsShards(Table distributed) {
-    return definition(distributed.name()).map(Definition::skipsShards).orElse(false);
-  }
-
-  String fingerprint(Table table) {
-    return definition(table.name()).map(Definition::fingerprint).orElse("0");
-  }
-
-  Proofs proofs() {
-    return proofs;
-  }
-
-  private Placement placement(Table distributed, Function<PlacementCheck, Placement> verdict) {
-    return distributed.engine() instanceof Engine.Distributed engine && engine.shardingKey() != null
-        ? verdict.apply(placementCheck(distributed, engine))
-        : PlacementCheck.unknown("it has no sharding key");
-  }
-
   private String stamp(TableName name) {
     return definition(name).map(Definition::stamp).orElse("");
   }
 
   private Optional<Definition> definition(TableName name) {
-    return name.database().isEmpty()
-        ? Optional.empty()
-        : definitions.computeIfAbsent(
+    if (name.database().isEmpty()) {
+      return Optional.empty();
+    }
+    Optional<Definition> definition =
+        definitions.computeIfAbsent(
             name, key -> Optional.ofNullable(schema.definition(key, askedAt, forTables)));
+    note(
+        new Subject.Defined(name),
+        name.database().equals("system") ? null : definition.map(Definition::mark).orElse(0L));
+    return definition;
+  }
+
+  /** With no mark, there is nothing to validate. */
+  private void note(Subject subject, @Nullable Long mark) {
+    if (mark != null) {
+      noted.add(new Assumption.Unchanged(subject, mark));
+    }
   }
 }

@@ -2,13 +2,20 @@ package dev.shardwise.driver.catalog;
 
 import dev.shardwise.driver.config.Address;
 import dev.shardwise.driver.config.Config;
+import dev.shardwise.driver.lookup.ConnectionSource;
+import dev.shardwise.driver.lookup.LookupException;
+import dev.shardwise.driver.placement.PlacementWatch;
+import dev.shardwise.driver.placement.ProofSubject;
+import dev.shardwise.driver.placement.ShardCount;
+import dev.shardwise.driver.placement.Survey;
+import dev.shardwise.driver.placement.Surveyor;
+import dev.shardwise.driver.session.SessionState;
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Session;
 import dev.shardwise.rewriter.SqlText;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.ColumnSample;
-import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Keys;
 import dev.shardwise.rewriter.catalog.Locality;
 import dev.shardwise.rewriter.catalog.Placement;
@@ -21,7 +28,6 @@ import dev.shardwise.rewriter.catalog.ViewAccess;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +39,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +65,7 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
     this.database = database;
     this.published = config.limits().published();
     this.shared = new SharedCatalog(config.limits());
-    shared.resume(ConnectionSource.at(address));
+    shared.resume(ConnectionSource.at(address), () -> {});
   }
 
   /**
@@ -88,7 +95,7 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
 
   /** The URL's database, with the user's settings. */
   public Session session() {
-    return view().defaultSession().in(database);
+    return ask(view -> view.defaultSession().in(database));
   }
 
   /** The planner's options, from the URL and the properties. */
@@ -101,40 +108,46 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
     String from =
         "system.databases WHERE name NOT IN ('system', 'information_schema', 'INFORMATION_SCHEMA')";
     try {
-      return shared.lookups().load(from + view().server().settings().forLoad(), "name").stream()
+      return shared
+          .lookups
+          .load(from + ask(CatalogView::server).settings().forLoad(), "name")
+          .stream()
           .map(row -> row.text(0))
           .sorted()
           .toList();
     } catch (SQLException e) {
-      throw CatalogException.causedBy(e);
+      throw forTools(LookupException.causedBy(e));
     }
   }
 
   /** By name; empty when the user may not read {@code system.clusters}. */
   public Map<String, Cluster> clusters() {
-    return Collections.unmodifiableMap(view().server().clusters());
+    return Collections.unmodifiableMap(ask(CatalogView::server).clusters());
   }
 
   /** By name; empty when the user may not read {@code system.macros}. */
   public Map<String, String> macros() {
-    return Collections.unmodifiableMap(view().server().macros());
+    return Collections.unmodifiableMap(ask(CatalogView::server).macros());
   }
 
   /** The lambda of each SQL function, by name. */
   public Map<String, String> sqlFunctions() {
-    return view().sqlFunctions();
+    return ask(CatalogView::sqlFunctions);
   }
 
   /**
    * Counts the rows of a Distributed table on each shard, in order. Without {@code
-   * system.clusters}, empty shards after the last one that has rows are left out.
+   * system.clusters}, empty shards after the last one that has rows may be left out.
    */
   public List<ShardRows> shardRows(Table distributed) throws SQLException {
-    Engine.Distributed engine = engineOf(distributed);
+    ProofSubject subject = subjectOf(distributed);
     TreeMap<Integer, ShardRows> shards = new TreeMap<>();
-    count(distributed, engine).forEach(rows -> shards.put(rows.shard(), rows));
+    for (ShardCount count :
+        shared.surveyor.shardCounts(subject, survey(subject), shared.shardQueries())) {
+      shards.put(count.shard(), new ShardRows(count.shard(), count.rows(), count.misplaced()));
+    }
     int last = shards.isEmpty() ? 0 : shards.lastKey();
-    int count = cluster(engine.cluster()).map(cluster -> cluster.shards().size()).orElse(last);
+    int count = subject.cluster() == null ? last : subject.cluster().shards().size();
     return IntStream.rangeClosed(1, count)
         .mapToObj(shard -> shards.getOrDefault(shard, new ShardRows(shard, 0, 0)))
         .toList();
@@ -145,7 +158,8 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
    * table has no parts that a check could tell apart.
    */
   public SortedMap<String, Long> misplacedPartitions(Table distributed) throws SQLException {
-    return survey(distributed, view().proofs()).map(Survey::misplacedRows).orElseGet(TreeMap::new);
+    Survey survey = survey(subjectOf(distributed));
+    return survey == null || !survey.listed() ? new TreeMap<>() : survey.misplacedRows();
   }
 
   /**
@@ -154,18 +168,12 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
    * @param shards how many there are
    */
   public List<String> checkConstraints(Table distributed, int shards) {
-    Engine.Distributed engine = engineOf(distributed);
-    String shard =
-        ShardFormula.shardOf(
-            Objects.requireNonNull(engine.shardingKey()),
-            distributed,
-            cluster(engine.cluster()).orElse(null),
-            Integer.toString(shards));
+    ProofSubject subject = subjectOf(distributed);
     return IntStream.rangeClosed(1, shards)
         .mapToObj(
             number ->
                 "ALTER TABLE %s ADD CONSTRAINT IF NOT EXISTS shardwise_placed CHECK %s = %d"
-                    .formatted(engine.local().sql(), shard, number))
+                    .formatted(subject.local().sql(), subject.shardOfRow(shards), number))
         .toList();
   }
 
@@ -177,73 +185,45 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
    */
   public Optional<String> publish(Table distributed) throws SQLException {
     TableName store = Objects.requireNonNull(published, "shardwise.published is not set");
-    Proofs proofs = view().proofs();
-    Optional<Survey> survey = survey(distributed, proofs);
-    if (survey.isEmpty()) {
-      return Optional.of(proofs.proof(distributed).placement().detail());
-    }
-    PlacementWatch watch = proofs.watch(distributed);
-    if (watch.hasSeenOnlyVisibleRows()) {
-      return Optional.of("this user may not see all of its rows");
+    ProofSubject subject = subjectOf(distributed);
+    Survey survey = survey(subject);
+    String obstacle =
+        survey == null
+            ? Objects.requireNonNullElse(
+                subject.obstacle(), "its sharding key is not deterministic")
+            : survey.obstacle();
+    if (survey == null || obstacle != null || survey.hidesRows()) {
+      return Optional.of(
+          Objects.requireNonNullElse(obstacle, "this user may not see all of its rows"));
     }
     try (Connection connection = connect()) {
-      new Publications(store)
-          .write(connection, watch.subject(), survey.get(), table(store).isPresent());
+      Surveyor.publish(connection, store, table(store).isPresent(), subject, survey);
     }
     return Optional.empty();
   }
 
-  /** By parts where every replica can be reached so, which reads each row only once. */
-  private List<ShardRows> count(Table distributed, Engine.Distributed engine) throws SQLException {
-    Proofs proofs = view().proofs();
-    if (mayHaveProof(distributed, proofs)) {
-      // The counts are of now, however lately this catalog has checked the table.
-      proofs.checkAgain(Set.of(distributed.name()), state -> true);
+  /**
+   * A check of now, however lately there was one. Null for a table that the definitions rule out.
+   */
+  private @Nullable Survey survey(ProofSubject subject) throws SQLException {
+    String key = subject.engine().shardingKey();
+    if (key == null || subject.obstacle() != null || !SqlText.of(key).isDeterministic()) {
+      return null;
     }
-    Survey survey = survey(distributed, proofs).filter(Survey::everyReplica).orElse(null);
-    if (survey == null) {
-      return view().placementCheck(distributed, engine).count(shared.shardQueries());
-    }
-    Map<Integer, Map<String, Long>> misplaced = survey.current().misplacedRows();
-    ProofSubject subject = proofs.watch(distributed).subject();
-    List<ShardRows> counts = new ArrayList<>();
-    for (PartQueries.Answer node :
-        new PartQueries(subject, shared.shardQueries(), version(), Map.of()).rows()) {
-      int shard = node.replica().shard();
-      counts.add(
-          new ShardRows(shard, sum(node.values()), sum(misplaced.getOrDefault(shard, Map.of()))));
-    }
-    return counts;
-  }
-
-  private static long sum(Map<String, Long> values) {
-    return values.values().stream().mapToLong(Long::longValue).sum();
-  }
-
-  /** Empty for a table that can have no proof. */
-  private static Optional<Survey> survey(Table distributed, Proofs proofs) throws SQLException {
-    if (!mayHaveProof(distributed, proofs)) {
-      return Optional.empty();
-    }
-    PlacementWatch.State state = proofs.state(distributed);
-    if (state.failure() != null || !state.survey().isSettled()) {
+    PlacementWatch.State state = shared.watches.of(subject).checkNow(view().forVerdicts());
+    if (state == null || state.failure() != null || !state.survey().isSettled()) {
       throw new SQLException(
-          Objects.requireNonNullElse(state.failure(), "a replica could not be reached twice"));
+          state == null || state.failure() == null
+              ? "its parts could not all be read"
+              : state.failure());
     }
-    return Optional.of(state.survey()).filter(survey -> survey.obstacle() == null);
+    return state.survey();
   }
 
-  private static boolean mayHaveProof(Table distributed, Proofs proofs) {
-    return proofs.obstacle(distributed) == null
-        && SqlText.of(Objects.requireNonNull(engineOf(distributed).shardingKey()))
-            .isDeterministic();
-  }
-
-  private static Engine.Distributed engineOf(Table table) {
-    if (!(table.engine() instanceof Engine.Distributed engine)) {
-      throw new IllegalArgumentException(table.name() + " is not a Distributed table");
-    }
-    return engine;
+  private ProofSubject subjectOf(Table table) {
+    return ask(view -> view.subject(table))
+        .orElseThrow(
+            () -> new IllegalArgumentException(table.name() + " is not a Distributed table"));
   }
 
   /** A new connection of the vendor driver, which the caller closes. */
@@ -253,93 +233,98 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
 
   @Override
   public ServerVersion version() {
-    return view().version();
+    return ask(CatalogView::version);
   }
 
   @Override
   public Optional<Table> table(TableName name) {
-    return view().table(name);
+    return ask(view -> view.table(name));
   }
 
   @Override
   public Optional<String> sqlFunction(String name) {
-    return view().sqlFunction(name);
+    return ask(view -> view.sqlFunction(name));
   }
 
   @Override
   public ViewAccess access(Table view) {
-    return view().access(view);
+    return ask(catalog -> catalog.access(view));
   }
 
   @Override
   public Optional<String> aliasExpression(Table table, String column) {
-    return view().aliasExpression(table, column);
+    return ask(view -> view.aliasExpression(table, column));
   }
 
   @Override
   public List<Table> tables(String databaseName) {
-    return view().tables(databaseName);
+    return ask(view -> view.tables(databaseName));
   }
 
   @Override
   public List<Table> distributedOver(TableName local) {
-    return view().distributedOver(local);
+    return ask(view -> view.distributedOver(local));
   }
 
   @Override
   public Optional<Cluster> cluster(String name) {
-    return view().cluster(name);
+    return ask(view -> view.cluster(name));
   }
 
   @Override
   public String expandMacros(String clusterName) {
-    return view().expandMacros(clusterName);
+    return ask(view -> view.expandMacros(clusterName));
   }
 
   @Override
   public Placement placement(Table distributed) {
-    return view().placement(distributed);
+    return ask(view -> view.placement(distributed));
   }
 
   /** Neither starts a check nor waits: {@code PENDING} until {@link #placement} has been asked. */
   @Override
   public Placement knownPlacement(Table distributed) {
-    return view().knownPlacement(distributed);
+    return ask(view -> view.knownPlacement(distributed));
   }
 
   @Override
   public Presence presence(TableName table, String cluster, @Nullable Table through) {
-    return view().presence(table, cluster, through);
+    return ask(view -> view.presence(table, cluster, through));
+  }
+
+  @Override
+  public Set<String> clockColumns(TableName table, String cluster, @Nullable Table through) {
+    return ask(view -> view.clockColumns(table, cluster, through));
   }
 
   @Override
   public Locality locality(Keys left, Keys right) {
-    return view().locality(left, right);
+    return ask(view -> view.locality(left, right));
   }
 
   @Override
   public List<String> versionColumns(Table table) {
-    return view().versionColumns(table);
+    return ask(view -> view.versionColumns(table));
   }
 
   @Override
   public Map<String, ColumnSample> sample(Table table, Set<String> columns) {
-    return view().sample(table, columns);
+    return ask(view -> view.sample(table, columns));
   }
 
   @Override
   public OptionalLong rowsToRead(Table table, String condition) {
-    return view().rowsToRead(table, condition);
+    return ask(view -> view.rowsToRead(table, condition));
   }
 
   @Override
   public boolean mayCallCluster(String cluster) {
-    return view().mayCallCluster(cluster);
+    return ask(view -> view.mayCallCluster(cluster));
   }
 
   @Override
   public Optional<TableSize> size(Table table) {
-    return view().size(table);
+    return ask(view -> view.size(table));
   }
 
   /** Ends its threads and closes its connections. */
@@ -350,7 +335,19 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
     }
   }
 
+  private <T> T ask(Function<CatalogView, T> question) {
+    try {
+      return question.apply(view());
+    } catch (LookupException e) {
+      throw forTools(e);
+    }
+  }
+
+  private static CatalogException forTools(LookupException failure) {
+    return new CatalogException(String.valueOf(failure.getMessage()), failure.getCause());
+  }
+
   private CatalogView view() {
-    return shared.view(UNTIL_DONE, UNTIL_DONE, () -> false);
+    return shared.view(UNTIL_DONE, UNTIL_DONE, UNTIL_DONE, () -> false);
   }
 }

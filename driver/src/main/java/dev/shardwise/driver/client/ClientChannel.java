@@ -3,7 +3,7 @@ package dev.shardwise.driver.client;
 import com.clickhouse.client.api.Client;
 import com.clickhouse.client.api.query.GenericRecord;
 import com.clickhouse.client.api.query.QuerySettings;
-import dev.shardwise.driver.catalog.Channel;
+import dev.shardwise.driver.lookup.Channel;
 import dev.shardwise.rewriter.SqlQuoting;
 import java.sql.SQLException;
 import java.util.List;

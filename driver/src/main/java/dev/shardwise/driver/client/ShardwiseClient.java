@@ -7,11 +7,9 @@ import com.clickhouse.client.api.query.QueryResponse;
 import com.clickhouse.client.api.query.QuerySettings;
 import dev.shardwise.driver.config.Config;
 import dev.shardwise.driver.config.Mode;
+import dev.shardwise.driver.execution.Execution;
 import dev.shardwise.driver.planning.Backend;
 import dev.shardwise.driver.planning.ConnectionPlanner;
-import dev.shardwise.driver.planning.Execution;
-import dev.shardwise.driver.planning.Planned;
-import dev.shardwise.driver.vendor.Retries;
 import java.net.URI;
 import java.sql.SQLException;
 import java.util.List;
@@ -25,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs queries on a {@code client-v2} {@link Client} as the driver would: with the same plans,
- * proof of placement and second plan. Its methods are named after the client's, and throw what the
- * client throws. Thread-safe: keep one for each client. Closing it leaves the client open.
+ * validation and second plan. Its methods are named after the client's, and throw what the client
+ * throws. Thread-safe: keep one for each client. Closing it leaves the client open.
  */
 public final class ShardwiseClient implements AutoCloseable {
   private final Client client;
@@ -73,7 +71,7 @@ public final class ShardwiseClient implements AutoCloseable {
   public CompletableFuture<QueryResponse> query(
       String sql, @Nullable Map<String, Object> parameters, @Nullable QuerySettings settings) {
     return CompletableFuture.completedFuture(
-        run(sql, settings, (text, own) -> client.query(text, parameters, own).join()));
+        run(sql, settings, parameters, (text, own) -> client.query(text, parameters, own).join()));
   }
 
   /** As {@link #queryAll(String, Map, QuerySettings)}, with no parameters or settings. */
@@ -93,7 +91,7 @@ public final class ShardwiseClient implements AutoCloseable {
    */
   public List<GenericRecord> queryAll(
       String sql, @Nullable Map<String, Object> parameters, @Nullable QuerySettings settings) {
-    return run(sql, settings, (text, own) -> client.queryAll(text, parameters, own));
+    return run(sql, settings, parameters, (text, own) -> client.queryAll(text, parameters, own));
   }
 
   /** Ends Shardwise's threads. */
@@ -107,6 +105,7 @@ public final class ShardwiseClient implements AutoCloseable {
   private <T> T run(
       String sql,
       @Nullable QuerySettings given,
+      @Nullable Map<String, Object> parameters,
       BiFunction<String, @Nullable QuerySettings, T> call) {
     Objects.requireNonNull(sql, "sql");
     if (closed.get()) {
@@ -121,49 +120,15 @@ public final class ShardwiseClient implements AutoCloseable {
     boolean otherRights = sessions.hasOtherRights(settings);
     ConnectionPlanner planner =
         ConnectionPlanner.forRequest(backend, config, sessions.reader(settings), otherRights);
-    Request request = new Request(planner);
+    ClientCall<T> request = new ClientCall<>(client, planner, database, settings, parameters, call);
     try {
-      return request.send(
-          planner.plan(sql, database, request),
-          database,
-          planned ->
-              ClientFailure.catching(
-                  () ->
-                      call.apply(planned.sql(), planned.runsOnce() ? sentOnce(settings) : given)));
+      return Execution.run(planner, request, planner.plan(sql, database, request));
     } catch (SQLException error) {
       throw ClientFailure.forTheCaller(error);
     } finally {
       if (!otherRights && planner.hasOtherRoles()) {
         sessions.sawSetRole();
       }
-    }
-  }
-
-  /** A copy, since the application may share its settings among threads. */
-  private static QuerySettings sentOnce(QuerySettings settings) {
-    QuerySettings copy = QuerySettings.merge(settings, new QuerySettings());
-    Retries.sendOnce(copy);
-    return copy;
-  }
-
-  /** It keeps no warnings, and cannot be cancelled before it is sent. */
-  private record Request(ConnectionPlanner planner) implements Execution {
-    @Override
-    public void sending(Planned planned) {}
-
-    @Override
-    public boolean canSendAgain() {
-      return true;
-    }
-
-    @Override
-    public int timeoutSeconds() {
-      return 0;
-    }
-
-    @Override
-    public boolean isCancelled() {
-      return false;
     }
   }
 

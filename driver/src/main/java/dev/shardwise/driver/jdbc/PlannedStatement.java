@@ -1,8 +1,11 @@
 package dev.shardwise.driver.jdbc;
 
+import dev.shardwise.driver.execution.Call;
+import dev.shardwise.driver.execution.Execution;
+import dev.shardwise.driver.planning.Caller;
 import dev.shardwise.driver.planning.ConnectionPlanner;
-import dev.shardwise.driver.planning.Execution;
 import dev.shardwise.driver.planning.Planned;
+import dev.shardwise.driver.validation.Report;
 import dev.shardwise.driver.vendor.Vendor;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -13,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What plain and prepared statements share: their database, warnings and results. */
-abstract class PlannedStatement extends ForwardingStatement implements Execution {
+abstract class PlannedStatement extends ForwardingStatement implements Caller {
   private final ShardwiseConnection connection;
   private final ConnectionPlanner planner;
   private final StatementDatabase database;
@@ -29,8 +32,7 @@ abstract class PlannedStatement extends ForwardingStatement implements Execution
     this.database = new StatementDatabase(connection);
   }
 
-  @Override
-  public final ConnectionPlanner planner() {
+  final ConnectionPlanner planner() {
     return planner;
   }
 
@@ -55,23 +57,78 @@ abstract class PlannedStatement extends ForwardingStatement implements Execution
     return database.resolve(vendor(), update);
   }
 
-  @Override
-  public final void sending(Planned planned) {
-    report(List.of(planned));
-  }
+  /** One call of a statement of the vendor's, in that database. */
+  abstract class VendorCall<T extends @Nullable Object> implements Call<T> {
+    private final String in;
 
-  @Override
-  public final boolean canSendAgain() throws SQLException {
-    return !vendor().isClosed();
-  }
-
-  @Override
-  public final void afterSending(Planned planned, String in, @Nullable SQLException error) {
-    String used = planned.usedDatabase();
-    if (used != null && !(this instanceof PreparedStatement)) {
-      database.sawUse(used);
+    VendorCall(String in) {
+      this.in = in;
     }
-    planner.afterSending(planned, in, error);
+
+    @Override
+    public int timeoutSeconds() {
+      return timeoutSeconds;
+    }
+
+    @Override
+    public boolean isCancelled() {
+      return cancelled;
+    }
+
+    @Override
+    public void planned(Planned planned) {
+      report(List.of(planned));
+    }
+
+    @Override
+    public boolean canSendAgain() throws SQLException {
+      return !vendor().isClosed();
+    }
+
+    /** Closing a result would close a statement that closes on completion. */
+    @Override
+    public boolean canDiscard() throws SQLException {
+      return canSendAgain() && !vendor().isCloseOnCompletion();
+    }
+
+    @Override
+    public void interrupt() throws SQLException {
+      vendor().cancel();
+    }
+
+    @Override
+    public void discard(T reply) throws SQLException {
+      ResultSet result = reply instanceof ResultSet rows ? rows : vendor().getResultSet();
+      if (result != null) {
+        result.close();
+      }
+    }
+
+    @Override
+    public @Nullable String valueOf(Report.PartitionTest test) throws SQLException {
+      try (PreparedStatement query = database.prepareAside(test.sql(), in)) {
+        for (int at = 0; at < test.parameters().size(); at++) {
+          copyParameter(test.parameters().get(at), query, at + 1);
+        }
+        try (ResultSet result = query.executeQuery()) {
+          return result.next() ? result.getString(1) : null;
+        }
+      }
+    }
+
+    @Override
+    public void ended(Planned planned, @Nullable SQLException error) {
+      String used = planned.usedDatabase();
+      if (used != null && !(PlannedStatement.this instanceof PreparedStatement)) {
+        database.sawUse(used);
+      }
+      planner.afterSending(planned, in, error);
+    }
+  }
+
+  /** Gives another statement the value of one of the application's parameters. */
+  void copyParameter(int index, PreparedStatement to, int position) throws SQLException {
+    throw new SQLException("Parameter at position '" + index + "' is not set", "07001");
   }
 
   /** Makes the call that sends a plan, with the vendor's retries off for a write. */
@@ -166,7 +223,15 @@ abstract class PlannedStatement extends ForwardingStatement implements Execution
       throws SQLException {
     String in = begin(update);
     Planned planned = planner.plan(ShardwiseConnection.required(sql), in, this);
-    return send(planned, in, next -> transmit(next, call));
+    return Execution.run(
+        planner,
+        new VendorCall<T>(in) {
+          @Override
+          public T send(Planned next) throws SQLException {
+            return transmit(next, call);
+          }
+        },
+        planned);
   }
 
   private <T> T update(String sql, SqlCall<T> call) throws SQLException {

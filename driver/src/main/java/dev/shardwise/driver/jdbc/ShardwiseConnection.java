@@ -1,9 +1,9 @@
 package dev.shardwise.driver.jdbc;
 
-import dev.shardwise.driver.catalog.SessionState;
 import dev.shardwise.driver.planning.Caller;
 import dev.shardwise.driver.planning.ConnectionPlanner;
 import dev.shardwise.driver.planning.Planned;
+import dev.shardwise.driver.session.SessionState;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -18,13 +18,15 @@ import org.jspecify.annotations.Nullable;
 /** A connection whose statements are planned. */
 public final class ShardwiseConnection extends ForwardingConnection {
   private final ConnectionPlanner planner;
+  private final Runnable release;
   private final AtomicBoolean released = new AtomicBoolean();
   private volatile boolean schemaWasSet;
 
-  /** Takes over both: closing it closes them. */
-  public ShardwiseConnection(Connection vendor, ConnectionPlanner planner) {
+  /** Closing it closes the vendor's connection, and runs {@code release} once. */
+  public ShardwiseConnection(Connection vendor, ConnectionPlanner planner, Runnable release) {
     super(vendor);
     this.planner = planner;
+    this.release = release;
   }
 
   @Override
@@ -157,7 +159,7 @@ public final class ShardwiseConnection extends ForwardingConnection {
 
   private void release() {
     if (released.compareAndSet(false, true)) {
-      planner.close();
+      release.run();
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.shardwise.driver.jdbc;
 
+import dev.shardwise.driver.execution.Execution;
 import dev.shardwise.driver.planning.Caller;
 import dev.shardwise.driver.planning.Planned;
 import dev.shardwise.rewriter.dialect.Setting;
@@ -20,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * prepares the new text, and replays its settings, its batch and its parameters.
  */
 final class ShardwisePreparedStatement extends ParameterSetters {
-  private interface VendorCall<T extends @Nullable Object> {
+  /** One of the vendor's ways to execute. */
+  private interface Use<T extends @Nullable Object> {
     T on(PreparedStatement vendor) throws SQLException;
   }
 
@@ -68,6 +70,16 @@ final class ShardwisePreparedStatement extends ParameterSetters {
   @Override
   boolean replaysBindings() {
     return !planned.isFixed();
+  }
+
+  @Override
+  void copyParameter(int index, PreparedStatement to, int position) throws SQLException {
+    Binding binding = bindings.get(index);
+    if (binding == null) {
+      super.copyParameter(index, to, position);
+    } else {
+      binding.applyTo(to, position);
+    }
   }
 
   @Override
@@ -153,8 +165,7 @@ final class ShardwisePreparedStatement extends ParameterSetters {
     }
   }
 
-  private <T extends @Nullable Object> T runOnce(boolean update, VendorCall<T> call)
-      throws SQLException {
+  private <T extends @Nullable Object> T runOnce(boolean update, Use<T> call) throws SQLException {
     return run(
         update,
         vendor -> {
@@ -164,7 +175,7 @@ final class ShardwisePreparedStatement extends ParameterSetters {
   }
 
   /** The batch is emptied also when it fails, so that running it again repeats no write. */
-  private <T> T runBatch(VendorCall<T> call) throws SQLException {
+  private <T> T runBatch(Use<T> call) throws SQLException {
     try {
       T counts = run(true, call);
       // Not every driver empties a batch that has run.
@@ -178,23 +189,25 @@ final class ShardwisePreparedStatement extends ParameterSetters {
     }
   }
 
-  private <T extends @Nullable Object> T run(boolean update, VendorCall<T> call)
-      throws SQLException {
+  private <T extends @Nullable Object> T run(boolean update, Use<T> call) throws SQLException {
     if (vendor().isClosed()) {
       // Lets the vendor say so in its own way.
       return call.on(vendor());
     }
     String in = begin(update);
     planned = planner().renew(planned, in, this);
-    return send(
-        planned,
-        in,
-        next -> {
-          if (!text.serves(next)) {
-            prepareAgain(next, in);
+    return Execution.run(
+        planner(),
+        new VendorCall<T>(in) {
+          @Override
+          public T send(Planned next) throws SQLException {
+            if (!text.serves(next)) {
+              prepareAgain(next, in);
+            }
+            return transmit(next, sql -> call.on(vendor()));
           }
-          return transmit(next, sql -> call.on(vendor()));
-        });
+        },
+        planned);
   }
 
   private void prepareAgain(Planned next, String in) throws SQLException {

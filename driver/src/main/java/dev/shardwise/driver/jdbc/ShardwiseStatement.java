@@ -1,5 +1,6 @@
 package dev.shardwise.driver.jdbc;
 
+import dev.shardwise.driver.execution.Execution;
 import dev.shardwise.driver.planning.Planned;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -51,6 +52,42 @@ final class ShardwiseStatement extends PlannedStatement {
     return runBatch(vendor::executeLargeBatch);
   }
 
+  /** One text of a batch, whose plan is the last of those that are reported. */
+  private final class BatchEntry extends VendorCall<long[]> {
+    private final BatchRun run;
+    private final List<Planned> reported;
+
+    BatchEntry(String in, BatchRun run, List<Planned> reported) {
+      super(in);
+      this.run = run;
+      this.reported = reported;
+    }
+
+    @Override
+    public void planned(Planned planned) {
+      reported.set(reported.size() - 1, planned);
+    }
+
+    @Override
+    public boolean canSendAgain() {
+      return false;
+    }
+
+    @Override
+    public long[] send(Planned planned) throws SQLException {
+      try {
+        vendor.addBatch(planned.sql());
+        long[] changed = transmit(planned, text -> run.execute());
+        // Not every driver empties a batch that has run.
+        vendor.clearBatch();
+        return changed;
+      } catch (SQLException error) {
+        discardVendorBatch(error);
+        throw error;
+      }
+    }
+  }
+
   /** The batch is emptied also when it fails, so that running it again repeats no write. */
   private long[] runBatch(BatchRun run) throws SQLException {
     List<String> texts = List.copyOf(batch);
@@ -61,25 +98,10 @@ final class ShardwiseStatement extends PlannedStatement {
     LongStream.Builder counts = LongStream.builder();
     for (String sql : texts) {
       String in = database().resolve(vendor, true);
-      Planned planned = planner().confirm(planner().plan(sql, in, this), this);
+      Planned planned = planner().plan(sql, in, this);
       sent.add(planned);
-      checkNotCancelled();
-      planner().beforeSending(planned);
-      SQLException failure = null;
-      try {
-        vendor.addBatch(planned.sql());
-        long[] changed = transmit(planned, text -> run.execute());
-        Arrays.stream(changed).forEach(counts);
-        // Not every driver empties a batch that has run.
-        vendor.clearBatch();
-      } catch (SQLException error) {
-        failure = error;
-        planner().noteError(planned, error, this);
-        discardVendorBatch(error);
-        throw planned.explain(error);
-      } finally {
-        afterSending(planned, in, failure);
-      }
+      Arrays.stream(Execution.run(planner(), new BatchEntry(in, run, sent), planned))
+          .forEach(counts);
     }
     return counts.build().toArray();
   }

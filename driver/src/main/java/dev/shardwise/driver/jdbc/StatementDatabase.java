@@ -50,16 +50,24 @@ final class StatementDatabase {
   /** Prepares a text in this database, also when the connection has since moved to another. */
   PreparedStatement prepare(SqlCall<PreparedStatement> prepare, String sql, String database)
       throws SQLException {
+    pinned = connection.schemaWasSet() || !connection.database().equals(database);
+    name = database;
+    return in(database, prepare, sql);
+  }
+
+  /** The same for a query of our own, which leaves the statement's database as it is. */
+  PreparedStatement prepareAside(String sql, String database) throws SQLException {
+    return in(database, connection.vendor()::prepareStatement, sql);
+  }
+
+  private PreparedStatement in(String database, SqlCall<PreparedStatement> prepare, String sql)
+      throws SQLException {
     String current = connection.database();
     if (current.equals(database)) {
-      pinned = connection.schemaWasSet();
-      name = database;
       return prepare.with(sql);
     }
     connection.setSchema(database);
     try {
-      pinned = true;
-      name = database;
       return prepare.with(sql);
     } finally {
       connection.setSchema(current);

@@ -1,9 +1,10 @@
 package dev.shardwise.driver.planning;
 
+import dev.shardwise.driver.catalog.CatalogView;
+import dev.shardwise.driver.validation.Assumption;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.ColumnSample;
-import dev.shardwise.rewriter.catalog.IdentityTests;
 import dev.shardwise.rewriter.catalog.Keys;
 import dev.shardwise.rewriter.catalog.Locality;
 import dev.shardwise.rewriter.catalog.Placement;
@@ -26,22 +27,36 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The questions that the planner asked the catalog, and what it was told. */
+/** The questions that the planner asked the catalog, what it was told, and what that rested on. */
 final class Answers {
   /** For this long, answers are taken to hold while the catalog reports no change. */
   private static final long LEASE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
-  private record Answer(Function<Catalog, ?> question, Object value) {}
+  private record Answer(Function<Catalog, ?> question, Object value, List<Assumption> assumptions) {
+    static Answer of(Function<Catalog, ?> question, Catalog catalog) {
+      assumptionsOf(catalog);
+      Object value = question.apply(catalog);
+      return new Answer(question, value, assumptionsOf(catalog));
+    }
+
+    /** Those since the last call. */
+    private static List<Assumption> assumptionsOf(Catalog catalog) {
+      return catalog instanceof CatalogView view ? view.takeAssumptions() : List.of();
+    }
+  }
 
   private record Lease(long epoch, long from) {}
 
   private final List<Answer> answers;
   private final Set<String> databases;
+  private final List<Assumption> assumptions;
   private final boolean missedATable;
   private volatile Lease lease;
 
   private Answers(List<Answer> answers, Set<String> databases, boolean missedATable, Lease lease) {
     this.answers = answers;
+    this.assumptions =
+        answers.stream().flatMap(answer -> answer.assumptions().stream()).distinct().toList();
     this.databases = databases;
     this.missedATable = missedATable;
     this.lease = lease;
@@ -60,12 +75,16 @@ final class Answers {
     }
     // In the planner's order, so that nothing is asked that an earlier change makes pointless.
     for (Answer answer : answers) {
-      if (!answer.question().apply(catalog).equals(answer.value())) {
+      if (!Answer.of(answer.question(), catalog).equals(answer)) {
         return false;
       }
     }
     lease = new Lease(epoch, now);
     return true;
+  }
+
+  List<Assumption> assumptions() {
+    return assumptions;
   }
 
   /** Those whose tables the planner asked for. */
@@ -74,12 +93,7 @@ final class Answers {
   }
 
   int bytes() {
-    return 100 + answers.stream().mapToInt(answer -> 100 + textLength(answer.value())).sum();
-  }
-
-  /** A guard is in the plan's text too, and each of the two takes two bytes a character at most. */
-  private static int textLength(Object answer) {
-    return answer instanceof PlacementProof proof ? 4 * proof.unchecked().length() : 0;
+    return 100 * (1 + answers.size() + assumptions.size());
   }
 
   /** A catalog that notes each question on its way to another. */
@@ -89,7 +103,6 @@ final class Answers {
     private final Map<List<?>, Answer> answers = new LinkedHashMap<>();
     private final Set<String> databases = new HashSet<>();
     private boolean missedATable;
-    private boolean guards = true;
 
     Recorder(Catalog catalog, long epoch) {
       this.catalog = catalog;
@@ -98,12 +111,6 @@ final class Answers {
 
     Answers answers() {
       return new Answers(List.copyOf(answers.values()), Set.copyOf(databases), missedATable, lease);
-    }
-
-    /** The plan must then have its tables checked first. */
-    Recorder withoutGuards() {
-      guards = false;
-      return this;
     }
 
     /** Notes a fact from outside the catalog that the plan rests on. */
@@ -177,19 +184,23 @@ final class Answers {
 
     @Override
     public PlacementProof proof(Table distributed) {
-      PlacementProof proof = ask(c -> c.proof(distributed), "proof", distributed.name());
-      return guards ? proof : proof.withoutGuard();
-    }
-
-    @Override
-    public IdentityTests identityTests(List<Table> distributed) {
-      return ask(c -> c.identityTests(distributed), "identityTests", distributed);
+      return ask(c -> c.proof(distributed), "proof", distributed.name());
     }
 
     @Override
     public Presence presence(TableName table, String cluster, @Nullable Table through) {
       return ask(
           c -> c.presence(table, cluster, through), "presence", table, cluster, through == null);
+    }
+
+    @Override
+    public Set<String> clockColumns(TableName table, String cluster, @Nullable Table through) {
+      return ask(
+          c -> c.clockColumns(table, cluster, through),
+          "clockColumns",
+          table,
+          cluster,
+          through == null);
     }
 
     @Override
@@ -218,11 +229,6 @@ final class Answers {
     }
 
     @Override
-    public Optional<String> viewTest(Table view) {
-      return ask(c -> c.viewTest(view), "viewTest", view.name());
-    }
-
-    @Override
     public Optional<TableSize> size(Table table) {
       return ask(c -> c.size(table), "size", table.name());
     }
@@ -231,8 +237,7 @@ final class Answers {
     private <T> T ask(Function<Catalog, T> question, String method, Object... arguments) {
       Answer answer =
           answers.computeIfAbsent(
-              List.of(method, List.of(arguments)),
-              key -> new Answer(question, question.apply(catalog)));
+              List.of(method, List.of(arguments)), key -> Answer.of(question, catalog));
       @SuppressWarnings("unchecked") // The key holds the method, and so fixes the type.
       T value = (T) answer.value();
       return value;

@@ -1,14 +1,22 @@
 package dev.shardwise.driver.planning;
 
-import dev.shardwise.driver.catalog.CatalogException;
+import com.github.benmanes.caffeine.cache.Ticker;
 import dev.shardwise.driver.catalog.CatalogView;
-import dev.shardwise.driver.catalog.SessionState;
-import dev.shardwise.driver.catalog.WaitingConnections;
 import dev.shardwise.driver.config.Address;
 import dev.shardwise.driver.config.Config;
 import dev.shardwise.driver.config.Mode;
+import dev.shardwise.driver.lookup.LookupException;
+import dev.shardwise.driver.lookup.Wait;
+import dev.shardwise.driver.lookup.WaitingConnections;
+import dev.shardwise.driver.session.SessionState;
+import dev.shardwise.driver.session.SessionTracker;
 import dev.shardwise.driver.totals.Total;
+import dev.shardwise.driver.validation.Assumption;
+import dev.shardwise.driver.validation.Report;
+import dev.shardwise.driver.validation.Validator;
 import dev.shardwise.driver.vendor.Vendor;
+import dev.shardwise.rewriter.Assumptions;
+import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rewriter;
 import dev.shardwise.rewriter.Session;
@@ -19,47 +27,55 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Plans the statements of one connection, and learns from those that it has sent. */
-public final class ConnectionPlanner {
-  private static final Planned.Basis QUERYLESS = new Planned.Queryless();
+public final class ConnectionPlanner implements StatementPlanner {
+  /** The share of {@code shardwise.verify_wait} that estimates get. */
+  private static final int ESTIMATES_SHARE = 8;
+
+  /** Lets look-ups use the connection of a DataSource, whose pool may have no other. */
+  private record Lending(WaitingConnections waiting, Connection vendor, Connection physical) {}
+
+  private record Known(SessionTracker.Current session, String database, Context context) {}
 
   private final Backend backend;
   private final Config config;
   private final SessionTracker session;
   private final SessionTracker.Link link;
-  private final @Nullable Function<StatementKind, WaitingConnections.Offer> offering;
+  private final @Nullable Lending lending;
   private final PlanCache.Listener logger;
+  private volatile @Nullable Known known;
 
   private ConnectionPlanner(
       Backend backend,
       Config config,
       SessionTracker session,
       SessionTracker.Link link,
-      @Nullable Function<StatementKind, WaitingConnections.Offer> offering) {
+      @Nullable Lending lending) {
     this.link = link;
     this.backend = backend;
     this.config = config;
     this.session = session;
-    this.offering = offering;
+    this.lending = lending;
     this.logger = (shape, plan) -> backend.log().planned(shape, plan, config.mode() != Mode.WARN);
   }
 
-  /** For a connection that was opened from a URL. It takes over one use of the backend. */
+  /** For a connection that was opened from a URL. */
   public static ConnectionPlanner forUrl(
       Connection vendor, Backend backend, Config config, Address address) {
     SessionTracker.Link link = linkTo(vendor);
     SessionTracker session =
-        SessionTracker.ofUrl(backend, config.planner(), address, link.roles().get());
+        SessionTracker.ofUrl(backend.sessionChanges(), address, link.roles().get());
     return new ConnectionPlanner(backend, config, session, link, null);
   }
 
   /**
-   * For a connection of a DataSource. It takes over one use of the backend.
+   * For a connection of a DataSource.
    *
    * @param waiting where the connection is put while it waits for a plan, if look-ups may use it
    */
@@ -75,7 +91,7 @@ public final class ConnectionPlanner {
         config,
         session,
         linkTo(physical),
-        waiting == null ? null : kind -> waiting.offer(vendor, kind == StatementKind.DDL));
+        waiting == null ? null : new Lending(waiting, vendor, physical));
   }
 
   private static SessionTracker.Link linkTo(Connection physical) {
@@ -84,7 +100,7 @@ public final class ConnectionPlanner {
   }
 
   /**
-   * For one request of a client, which keeps its use of the backend: do not close this.
+   * For one request of a client.
    *
    * @param reader null if the request has the same settings as the look-ups
    * @param otherRights whether it may see other rows than they do
@@ -92,14 +108,14 @@ public final class ConnectionPlanner {
   public static ConnectionPlanner forRequest(
       Backend backend, Config config, SessionState.@Nullable Reader reader, boolean otherRights) {
     SessionTracker session =
-        SessionTracker.ofRequest(backend, config.planner(), reader != null, otherRights);
+        SessionTracker.ofRequest(backend.sessionChanges(), reader != null, otherRights);
     return new ConnectionPlanner(
         backend, config, session, new SessionTracker.Link(reader, List::of), null);
   }
 
   /** Whether its session has other roles than the look-ups have. */
   public boolean hasOtherRoles() {
-    return session.hasRole();
+    return session.hasOtherRoles();
   }
 
   public boolean reportsWarnings() {
@@ -116,36 +132,98 @@ public final class ConnectionPlanner {
     return planned.isFixed() ? planned : plan(planned.original(), database, caller, planned);
   }
 
-  /** Throws if its answer is known to be wrong; in strict mode, unless it is known to be right. */
-  public void admit(Planned planned) throws SQLException {
+  /** It is if its answer is known to be wrong; in strict mode, unless it is known to be right. */
+  private boolean refuses(Planned planned) {
     boolean strict = config.mode() == Mode.STRICT;
-    if (strict && planned.basis() instanceof Planned.Fault fault) {
-      throw Reports.refusal(fault.cause());
-    }
-    if (planned.basis() instanceof Planned.ByPlan byPlan && byPlan.applied()) {
-      Outcome outcome = byPlan.cached().outcome();
-      if (outcome.wrong() || (strict && !outcome.safe())) {
-        throw Reports.refusal(planned.original(), byPlan.cached().plan(), strict);
-      }
+    return planned.basis() instanceof Planned.ByPlan byPlan
+        ? byPlan.applied()
+            && (byPlan.cached().outcome().wrong() || (strict && !byPlan.cached().outcome().safe()))
+        : strict && planned.basis() instanceof Planned.Fault;
+  }
+
+  @Override
+  public void admit(Planned planned) throws SQLException {
+    if (refuses(planned)) {
+      throw planned.basis() instanceof Planned.ByPlan byPlan
+          ? Reports.refusal(
+              planned.original(), byPlan.cached().plan(), config.mode() == Mode.STRICT)
+          : Reports.refusal(((Planned.Fault) planned.basis()).cause());
     }
   }
 
   /**
-   * The plan to send now: this one, unless the tables that it assumes without a guard turn out not
-   * to be in place.
+   * A text that is sent as it was written, and rests on no rows, is what the vendor driver would
+   * send.
    */
-  public Planned confirm(Planned planned, Caller caller) {
-    return planned.basis() instanceof Planned.ByPlan byPlan
-            && byPlan.applied()
-            && !byPlan.cached().plan().tablesToCheckFirst().isEmpty()
-        ? withProof(planned, caller, replanner -> replanner.confirmed(planned, byPlan))
-        : planned;
+  @Override
+  public @Nullable CompletableFuture<Report> validate(Planned planned) {
+    if (!(planned.basis() instanceof Planned.ByPlan byPlan) || !byPlan.applied()) {
+      return null;
+    }
+    CachedPlan cached = byPlan.cached();
+    Assumptions ofRows = cached.plan().assumptions();
+    List<Assumption> noted = cached.answers().assumptions();
+    if (!cached.outcome().rewritten()
+        && !refuses(planned)
+        && !Validator.restsOnRows(ofRows, noted)) {
+      return null;
+    }
+    if (lending != null && Vendor.isConcurrent(lending.physical())) {
+      lending.waiting().share(lending.physical());
+    }
+    return backend.catalog().validate(ofRows, noted);
   }
 
-  /** Counts an execution, and throws if it is refused. */
-  public void beforeSending(Planned planned) throws SQLException {
+  @Override
+  public boolean mayRunUnvalidated(Planned planned) {
+    if (!(planned.basis() instanceof Planned.ByPlan byPlan) || refuses(planned)) {
+      return false;
+    }
+    Assumptions ofRows = byPlan.cached().plan().assumptions();
+    return ofRows.partitions().isEmpty()
+        && !ofRows.keepsAnswer()
+        && Words.onlyReads(planned.original());
+  }
+
+  @Override
+  public Report await(CompletableFuture<Report> validation, Planned planned, Caller caller) {
+    Wait wait = new Wait(Ticker.systemTicker(), forTables(caller), caller::isCancelled);
+    try {
+      Report report = whileWaiting(planned.kind(), () -> wait.on(validation));
+      return report != null ? report : Report.failed(wait.expired(), true);
+    } catch (LookupException e) {
+      return Report.failed(e, false);
+    }
+  }
+
+  @Override
+  public Planned replan(Planned planned, Predicate<TableName> without, Caller caller) {
+    return instead(planned, without, caller, Replanner::again);
+  }
+
+  @Override
+  public Planned unvalidated(Planned planned, LookupException cause, Caller caller) {
+    return instead(
+        planned,
+        table -> true,
+        caller,
+        (replanner, first, basis) -> {
+          Planned plain = replanner.onlyGlobal(first, basis);
+          if (plain == null) {
+            throw cause;
+          }
+          return plain;
+        });
+  }
+
+  @Override
+  public void inBackground(Runnable task) {
+    backend.catalog().inBackground(task);
+  }
+
+  @Override
+  public void count(Planned planned) {
     backend.statistics().count(planned);
-    admit(planned);
   }
 
   /**
@@ -179,13 +257,19 @@ public final class ConnectionPlanner {
                 catalog.serverChanged();
                 catalog.tablesChanged();
               });
-      case SET -> session.afterSet(sql);
+      case SET -> {
+        if (Words.secondWord(sql).equalsIgnoreCase("ROLE")) {
+          session.afterSetRole(Words.rest(sql, 2).matches("(?i)DEFAULT\\s*;?"));
+        } else {
+          session.afterSet();
+        }
+      }
       case NEUTRAL, USE, EXPLAIN -> {}
     }
   }
 
   /** Learns from an error. Returns whether a stale catalog could have caused it. */
-  public boolean noteError(Planned planned, SQLException error, Caller caller) {
+  private boolean noteError(Planned planned, SQLException error, Caller caller) {
     if (!(planned.basis() instanceof Planned.ByPlan byPlan)
         || !Failures.mayBeFromStaleCatalog(
             error, byPlan.applied() && byPlan.cached().outcome().rewritten())) {
@@ -204,25 +288,18 @@ public final class ConnectionPlanner {
     }
   }
 
-  /**
-   * Learns from an error. Returns another plan that is worth sending, or null. Never for a write.
-   */
+  @Override
   public @Nullable Planned afterError(Planned planned, SQLException error, Caller caller) {
     if (!(planned.basis() instanceof Planned.ByPlan first)) {
       return null;
     }
     Plan failed = first.cached().plan();
-    boolean guarded = first.applied() && !failed.provenTables().isEmpty();
-    if (guarded && Failures.isFailedProof(error)) {
-      return withProof(planned, caller, replanner -> replanner.afterGuard(planned, first));
-    }
+
     if (first.rejected() != null) {
       return null;
     }
     boolean stale = noteError(planned, error, caller);
-    boolean ours =
-        (failed.optimised() && Failures.mayBeFromOptimisation(error))
-            || (guarded && Failures.mayBeFromGuard(error));
+    boolean ours = failed.optimised() && Failures.mayBeFromOptimisation(error);
     if (!first.applied() || !(stale || ours) || !Words.onlyReads(planned.original())) {
       return null;
     }
@@ -238,10 +315,8 @@ public final class ConnectionPlanner {
     }
   }
 
-  /**
-   * A later plan ran. If the first was rejected and the catalog has not changed, it failed by its
-   * optimisations or its guards.
-   */
+  /** If the first was rejected and the catalog has not changed, it failed by its optimisations. */
+  @Override
   public void afterLaterPlan(Planned first, Planned later) {
     if (!(later.basis() instanceof Planned.ByPlan ran) || ran.rejected() == null) {
       return;
@@ -249,10 +324,9 @@ public final class ConnectionPlanner {
     CachedPlan failed = ((Planned.ByPlan) first.basis()).cached();
     // The session is busy with the result, so the connection is not offered, and nothing is
     // awaited.
-    CatalogView known = view(Duration.ZERO, Duration.ZERO, () -> false);
+    CatalogView catalog = view(Duration.ZERO, Duration.ZERO, first.kind(), () -> false);
     try {
-      if ((failed.plan().optimised() || !failed.plan().provenTables().isEmpty())
-          && failed.answers().stillHold(known, epoch())) {
+      if (failed.plan().optimised() && failed.answers().stillHold(catalog, epoch())) {
         backend.plans().stopOptimising(first.original(), failed.context());
       }
     } catch (RuntimeException unknown) {
@@ -260,28 +334,36 @@ public final class ConnectionPlanner {
     }
   }
 
-  /** A colocated text that lacks its proof must not be sent, so a fault gives the text as it is. */
-  private Planned withProof(Planned planned, Caller caller, Function<Replanner, Planned> replan) {
+  private interface Replanning {
+    Planned of(Replanner replanner, Planned planned, Planned.ByPlan basis);
+  }
+
+  /**
+   * A text that failed its validation must not be sent, so a fault gives the text as it is. A
+   * refusal stands.
+   */
+  private Planned instead(
+      Planned planned, Predicate<TableName> without, Caller caller, Replanning replanning) {
+    Planned.ByPlan basis = (Planned.ByPlan) planned.basis();
     try {
+      CatalogView catalog = view(caller, planned.kind());
+      catalog.withdraw(without);
       return whileWaiting(
-          planned.kind(), () -> replan.apply(new Replanner(backend, view(caller, planned.kind()))));
+          planned.kind(), () -> replanning.of(new Replanner(backend, catalog), planned, basis));
     } catch (RuntimeException | StackOverflowError | AssertionError fault) {
       String sql = planned.original();
       backend.log().failed(sql, fault);
-      return new Planned(sql, sql, planned.kind(), new Planned.Fault(fault));
+      return basis.cached().outcome().wrong()
+          ? planned
+          : new Planned(sql, sql, planned.kind(), new Planned.Fault(fault));
     }
-  }
-
-  /** Call once. */
-  public void close() {
-    backend.release();
   }
 
   private Planned plan(String sql, String database, Caller caller, @Nullable Planned previous) {
-    StatementKind kind = StatementKind.of(sql);
     if (!Rewriter.mayNeedPlanning(sql)) {
-      return new Planned(sql, sql, kind, QUERYLESS);
+      return Planned.asWritten(sql);
     }
+    StatementKind kind = StatementKind.of(sql);
     long start = System.nanoTime();
     try {
       if (kind == StatementKind.EXPLAIN) {
@@ -292,7 +374,7 @@ public final class ConnectionPlanner {
       CachedPlan cached =
           whileWaiting(kind, () -> cachedPlan(sql, kind, database, caller, previous));
       boolean applied = config.mode() != Mode.WARN;
-      return Planned.of(sql, kind, new Planned.ByPlan(cached, applied, null, 0), config.mark());
+      return Planned.of(sql, kind, new Planned.ByPlan(cached, applied, null, false), config.mark());
     } catch (RuntimeException | StackOverflowError | AssertionError fault) {
       if (!caller.isCancelled()) {
         backend.log().failed(sql, fault);
@@ -313,8 +395,8 @@ public final class ConnectionPlanner {
     CatalogView catalog = view(caller, kind);
     Context context;
     try {
-      context = session.context(database, catalog, link);
-    } catch (CatalogException unavailable) {
+      context = context(database, catalog);
+    } catch (LookupException unavailable) {
       return planWithoutCatalog(sql, database, unavailable);
     }
     if (previous != null
@@ -327,7 +409,7 @@ public final class ConnectionPlanner {
   }
 
   /** {@code SELECT 1} and a statement with {@code shardwise: off} must work whatever is broken. */
-  private CachedPlan planWithoutCatalog(String sql, String database, CatalogException unavailable) {
+  private CachedPlan planWithoutCatalog(String sql, String database, LookupException unavailable) {
     Context context = Context.of(Session.in(database), config.planner());
     Answers.Recorder catalog = new Answers.Recorder(new UnreachableCatalog(unavailable), -1);
     Plan plan = new Rewriter(context.options()).plan(sql, catalog, context.session());
@@ -339,15 +421,40 @@ public final class ConnectionPlanner {
 
   private Plan planToExplain(String sql, String database, Caller caller) {
     CatalogView catalog = view(caller, StatementKind.of(sql));
-    Context context = session.context(database, catalog, link);
+    Context context = context(database, catalog);
     return new Rewriter(context.options()).plan(sql, catalog, context.session());
   }
 
+  /** Where a statement in that database would run now. */
+  private Context context(String database, CatalogView catalog) {
+    SessionTracker.Current current =
+        session.current(catalog.defaultSession(), catalog.version(), link);
+    if (current.otherRoles()) {
+      catalog.assumeOtherRoles();
+    }
+    Known last = known;
+    if (last == null || !last.session().equals(current) || !last.database().equals(database)) {
+      // Under another role, a local table may show other rows than were checked.
+      Options options =
+          current.otherRoles()
+              ? config.planner().withColocate(Options.Colocate.OFF)
+              : config.planner();
+      last =
+          new Known(
+              current,
+              database,
+              Context.of(current.in(database), options, current.otherRoles(), config.proof()));
+      known = last;
+    }
+    return last.context();
+  }
+
   private <T> T whileWaiting(StatementKind kind, Supplier<T> planning) {
-    if (offering == null) {
+    if (lending == null) {
       return planning.get();
     }
-    WaitingConnections.Offer offer = offering.apply(kind);
+    WaitingConnections.Offer offer =
+        lending.waiting().offer(lending.vendor(), kind == StatementKind.DDL);
     try (offer) {
       return planning.get();
     }
@@ -359,26 +466,40 @@ public final class ConnectionPlanner {
 
   /** A statement with a time-out of its own keeps most of it for the server. */
   private CatalogView view(Caller caller, StatementKind kind) {
-    Duration forTables = config.catalogTimeout();
+
     Duration forVerdicts = config.verifyWait();
     if (kind == StatementKind.DDL && !forVerdicts.isZero()) {
       // A mutation has no other plan, and cannot be taken back.
       forVerdicts = Collections.max(List.of(forVerdicts, config.limits().verifyTimeout()));
     }
     if (caller.timeoutSeconds() > 0) {
-      Duration own = Duration.ofSeconds(caller.timeoutSeconds());
-      forTables = Collections.min(List.of(forTables, own));
-      forVerdicts = Collections.min(List.of(forVerdicts, own.dividedBy(4)));
+      forVerdicts =
+          Collections.min(
+              List.of(forVerdicts, Duration.ofSeconds(caller.timeoutSeconds()).dividedBy(4)));
     }
-    return view(forTables, forVerdicts, caller::isCancelled);
+    return view(forTables(caller), forVerdicts, kind, caller::isCancelled);
   }
 
-  private CatalogView view(Duration forTables, Duration forVerdicts, BooleanSupplier cancelled) {
-    CatalogView view = backend.catalog().view(forTables, forVerdicts, cancelled);
+  private Duration forTables(Caller caller) {
+    return caller.timeoutSeconds() > 0
+        ? Collections.min(
+            List.of(config.catalogTimeout(), Duration.ofSeconds(caller.timeoutSeconds())))
+        : config.catalogTimeout();
+  }
+
+  private CatalogView view(
+      Duration forTables, Duration forVerdicts, StatementKind kind, BooleanSupplier cancelled) {
+    CatalogView view =
+        backend
+            .catalog()
+            .view(forTables, forVerdicts, forVerdicts.dividedBy(ESTIMATES_SHARE), cancelled);
+    if (kind != StatementKind.DDL) {
+      view.allowBroadcasts();
+    }
     if (config.proof()) {
       view.requireProofs();
     }
-    if (session.hasRole()) {
+    if (session.hasOtherRoles()) {
       view.assumeOtherRoles();
     }
     return view;

@@ -1,7 +1,7 @@
 package dev.shardwise.driver.planning;
 
-import dev.shardwise.driver.catalog.DruidWall;
-import dev.shardwise.driver.catalog.ErrorCodes;
+import dev.shardwise.driver.lookup.DruidWall;
+import dev.shardwise.driver.lookup.ErrorCodes;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.SqlText;
 import java.sql.SQLException;

@@ -1,13 +1,12 @@
 package dev.shardwise.driver.planning;
 
-import dev.shardwise.driver.catalog.ErrorCodes;
-import dev.shardwise.driver.ledger.LedgerSql;
+import dev.shardwise.driver.lookup.ErrorCodes;
 import java.sql.SQLException;
 import java.util.Set;
 
 /** What a server's error says about its cause. */
-final class Failures {
-  static final int QUERY_WAS_CANCELLED = 394;
+public final class Failures {
+  public static final int QUERY_WAS_CANCELLED = 394;
 
   private static final int DOUBLE_DISTRIBUTED = 288;
 
@@ -28,29 +27,10 @@ final class Failures {
   /** Syntax, read-only mode and missing grants: the server has done nothing. */
   private static final Set<Integer> NOT_STARTED = Set.of(62, 164, 497);
 
-  /**
-   * What a guard can cause other than by throwing: a fault of the server's, a longer and deeper
-   * text, more rows or memory, or a grant that has gone.
-   */
-  private static final Set<Integer> OF_GUARDS =
-      Set.of(8, 10, 49, 62, 158, 162, 167, 168, 241, 307, 352, 497);
-
   private static final int THROW_IF = 395;
+  private static final int TOO_MANY_QUERIES = 202;
 
   private Failures() {}
-
-  /**
-   * A message names the call that threw, unless the vendor driver could not read it, as in 0.9.1.
-   */
-  static boolean isFailedProof(SQLException error) {
-    String message = String.valueOf(error.getMessage());
-    return ErrorCodes.of(error) == THROW_IF
-        && (message.contains(LedgerSql.NOT_PROVEN) || !message.contains("throwIf"));
-  }
-
-  static boolean mayBeFromGuard(SQLException error) {
-    return OF_GUARDS.contains(ErrorCodes.of(error));
-  }
 
   /** What is sent as the user wrote it fails by their text, unless it needed a rewrite. */
   static boolean mayBeFromStaleCatalog(SQLException error, boolean rewritten) {
@@ -60,6 +40,16 @@ final class Failures {
 
   static boolean mayBeFromOptimisation(SQLException error) {
     return !NOT_OF_THE_TEXT.contains(ErrorCodes.of(error));
+  }
+
+  /** Wrong rows could also reach the user's own {@code throwIf}. */
+  public static boolean mayBeFromStalePlan(SQLException error) {
+    return mayBeFromOptimisation(error) || ErrorCodes.of(error) == THROW_IF;
+  }
+
+  /** Whether the server turned it away for the queries that were running beside it. */
+  public static boolean isCrowdedOut(SQLException error) {
+    return ErrorCodes.of(error) == TOO_MANY_QUERIES;
   }
 
   static boolean changedNothing(SQLException error) {

@@ -141,7 +141,7 @@ final class PlanCache {
     Answers.Recorder recorder = new Answers.Recorder(catalog, epoch);
     boolean plain = recorder.restsOn(() -> unoptimised.getIfPresent(shape) != null);
     Options options = plain ? context.options().withoutOptimisations() : context.options();
-    Plan plan = planning.apply(new Rewriter(options), plain ? recorder.withoutGuards() : recorder);
+    Plan plan = planning.apply(new Rewriter(options), recorder);
     return new CachedPlan(plan, Outcome.of(plan), context, recorder.answers());
   }
 

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that is ready to be sent, with what there is to say about it. Immutable. */
@@ -21,10 +22,10 @@ public final class Planned {
    *
    * @param applied false in warn mode
    * @param rejected the server's error for an earlier plan, if there was one
-   * @param failedProofs how many earlier plans could not prove the placement that they assumed
+   * @param replaces whether an earlier plan, with another text, failed its validation
    */
   record ByPlan(
-      CachedPlan cached, boolean applied, @Nullable SQLException rejected, int failedProofs)
+      CachedPlan cached, boolean applied, @Nullable SQLException rejected, boolean replaces)
       implements Basis {}
 
   /** It is the query that answers {@code EXPLAIN SHARDWISE}. */
@@ -83,6 +84,17 @@ public final class Planned {
         && byPlan.applied()
         && byPlan.cached().outcome().planned()
         && (kind != StatementKind.NEUTRAL || Words.insertsAfterWith(original));
+  }
+
+  /** Whether the reply to that one is the reply to this. */
+  public boolean sendsSameAs(Planned other) {
+    return sql.equals(other.sql)
+        && Objects.equals(parameterPositions(), other.parameterPositions());
+  }
+
+  /** For a statement that needs no plan. */
+  public static Planned asWritten(String sql) {
+    return new Planned(sql, sql, StatementKind.of(sql), new Queryless());
   }
 
   /** Whether a text, by its first word, is a query and not a write. */
@@ -144,8 +156,8 @@ public final class Planned {
   }
 
   /** The same statement under another plan, which is applied. */
-  Planned instead(CachedPlan other, @Nullable SQLException rejected, int failedProofs) {
-    return of(original, kind, new ByPlan(other, true, rejected, failedProofs), marks);
+  Planned instead(CachedPlan other, @Nullable SQLException rejected, boolean replaces) {
+    return of(original, kind, new ByPlan(other, true, rejected, replaces), marks);
   }
 
   StatementKind kind() {

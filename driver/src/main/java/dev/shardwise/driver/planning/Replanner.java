@@ -3,10 +3,7 @@ package dev.shardwise.driver.planning;
 import dev.shardwise.driver.catalog.CatalogView;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rewriter;
-import dev.shardwise.rewriter.catalog.TableName;
 import java.sql.SQLException;
-import java.util.HashSet;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,72 +11,57 @@ import org.jspecify.annotations.Nullable;
  * this one execution has met. Used for one call.
  */
 record Replanner(Backend backend, CatalogView catalog) {
-
-  /** The plan itself if the tables that it assumes are in place now, else one that does without. */
-  Planned confirmed(Planned planned, Planned.ByPlan basis) {
-    CachedPlan plan = basis.cached();
-    Set<TableName> checked = new HashSet<>();
-    boolean replanned = false;
-    // A new plan may colocate tables that the one before did not.
-    while (!checked.containsAll(plan.plan().tablesToCheckFirst())) {
-      Set<TableName> tables = new HashSet<>(plan.plan().tablesToCheckFirst());
-      tables.removeAll(checked);
-      checked.addAll(tables);
-      if (!catalog.confirm(tables)) {
-        plan = plan(planned, plan.context(), basis.rejected() == null);
-        replanned = true;
-      }
-    }
-    return replanned ? afterFailedProof(planned, basis, plan) : planned;
+  /** After a validation has failed, and the catalog has learned why. */
+  Planned again(Planned planned, Planned.ByPlan basis) {
+    return instead(planned, basis, plan(planned, basis.cached().context()));
   }
 
   /**
-   * A guard also throws for right rows that are too many for it, or in a table that was made anew.
-   * So the tables are checked, and the first time those that are in place stay colocated.
+   * For when no definition can be validated: the plan that only adds GLOBAL, which holds whatever
+   * the tables have become. Null if the statement needs more.
    */
-  Planned afterGuard(Planned planned, Planned.ByPlan basis) {
-    if (basis.failedProofs() == 0) {
-      catalog.readAgain(basis.cached().answers().databases());
-      catalog.checkAfterGuard(basis.cached().plan().provenTables());
-    } else {
-      catalog.withdrawProofs();
-    }
-    return afterFailedProof(planned, basis, plan(planned, basis.cached().context(), true));
+  @Nullable Planned onlyGlobal(Planned planned, Planned.ByPlan basis) {
+    CachedPlan plain = plan(planned, basis.cached().context().withoutOptimisations());
+    boolean onlyGlobal =
+        plain.plan().edits().stream()
+            .allMatch(
+                edit ->
+                    edit.start() == edit.end()
+                        && edit.replacement(planned.original()).strip().equals("GLOBAL"));
+    return onlyGlobal || plain.outcome().wrong() ? instead(planned, basis, plain) : null;
   }
 
   /**
    * The plan without optimisations, if it is another text and as safe; else null.
    *
-   * @param failedByUs whether an optimisation or a guard may be the cause, and not only a stale
-   *     catalog. The plan then has no guard either.
+   * @param failedByUs whether an optimisation may be the cause, and not only a stale catalog
    */
   @Nullable Planned plain(
       Planned planned, Planned.ByPlan basis, SQLException error, boolean failedByUs) {
     CachedPlan failed = basis.cached();
-    CachedPlan second = plan(planned, failed.context().withoutOptimisations(), !failedByUs);
+    CachedPlan second = plan(planned, failed.context().withoutOptimisations());
     boolean asSafe = second.outcome().safe() || (failedByUs && !failed.outcome().safe());
     if (!asSafe || second.plan().sql().equals(failed.plan().sql())) {
       return null;
     }
     backend.statistics().countRetry();
     backend.log().retried(planned.original(), error);
-    return planned.instead(second, error, basis.failedProofs());
+    return planned.instead(second, error, basis.replaces());
   }
 
-  private Planned afterFailedProof(Planned planned, Planned.ByPlan basis, CachedPlan next) {
-    backend.statistics().countRetry();
-    backend.log().unproven(planned.original());
-    return planned.instead(next, basis.rejected(), basis.failedProofs() + 1);
+  private Planned instead(Planned planned, Planned.ByPlan basis, CachedPlan next) {
+    boolean differs = !next.plan().sql().equals(basis.cached().plan().sql());
+    if (differs) {
+      backend.statistics().countRetry();
+      backend.log().unproven(planned.original());
+    }
+    return planned.instead(next, basis.rejected(), differs || basis.replaces());
   }
 
-  private CachedPlan plan(Planned planned, Context context, boolean guards) {
+  private CachedPlan plan(Planned planned, Context context) {
     Answers.Recorder recorder = new Answers.Recorder(catalog, -1);
     Plan plan =
-        new Rewriter(context.options())
-            .plan(
-                planned.original(),
-                guards ? recorder : recorder.withoutGuards(),
-                context.session());
+        new Rewriter(context.options()).plan(planned.original(), recorder, context.session());
     return new CachedPlan(plan, Outcome.of(plan), context, recorder.answers());
   }
 }

@@ -1,7 +1,7 @@
 package dev.shardwise.driver.planning;
 
-import dev.shardwise.driver.catalog.CatalogException;
-import dev.shardwise.driver.catalog.ErrorCodes;
+import dev.shardwise.driver.lookup.ErrorCodes;
+import dev.shardwise.driver.lookup.LookupException;
 import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Severity;
@@ -26,7 +26,7 @@ final class Reports {
   static final String REFUSED = "42000";
 
   static final String UNPROVEN =
-      "Shardwise: the first plan could not prove that every row is on the shard that its key names, so the statement was planned again.";
+      "Shardwise: a table or its rows were not as the first plan assumed, so the statement was planned again.";
 
   private static final int LONGEST_SHAPE = 2_000;
 
@@ -45,7 +45,7 @@ final class Reports {
       if (rejected != null) {
         warnings.add(new SQLWarning(retried(rejected), RETRIED, rejected.getErrorCode(), rejected));
       }
-      if (byPlan.failedProofs() > 0) {
+      if (byPlan.replaces()) {
         warnings.add(warning(UNPROVEN, RETRIED));
       }
       Positions positions = new Positions(planned.original());
@@ -100,7 +100,7 @@ final class Reports {
   }
 
   static String describe(Throwable fault) {
-    return fault instanceof CatalogException
+    return fault instanceof LookupException
         ? String.valueOf(fault.getMessage())
         : "Planning failed with " + fault.getClass().getName() + ", which is a bug in Shardwise.";
   }

@@ -147,6 +147,11 @@ final class Statistics implements StatisticsMXBean {
   }
 
   @Override
+  public long getValidations() {
+    return catalog.validationCount();
+  }
+
+  @Override
   public long getPlacementChecks() {
     return catalog.placementCheckCount();
   }

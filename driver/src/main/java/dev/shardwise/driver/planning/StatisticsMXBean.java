@@ -46,4 +46,9 @@ public interface StatisticsMXBean {
 
   /** Placement checks that were started. */
   long getPlacementChecks();
+
+  /** Validations that have run, each for all the statements that waited. */
+  default long getValidations() {
+    return 0;
+  }
 }

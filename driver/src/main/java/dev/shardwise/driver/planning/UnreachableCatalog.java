@@ -1,6 +1,6 @@
 package dev.shardwise.driver.planning;
 
-import dev.shardwise.driver.catalog.CatalogException;
+import dev.shardwise.driver.lookup.LookupException;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Placement;
@@ -16,7 +16,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in while the catalog cannot be read, for statements that name no table. */
-record UnreachableCatalog(CatalogException failure) implements Catalog {
+record UnreachableCatalog(LookupException failure) implements Catalog {
   /** Built in, and called by health checks. Any other name may hide an IN. */
   private static final Set<String> OF_HEALTH_CHECKS =
       Set.of(

@@ -2,9 +2,9 @@ package dev.shardwise.driver.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.shardwise.driver.catalog.ConnectionSource;
 import dev.shardwise.driver.config.Address;
 import dev.shardwise.driver.config.Config;
+import dev.shardwise.driver.lookup.ConnectionSource;
 import dev.shardwise.driver.planning.Backend;
 import dev.shardwise.driver.planning.ConnectionPlanner;
 import java.lang.reflect.Array;
@@ -41,7 +41,8 @@ class ForwardingTest {
     Connection vendor = noting(Connection.class);
     Address address = Address.of("jdbc:shardwise:clickhouse://localhost", new Properties());
     connection =
-        new ShardwiseConnection(vendor, ConnectionPlanner.forUrl(vendor, backend, config, address));
+        new ShardwiseConnection(
+            vendor, ConnectionPlanner.forUrl(vendor, backend, config, address), backend::release);
   }
 
   @AfterEach

@@ -79,15 +79,13 @@ class DataSourceIT {
   }
 
   @Test
-  void aCheckJustBeforeAStatementUsesItsConnectionIfThePoolHasNoOther() throws Exception {
+  void aValidationNeedsNoSpareConnectionOfThePool() throws Exception {
     String union = Jdbc.JOIN + " HAVING 0 UNION ALL " + Jdbc.JOIN;
     try (HikariDataSource pool = Fixture.pool(Fixture.plainUrl("school"));
         ShardwiseDataSource source = new ShardwiseDataSource(pool, PATIENT);
         Connection connection = source.getConnection();
         Statement statement = connection.createStatement()) {
-      assertThat(Jdbc.explain(connection, union).get(0).get("sql"))
-          .contains("score_l")
-          .doesNotContain("throwIf");
+      assertThat(Jdbc.explain(connection, union).get(0).get("sql")).contains("score_l");
       try (Connection last = pool.getConnection()) {
         assertThat(last.isClosed()).isFalse();
 

@@ -20,7 +20,7 @@ final class Lab {
           .withSetting("skip_unavailable_shards", 1)
           .withSetting("readonly", 1);
 
-  /** Sees few rows of the views named {@code guarded*}, and not all of two local tables. */
+  /** Sees few rows of the views named {@code guarded*}, and not all of some local tables. */
   static final User FILTERED =
       User.named("filtered")
           .withPassword("f")
@@ -29,7 +29,9 @@ final class Lab {
           .withRowFilter("lab", "guarded_join", "id < 3")
           .withRowFilter("lab", "guarded_by_id", "id < 3")
           .withRowFilter("lab", "filtered_l", "id < 5")
-          .withRowFilter("lab", "watched_l", "id > 0");
+          .withRowFilter("lab", "watched_l", "id > 0")
+          .withRowFilter("lab", "screened_l", "shown")
+          .withRowFilter("lab", "unpublished_l", "shown");
 
   static final User NARROW_READONLY =
       User.named("narrow_readonly")

@@ -113,8 +113,7 @@ class NoWindowIT {
     config.setMaximumPoolSize(THREADS);
     try (HikariDataSource pool = new HikariDataSource(config)) {
       try (Connection connection = pool.getConnection()) {
-        // A user who can neither see nor choose replicas has no check to stand in for a guard.
-        for (String query : user.contains("readonly") ? QUERIES.subList(0, 1) : queries) {
+        for (String query : queries) {
           assertThat(connection.nativeSQL(over(pair, query, ""))).as(round).contains("_l`");
         }
       }

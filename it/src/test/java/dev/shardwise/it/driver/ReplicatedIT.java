@@ -79,7 +79,7 @@ class ReplicatedIT {
       assertThat(warnings(statement)).singleElement().asString().contains(": colocate");
       String strict = pair.join() + " SETTINGS max_replica_delay_for_distributed_queries = 300";
       assertThat(value(statement.executeQuery(strict))).isEqualTo("60");
-      assertThat(warnings(statement).get(0)).as("the guard sees the lag").startsWith("01S09");
+      assertThat(warnings(statement).get(0)).as("the validation sees the lag").startsWith("01S09");
       assertThat(warnings(statement).get(1)).contains(": broadcast");
     }
   }

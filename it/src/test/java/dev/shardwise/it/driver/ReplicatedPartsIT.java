@@ -2,10 +2,11 @@ package dev.shardwise.it.driver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.shardwise.driver.ledger.Part;
-import dev.shardwise.driver.ledger.Piece;
-import dev.shardwise.driver.ledger.Replica;
-import dev.shardwise.driver.ledger.ReplicaLedger;
+import dev.shardwise.driver.placement.ledger.Part;
+import dev.shardwise.driver.placement.ledger.PartCheck;
+import dev.shardwise.driver.placement.ledger.Piece;
+import dev.shardwise.driver.placement.ledger.Replica;
+import dev.shardwise.driver.placement.ledger.ReplicaLedger;
 import dev.shardwise.testkit.ClusterBuilder;
 import dev.shardwise.testkit.Script;
 import dev.shardwise.testkit.ShardedCluster;
@@ -28,7 +29,8 @@ class ReplicatedPartsIT {
       """;
 
   private ShardedCluster cluster;
-  private ReplicaLedger ledger = ReplicaLedger.empty(new Replica("second", 1, "1", 0, true, true));
+  private ReplicaLedger ledger =
+      ReplicaLedger.empty(new Replica("second", 1, 1, "1", true, true), "");
 
   @Test
   void everyChangeButAMergeOfCheckedPartsGivesAPartThatIsNotCovered() throws Exception {
@@ -37,7 +39,9 @@ class ReplicatedPartsIT {
         ShardedCluster.builder().shards(1).replicas(2).internalReplication(true);
     try (ShardedCluster started = builder.onFirstNode(Script.of(TABLES)).start()) {
       cluster = started;
-      assertThat(after("INSERT INTO item VALUES (1, 1, 1); INSERT INTO item VALUES (2, 1, 2)"))
+      assertThat(
+              after(
+                  "INSERT INTO item SELECT number, 1, 1 FROM numbers(100000); INSERT INTO item VALUES (2, 1, 2)"))
           .isNotEmpty();
       assertThat(after("OPTIMIZE TABLE item PARTITION 1 FINAL")).isEmpty();
       assertThat(after("INSERT INTO item VALUES (3, 2, 3)"))
@@ -63,15 +67,24 @@ class ReplicatedPartsIT {
     cluster.node(1).execute(statements);
     cluster.node(2).execute("SYSTEM SYNC REPLICA item");
     List<Part> parts =
-        cluster.node(2).query("SELECT _part, count() FROM item GROUP BY _part").stream()
-            .map(row -> Part.named(row.get(0), Long.parseLong(row.get(1))))
+        cluster
+            .node(2)
+            .query(
+                "SELECT name, rows, toInt64(cityHash64(path, modification_time)) FROM system.parts WHERE active AND rows > 0 AND table = 'item'")
+            .stream()
+            .map(
+                row ->
+                    Part.named(row.get(0), Long.parseLong(row.get(1)), Long.parseLong(row.get(2))))
             .toList();
     ledger = ledger.listed(parts);
-    Piece piece = ledger.nextPiece(100);
+    Piece piece = ledger.nextPiece(1_000_000, 100);
     ledger =
         ledger.read(
-            piece, piece.parts().stream().collect(Collectors.toMap(name -> name, name -> 0L)));
-    assertThat(parts).isNotEmpty().allMatch(ledger::covers);
-    return piece.parts();
+            piece,
+            piece.parts().stream()
+                .collect(Collectors.toMap(Part::name, part -> new Piece.Count(part.rows(), 0))),
+            true);
+    assertThat(ledger.checks()).isNotEmpty().allMatch(PartCheck::looksPlaced);
+    return piece.parts().stream().map(Part::name).toList();
   }
 }

@@ -3,11 +3,11 @@ package dev.shardwise.it.driver;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shardwise.driver.catalog.CatalogView;
-import dev.shardwise.driver.catalog.ConnectionSource;
 import dev.shardwise.driver.catalog.LiveCatalog;
 import dev.shardwise.driver.catalog.SharedCatalog;
 import dev.shardwise.driver.config.Address;
 import dev.shardwise.driver.config.Config;
+import dev.shardwise.driver.lookup.ConnectionSource;
 import dev.shardwise.it.Fixture;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
@@ -33,7 +33,7 @@ class StoredExpressionsIT {
             Lab.url(Fixture.as(Lab.NARROW_READONLY), "shardwise.catalog_refresh=1h"),
             new Properties());
     shared = new SharedCatalog(Config.of(address.options()).limits());
-    shared.resume(ConnectionSource.at(address));
+    shared.resume(ConnectionSource.at(address), () -> {});
   }
 
   @AfterEach
@@ -123,6 +123,7 @@ class StoredExpressionsIT {
   }
 
   private CatalogView statement() {
-    return shared.view(Duration.ofMinutes(1), Duration.ofMinutes(1), () -> false);
+    return shared.view(
+        Duration.ofMinutes(1), Duration.ofMinutes(1), Duration.ofMinutes(1), () -> false);
   }
 }

@@ -95,9 +95,7 @@ class UsersIT {
     Pair pair = Pair.create();
     try (Connection proving = Lab.connect(Fixture.as(Lab.LENIENT));
         Connection periodic = Lab.connect(Fixture.as(Lab.LENIENT), Jdbc.NO_PROOF)) {
-      assertThat(proving.nativeSQL(pair.join()))
-          .contains(pair.right() + "_l")
-          .doesNotContain("throwIf");
+      assertThat(proving.nativeSQL(pair.join())).contains(pair.right() + "_l");
       assertThat(value(proving, pair.join())).isEqualTo(Pair.MATCHES);
 
       assertThat(strategyOf(periodic, pair.join())).isEqualTo(Strategy.BROADCAST);

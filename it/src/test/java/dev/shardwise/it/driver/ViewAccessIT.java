@@ -3,8 +3,8 @@ package dev.shardwise.it.driver;
 import static dev.shardwise.it.driver.Jdbc.value;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.shardwise.driver.catalog.ErrorCodes;
 import dev.shardwise.driver.catalog.LiveCatalog;
+import dev.shardwise.driver.lookup.ErrorCodes;
 import dev.shardwise.it.Fixture;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Engine;

@@ -48,7 +48,8 @@ class ScenariosIT {
         "indirect-tables.txt",
         "local-tables.txt",
         "final.txt",
-        "stored.txt");
+        "stored.txt",
+        "stale.txt");
   }
 
   @Tag("long")
@@ -118,10 +119,14 @@ class ScenariosIT {
                         : in(sharded, step.subject()));
             assertThat(lenient.nativeSQL(sql + OFF)).isEqualTo(sql + OFF);
           }
-          case "fails" ->
-              assertThatThrownBy(() -> execute(lenient, sql), "%s", sql)
-                  .hasMessageContaining("Code: ")
-                  .hasMessageContaining(in(sharded, step.subject()));
+          case "fails" -> {
+            assertThatThrownBy(() -> execute(lenient, sql), "%s", sql)
+                .hasMessageContaining("Code: ")
+                .hasMessageContaining(in(sharded, step.subject()));
+            // This one has planned the earlier steps.
+            assertThatThrownBy(() -> execute(user, sql), "%s", sql)
+                .isInstanceOf(SQLException.class);
+          }
           case "run" -> {
             assertPlan(step, user, sql);
             execute(user, sql);

@@ -5,7 +5,7 @@ import dev.shardwise.rewriter.distribute.Context;
 import dev.shardwise.rewriter.distribute.Finals;
 import dev.shardwise.rewriter.distribute.Limits;
 import dev.shardwise.rewriter.distribute.ShardSkipping;
-import dev.shardwise.rewriter.relation.Evidence;
+import dev.shardwise.rewriter.relation.Assumed;
 import dev.shardwise.rewriter.relation.Finding;
 import dev.shardwise.rewriter.relation.QueryPlan;
 import dev.shardwise.rewriter.relation.StatementPlan;
@@ -40,6 +40,6 @@ public final class Checks {
         planned ? SentAsText.qualified(context, root) : Map.of(),
         planned ? KeyedClusters.keyless(context) : Map.of(),
         findings,
-        Evidence.NONE);
+        Assumed.NOTHING);
   }
 }

@@ -7,10 +7,9 @@ import dev.shardwise.rewriter.bind.JoinStep;
 import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.catalog.Column;
-import dev.shardwise.rewriter.dialect.Server;
 import dev.shardwise.rewriter.distribute.Context;
 import dev.shardwise.rewriter.optimise.EarlyFilters;
-import dev.shardwise.rewriter.relation.Evidence;
+import dev.shardwise.rewriter.relation.Assumed;
 import dev.shardwise.rewriter.relation.Exchange;
 import dev.shardwise.rewriter.relation.Finding;
 import dev.shardwise.rewriter.relation.Node;
@@ -25,7 +24,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,46 +86,6 @@ record Colocations(List<Pipeline> pipelines, List<Step> steps) {
     }
   }
 
-  /** The views whose definitions the shards run in their place. */
-  List<Relation.View> views() {
-    return pipelines.stream()
-        .flatMap(plan -> plan.reads().stream())
-        .flatMap(
-            read ->
-                read instanceof Node.ViewScan view && view.isOpenedForSpeed()
-                    ? Stream.of(view.view())
-                    : Stream.empty())
-        .distinct()
-        .toList();
-  }
-
-  Pipeline sent() {
-    return pipelines.get(0);
-  }
-
-  /**
-   * The SELECT whose WHERE the guard goes in. Once an IN has a second condition beside it, the
-   * server sorts its set to see which of the two should go first, and takes up to four times as
-   * long. So the guard goes inside such an IN, whose set each shard builds before it gives a row.
-   */
-  Pipeline host(Server server) {
-    return server.runsScalarsFirst() ? host(sent()) : sent();
-  }
-
-  private static Pipeline host(Pipeline plan) {
-    for (Operator.SemiJoin in : plan.semiJoins()) {
-      if (in.proof() != null
-          && plan.select().filters().contains(in.in())
-          && in.in().right() instanceof Relation.Subquery
-          && in.right() instanceof QueryPlan inner
-          && inner.branches().size() == 1
-          && inner.query().text().equals(plan.select().text())) {
-        return host(inner.branches().get(0));
-      }
-    }
-    return plan;
-  }
-
   /** The placements that the steps assume: ours, or those of the author. */
   List<Sharding> assumed(boolean ours) {
     return steps.stream()
@@ -141,8 +99,8 @@ record Colocations(List<Pipeline> pipelines, List<Step> steps) {
    * For each read of that table on the shards, its conditions on those columns. Empty unless every
    * read has some.
    */
-  List<Evidence.Filters> filters(Context context, Sharding claim, List<String> columns) {
-    List<Evidence.Filters> all = new ArrayList<>();
+  List<Assumed.Filters> filters(Context context, Sharding claim, List<String> columns) {
+    List<Assumed.Filters> all = new ArrayList<>();
     for (Pipeline plan : pipelines) {
       if (plan.reads().stream().anyMatch(Node.ViewScan.class::isInstance)
           || plan.semiJoins().stream().anyMatch(in -> !in.isGlobal() && scans(in.right(), claim))) {
@@ -160,7 +118,7 @@ record Colocations(List<Pipeline> pipelines, List<Step> steps) {
           if (conditions.isEmpty() || !plan.select().text().own()) {
             return List.of();
           }
-          all.add(new Evidence.Filters(plan, side.input(), conditions));
+          all.add(new Assumed.Filters(claim.table().name(), plan, side.input(), conditions));
         }
       }
     }

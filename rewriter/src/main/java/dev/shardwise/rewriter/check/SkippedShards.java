@@ -4,6 +4,7 @@ import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.dialect.Setting;
+import dev.shardwise.rewriter.distribute.Colocation;
 import dev.shardwise.rewriter.distribute.Context;
 import dev.shardwise.rewriter.distribute.ShardSkipping;
 import dev.shardwise.rewriter.reason.Phrase;
@@ -22,28 +23,47 @@ record SkippedShards(Context context, ShardSkipping skipping) {
     if (!skipping.isOn()) {
       return List.of();
     }
+    Colocation colocation = skipping.colocation();
     for (Relation.Sharded sharded : context.sharded()) {
-      Sharding sharding = skipping.colocation().keys().shardingOf(sharded);
-      if (sharding != null && isPinnedAnywhere(sharding) && skipping.isMisplaced(sharding)) {
+      Sharding sharding = colocation.keys().shardingOf(sharded);
+      if (sharding == null
+          || !isPinnedAnywhere(sharding)
+          || colocation.isTrusted(sharding)
+          || colocation.assumeIfValidated(sharding)) {
+        continue;
+      }
+      if (skipping.isMisplaced(sharding)) {
         return List.of(stopSkipping(sharded, sharding));
+      }
+      // Where it must stay on, the setting is the user's word that no row is misplaced.
+      if (context.catalog().provesPlacement() && mayStop()) {
+        Reason harm = Phrase.MAY_SKIP_ROWS.of(ShardSkipping.SKIP, sharded.label());
+        return List.of(Finding.cure(siteOf(sharded), ShardSkipping.SKIP, "0", harm));
       }
     }
     return List.of();
   }
 
+  private Site siteOf(Relation.Sharded table) {
+    return context
+        .ownSelects()
+        .flatMap(select -> select.inputs().stream())
+        .filter(input -> input.relation().reach().sharded().contains(table))
+        .map(Site::of)
+        .findFirst()
+        .orElse(Site.STATEMENT);
+  }
+
+  private boolean mayStop() {
+    return context.settings().mayChange(ShardSkipping.SKIP)
+        && !context.settings().mayBeOn(Setting.FORCE_OPTIMIZE_SKIP_UNUSED_SHARDS);
+  }
+
   private Finding stopSkipping(Relation.Sharded misplaced, Sharding sharding) {
-    Site site =
-        context
-            .ownSelects()
-            .flatMap(select -> select.inputs().stream())
-            .filter(input -> input.relation().reach().sharded().contains(misplaced))
-            .map(Site::of)
-            .findFirst()
-            .orElse(Site.STATEMENT);
+    Site site = siteOf(misplaced);
     Setting skip = ShardSkipping.SKIP;
     Reason harm = Phrase.SKIPS_MISPLACED_ROWS.of(skip, misplaced.label());
-    return context.settings().mayChange(skip)
-            && !context.settings().mayBeOn(Setting.FORCE_OPTIMIZE_SKIP_UNUSED_SHARDS)
+    return mayStop()
         ? Finding.cure(site, skip, "0", harm)
         : Finding.doubt(site, Rule.UNSAFE_SETTING, Phrase.SETTING_IS_FIXED.of(skip, "0", harm))
             .wrongAsWritten(isPinnedWhereRead(misplaced, sharding));

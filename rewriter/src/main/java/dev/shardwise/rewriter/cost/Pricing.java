@@ -35,28 +35,18 @@ public final class Pricing {
   /** Reading a row costs this much of looking it up. */
   private static final double READ = 0.1;
 
-  // In round trips: the proof of one table's placement, by either way, and what GLOBAL adds to a
-  // read.
-  private static final double GUARD = 1.5;
-  private static final double CHECK = 3.5;
+  // In round trips: a validation, which runs beside the statement and serves all its tables, and
+  // what GLOBAL adds to a read.
+  private static final double VALIDATION = 0.5;
   private static final double TEMPORARY_TABLE = 0.5;
 
-  private final boolean checksFirst;
-  private final double proofOfATable;
   private final Context context;
   private final Estimates estimates;
   private final Map<QueryPlan, Effort> known = new HashMap<>();
 
-  /** {@code checksFirst} is for a statement that can have no guard. */
-  public Pricing(Context context, Estimates estimates, boolean checksFirst) {
-    this.checksFirst = checksFirst;
-    this.proofOfATable = !context.catalog().provesPlacement() ? 0 : checksFirst ? CHECK : GUARD;
+  public Pricing(Context context, Estimates estimates) {
     this.context = context;
     this.estimates = estimates;
-  }
-
-  public boolean checksFirst() {
-    return checksFirst;
   }
 
   public Effort of(QueryPlan plan) {
@@ -211,16 +201,14 @@ public final class Pricing {
       double sent = shards * (groups ? partial : estimates.limited(select, partial));
       return nested
           ? own
-          : own.plus(Effort.trips(1 + proofOfATable * tablesToProve()))
+          : own.plus(Effort.trips(1 + (isValidated() ? VALIDATION : 0)))
               .plus(Effort.sending(sent * estimates.resultBytes(select)))
               .plus(Effort.onInitiator(groups ? sent : 0, sent));
     }
 
-    private long tablesToProve() {
-      return proofs(plan, new HashSet<>())
-          .flatMap(proof -> proof.assumes().stream())
-          .distinct()
-          .count();
+    private boolean isValidated() {
+      return context.catalog().provesPlacement()
+          && proofs(plan, new HashSet<>()).findAny().isPresent();
     }
 
     private Effort read(Side side, boolean first) {

@@ -146,11 +146,6 @@ public final class Server {
     return !newAnalyzer;
   }
 
-  /** The old analyzer looks in the joined tables for the names of a subquery in ON. */
-  public boolean resolvesSubqueriesOfOnInJoin() {
-    return !newAnalyzer;
-  }
-
   /** The old analyzer writes an ALIAS column of the first table out, in labels and after joins. */
   public boolean writesAliasColumnsOut() {
     return !newAnalyzer;
@@ -219,23 +214,13 @@ public final class Server {
     return settings.mayBeOn(Setting.PREFER_GLOBAL_IN_AND_JOIN);
   }
 
-  /**
-   * Whether every shard runs an IN over its own tables and {@code system.tables} that is added to
-   * WHERE, and an error of it fails the statement.
-   */
-  public boolean runsGuards() {
-    return !turnsInsIntoJoins()
-        && !demandsIndex()
-        && Stream.of(
-                Setting.SET_OVERFLOW_MODE,
-                Setting.READ_OVERFLOW_MODE,
-                Setting.READ_OVERFLOW_MODE_LEAF)
-            .noneMatch(mode -> settings.mayBe(mode, "break"))
-        && Stream.of(
-                Setting.OPTIMIZE_SKIP_UNUSED_SHARDS,
-                Setting.SKIP_UNAVAILABLE_SHARDS,
-                Setting.USE_QUERY_CACHE)
-            .noneMatch(settings::mayBeOn);
+  /** Whether a query may miss rows of a table without an error. */
+  public boolean mayPassOverRows() {
+    return Stream.of(Setting.READ_OVERFLOW_MODE, Setting.READ_OVERFLOW_MODE_LEAF)
+            .anyMatch(mode -> settings.mayBe(mode, "break"))
+        || Stream.of(
+                Setting.OPTIMIZE_SKIP_UNUSED_SHARDS, Setting.SKIP_UNAVAILABLE_SHARDS, Setting.FINAL)
+            .anyMatch(settings::mayBeOn);
   }
 
   /** Whether it refuses to read a table without a filter on its primary or partition key. */

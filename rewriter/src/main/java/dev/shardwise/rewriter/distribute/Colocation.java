@@ -48,11 +48,6 @@ public final class Colocation {
     this.keys = new ShardingKeys(context);
   }
 
-  /** Why an earlier plan found no evidence for that table or view, or null. */
-  @Nullable Reason unproven(TableName name) {
-    return unproven.get(name);
-  }
-
   public ShardingKeys keys() {
     return keys;
   }
@@ -228,7 +223,23 @@ public final class Colocation {
     return against;
   }
 
-  /** The placements that {@link #misplacement} has allowed. */
+  /**
+   * For a statement that is right as it is written unless rows are misplaced. Returns whether a
+   * validation will see to that. An empty table counts too, as rows may come at any time.
+   */
+  public boolean assumeIfValidated(Sharding claim) {
+    Placement.Verdict verdict =
+        context.catalog().provesPlacement()
+            ? context.catalog().proof(claim.table()).placement().verdict()
+            : Placement.Verdict.UNKNOWN;
+    boolean validated = verdict == Placement.Verdict.VERIFIED || verdict == Placement.Verdict.EMPTY;
+    if (validated) {
+      assumedElsewhere.add(claim);
+    }
+    return validated;
+  }
+
+  /** The placements that are assumed other than by an IN or JOIN. */
   public Set<Sharding> assumedElsewhere() {
     return assumedElsewhere;
   }
@@ -245,7 +256,8 @@ public final class Colocation {
   }
 
   /**
-   * {@code inPart} is for a plan whose guard may find that it reads well-placed partitions only.
+   * {@code inPart} is for a plan whose validation may find that it reads well-placed partitions
+   * only.
    */
   private @Nullable Reason againstAssuming(Table table, boolean inPart) {
     if (!context.catalog().provesPlacement()) {

@@ -21,10 +21,10 @@ import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Select.Place;
 import dev.shardwise.rewriter.syntax.Statement;
 import dev.shardwise.rewriter.syntax.Target;
-import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.text.Span;
 import dev.shardwise.rewriter.text.TokenKind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -33,7 +33,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -51,6 +50,7 @@ public final class Context {
   private final Set<Relation.Sharded> sharded = new LinkedHashSet<>();
   private final List<WithItem> withAliases = new ArrayList<>(0);
   private final Set<Relation> modified = new HashSet<>(0);
+  private final Set<TableName> copies = new HashSet<>(0);
 
   /** What {@link Hazards} found in each subquery. A CTE may be read many times over. */
   final Map<BoundQuery, Optional<Reason>> misprints = new HashMap<>(0);
@@ -197,15 +197,13 @@ public final class Context {
     return withAliases;
   }
 
-  /** Whether an alias of WITH would take the place of a name in that text, as a subquery. */
-  public boolean withWouldHideNameIn(String sql) {
-    if (withAliases.isEmpty()) {
-      return false;
-    }
-    Set<String> aliases = withAliases.stream().map(WithItem::name).collect(Collectors.toSet());
-    Tokens tokens = Tokens.of(sql);
-    return IntStream.range(0, tokens.size())
-        .anyMatch(at -> tokens.kind(at).isName() && aliases.contains(tokens.value(at)));
+  /** The tables that were found to have the same rows on every node. */
+  public Set<TableName> copies() {
+    return Collections.unmodifiableSet(copies);
+  }
+
+  void noteCopies(TableName table) {
+    copies.add(table);
   }
 
   /** Whether any FROM reads it with FINAL or SAMPLE. */

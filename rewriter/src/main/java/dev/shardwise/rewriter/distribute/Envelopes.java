@@ -104,8 +104,7 @@ public final class Envelopes {
     return !select.filters().isEmpty() && anyWhereDropsPaddedRows(server, select);
   }
 
-  /** Such a SELECT must get no WHERE if it has none. */
-  public static boolean anyWhereDropsPaddedRows(Server server, BoundSelect select) {
+  private static boolean anyWhereDropsPaddedRows(Server server, BoundSelect select) {
     return server.repeatsPrewhereInWhere()
         && !select.in(Place.PREWHERE).isEmpty()
         && select.joins().stream().anyMatch(JoinStep::padsLeft);

@@ -117,6 +117,7 @@ public record Finals(Context context, Colocation colocation) {
       return new Parting(table, local, because, areSpread(table, local));
     }
     return !colocation.isTrusted(sharding)
+            && !colocation.assumeIfValidated(sharding)
             && context.catalog().placement(table).verdict() == Placement.Verdict.MISPLACED
         ? new Parting(table, local, Phrase.SOME_ROWS_MISPLACED.of(), true)
         : null;

@@ -108,9 +108,7 @@ final class InStrategies {
     Reason against =
         context.hint() == Hint.BROADCAST && sight.partial() == null
             ? Phrase.COMMENT_ASKS_FOR_BROADCAST.of()
-            : run.prefersToSend(in.right()) && sight.partial() == null
-                ? Phrase.PROOF_COSTS_MORE.of()
-                : againstLocalTable();
+            : againstLocalTable();
     return against != null
         ? Verdict.no(against)
         : run.localReading()

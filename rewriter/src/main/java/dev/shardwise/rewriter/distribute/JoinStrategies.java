@@ -140,9 +140,7 @@ final class JoinStrategies {
       if (run.context().hint() == Hint.BROADCAST && mayRepeatRightSide()) {
         return Verdict.no(Phrase.COMMENT_ASKS_FOR_BROADCAST.of());
       }
-      if (run.prefersToSend(input.relation()) && mayRepeatRightSide()) {
-        return Verdict.no(Phrase.PROOF_COSTS_MORE.of());
-      }
+
       Step taken =
           input.relation().query() == null ? Step.JOIN_LOCAL_TABLE : Step.JOIN_SUBQUERY_ON_SHARDS;
       Reason fault = run.hazards().of(taken, input, Exchange.LOCAL);

@@ -112,9 +112,8 @@ record LocalReading(Planning planning, Shards shards) {
   }
 
   /**
-   * A view may have been replaced since the catalog was read, and a broadcast is right whatever it
-   * holds. So it is opened for speed only where that counts, and where the statement proves its
-   * definition.
+   * A broadcast is right whatever a view holds. So it is opened for speed only where that counts,
+   * and where plans are validated.
    */
   private @Nullable Reason againstOpening(Relation.View view) {
     Context context = planning.context();
@@ -124,8 +123,7 @@ record LocalReading(Planning planning, Shards shards) {
         || !new Sizes(context).isLarge(view)) {
       return Phrase.VIEW_STAYS_CLOSED.of(view.label());
     }
-    Reason unproven = planning.colocation().unproven(view.table().name());
-    return unproven != null ? unproven : Views.againstOpening(context, view);
+    return Views.againstOpening(context, view);
   }
 
   /** A CTE that is also read whole gets a copy, which reads the local tables. */

@@ -1,22 +1,14 @@
 package dev.shardwise.rewriter.distribute;
 
 import dev.shardwise.rewriter.bind.BoundSelect;
-import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.relation.Chain;
 
 /**
  * One SELECT as each shard runs it.
  *
  * @param nested whether it is itself a subquery that each shard runs over its own rows
- * @param broadcastsSmallTables whether those are sent even if they could be colocated
  */
-record OnShards(
-    Planning planning,
-    Shards shards,
-    Chain chain,
-    Hazards hazards,
-    boolean nested,
-    boolean broadcastsSmallTables) {
+record OnShards(Planning planning, Shards shards, Chain chain, Hazards hazards, boolean nested) {
   Context context() {
     return planning.context();
   }
@@ -27,10 +19,6 @@ record OnShards(
 
   LocalReading localReading() {
     return new LocalReading(planning, shards);
-  }
-
-  boolean prefersToSend(Relation right) {
-    return broadcastsSmallTables && !new Sizes(context()).isLarge(right);
   }
 
   boolean runsEveryJoin() {

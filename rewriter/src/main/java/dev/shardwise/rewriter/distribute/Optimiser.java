@@ -5,7 +5,6 @@ import dev.shardwise.rewriter.relation.Finding;
 import dev.shardwise.rewriter.relation.Pipeline;
 import java.util.Optional;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Makes right plans faster. The planner asks it about each SELECT, from the innermost out. */
 public interface Optimiser {
@@ -26,11 +25,9 @@ public interface Optimiser {
   /**
    * Another way for the shards to run a SELECT.
    *
-   * @param finding says why it is right; null for the written order
-   * @param broadcastsSmallTables whether those are sent even if they could be colocated, which
-   *     spares their proof
+   * @param finding says why it is right
    */
-  record Order(Chain chain, @Nullable Finding finding, boolean broadcastsSmallTables) {}
+  record Order(Chain chain, Finding finding) {}
 
   /**
    * The best plan.

@@ -1,15 +1,20 @@
 package dev.shardwise.rewriter.distribute;
 
 import dev.shardwise.rewriter.bind.Relation;
+import dev.shardwise.rewriter.catalog.Catalog;
+import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Presence;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which of the nodes behind some sharded tables have another table, and with what rows. */
@@ -53,7 +58,7 @@ record Presences(Context context, Set<Relation.Sharded> tables) {
       if (spread(context.catalog().distributedOver(next.name()))) {
         return Presence.DIFFERENT_ROWS;
       }
-      worst = worse(worst, asked(next));
+      worst = worse(worst, next.equals(table) ? asked(next) : askedOfSource(next, table));
       if (next.engine() instanceof Engine.Lookup lookup) {
         lookup.sources().stream()
             .filter(seen::add)
@@ -68,19 +73,60 @@ record Presences(Context context, Set<Relation.Sharded> tables) {
     return worst;
   }
 
-  /** What the nodes say of that very table. */
+  /** What the nodes say of that very table. Where copies differ, the initiator's counts. */
   Presence asked(Table table) {
+    Presence presence = asked(table, columns -> mayRead(table, columns));
+    if (presence == Presence.EVERY_NODE && !tables.isEmpty()) {
+      context.noteCopies(table.name());
+    }
+    return presence;
+  }
+
+  /** A dictionary has what its source had when it was loaded, which no validation can tell. */
+  private Presence askedOfSource(Table source, Table dictionary) {
+    return asked(
+        source, columns -> columns.stream().anyMatch(name -> dictionary.column(name).isPresent()));
+  }
+
+  private Presence asked(Table table, Predicate<Set<String>> readsAnyOf) {
     Presence worst = Presence.EVERY_NODE;
     for (Relation.Sharded sharded : tables) {
       String cluster = sharded.cluster();
+      if (cluster == null) {
+        worst = worse(worst, Presence.UNKNOWN);
+        continue;
+      }
+      Catalog catalog = context.catalog();
+      Presence presence = catalog.presence(table.name(), cluster, sharded.distributed());
+      Set<String> differing =
+          presence == Presence.EVERY_NODE
+              ? catalog.clockColumns(table.name(), cluster, sharded.distributed())
+              : Set.of();
       worst =
           worse(
               worst,
-              cluster == null
-                  ? Presence.UNKNOWN
-                  : context.catalog().presence(table.name(), cluster, sharded.distributed()));
+              !differing.isEmpty() && readsAnyOf.test(differing) ? Presence.SOME_NODES : presence);
     }
     return worst;
+  }
+
+  /** A look-up names its column in a string, and an ALIAS column may stand for any other. */
+  private boolean mayRead(Table table, Set<String> columns) {
+    Stream<String> aliases =
+        table.columns().stream()
+            .filter(column -> column.kind() == Column.Kind.ALIAS)
+            .map(Column::name);
+    List<String> names = Stream.concat(columns.stream(), aliases).toList();
+    return table.engine() instanceof Engine.Lookup
+        || context.selects().stream()
+            .anyMatch(
+                select ->
+                    !Collections.disjoint(select.mentioned(), names)
+                        || (!select.stars().isEmpty()
+                            && select.inputs().stream()
+                                .anyMatch(input -> table.equals(input.relation().table())))
+                        || select.memberships().stream()
+                            .anyMatch(in -> table.equals(in.right().table())));
   }
 
   private static Presence worse(Presence one, Presence other) {

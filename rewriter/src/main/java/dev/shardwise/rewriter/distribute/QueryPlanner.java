@@ -107,16 +107,16 @@ public final class QueryPlanner {
                       refused.of(why),
                       planning.finals().obstacle(select) != null));
     }
-    return ShardPlanner.start(planning, written, false)
+    return ShardPlanner.start(planning, written)
         .fold(plan -> plan, obstacle -> gathered(select, obstacle));
   }
 
   private Optional<Pipeline> inOrder(Optimiser.Order order) {
     Finding why = order.finding();
-    return ShardPlanner.start(planning, order.chain(), order.broadcastsSmallTables())
+    return ShardPlanner.start(planning, order.chain())
         .result()
-        .filter(plan -> why == null || !plan.naming().heavy())
-        .map(plan -> finished(why == null ? plan : explained(plan, why)));
+        .filter(plan -> !plan.naming().heavy())
+        .map(plan -> finished(explained(plan, why)));
   }
 
   /** Joins that the initiator could have run as they are written change for speed alone. */

@@ -31,8 +31,7 @@ final class ShardPlanner {
    * For a SELECT that the initiator starts, and whose first table is sharded or is to be read shard
    * by shard.
    */
-  static Verdict<Pipeline, Obstacle> start(
-      Planning planning, Chain chain, boolean broadcastsSmallTables) {
+  static Verdict<Pipeline, Obstacle> start(Planning planning, Chain chain) {
     Context context = planning.context();
     Hazards hazards = Hazards.of(context, chain);
     Relation table = chain.first().relation();
@@ -41,7 +40,7 @@ final class ShardPlanner {
     if (obstacle != null) {
       return Verdict.no(obstacle);
     }
-    OnShards run = new OnShards(planning, shards, chain, hazards, false, broadcastsSmallTables);
+    OnShards run = new OnShards(planning, shards, chain, hazards, false);
     if (!(table instanceof Relation.Sharded)) {
       return new SubqueryOnShards(run)
           .first()
@@ -106,7 +105,7 @@ final class ShardPlanner {
     }
     Chain chain = Chain.of(select);
     OnShards run =
-        new OnShards(planning, shards, chain, Hazards.of(planning.context(), chain), true, false);
+        new OnShards(planning, shards, chain, Hazards.of(planning.context(), chain), true);
     Obstacle versions = planning.finals().obstacle(select);
     Reason fault = versions != null ? versions.because() : run.hazards().of(Step.READ_LOCAL_FIRST);
     fault =

@@ -79,7 +79,7 @@ public final class ShardSkipping {
     return true;
   }
 
-  /** The setting is the user's word that no row is misplaced, until a check says otherwise. */
+  /** Whether a check has shown that the server would skip rows. */
   public boolean isMisplaced(Sharding claim) {
     return !colocation.isTrusted(claim)
         && context.catalog().placement(claim.table()).verdict() == Placement.Verdict.MISPLACED;

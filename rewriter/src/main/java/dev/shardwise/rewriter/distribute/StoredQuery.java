@@ -69,7 +69,7 @@ public final class StoredQuery {
     if (shards.tables().isEmpty()) {
       return;
     }
-    OnShards run = new OnShards(planning, shards, chain, Hazards.of(context, chain), true, false);
+    OnShards run = new OnShards(planning, shards, chain, Hazards.of(context, chain), true);
     Distribution rows =
         first.reach().readsShards()
             ? Distribution.none(Phrase.FIRED_BEFORE_SHARDING.of())

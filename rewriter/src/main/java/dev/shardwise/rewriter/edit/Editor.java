@@ -105,11 +105,27 @@ public final class Editor {
 
   /** For each {@code ?} of the new text, its number in the old; empty if they are as they were. */
   public List<Integer> parameters() {
-    int[] offsets =
-        IntStream.range(0, tokens.size())
-            .filter(token -> tokens.kind(token) == TokenKind.QUESTION_MARK)
-            .map(tokens::start)
-            .toArray();
+    int[] offsets = parameterOffsets();
+    List<Integer> order = parameters(offsets);
+    boolean unchanged =
+        order.size() == offsets.length
+            && IntStream.range(0, offsets.length).allMatch(i -> order.get(i) == i + 1);
+    return unchanged ? List.of() : order;
+  }
+
+  /** The same, also if they are as they were. */
+  public List<Integer> allParameters() {
+    return parameters(parameterOffsets());
+  }
+
+  private int[] parameterOffsets() {
+    return IntStream.range(0, tokens.size())
+        .filter(token -> tokens.kind(token) == TokenKind.QUESTION_MARK)
+        .map(tokens::start)
+        .toArray();
+  }
+
+  private List<Integer> parameters(int[] offsets) {
     List<Integer> order = new ArrayList<>();
     int at = 0;
     for (Edit edit : edits) {
@@ -122,10 +138,7 @@ public final class Editor {
       at = edit.end();
     }
     addParameters(offsets, at, original.length(), order);
-    boolean unchanged =
-        order.size() == offsets.length
-            && IntStream.range(0, offsets.length).allMatch(i -> order.get(i) == i + 1);
-    return unchanged ? List.of() : List.copyOf(order);
+    return List.copyOf(order);
   }
 
   private static void addParameters(int[] offsets, int start, int end, List<Integer> order) {

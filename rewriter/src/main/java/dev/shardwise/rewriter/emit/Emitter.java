@@ -4,11 +4,13 @@ import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Strategy;
 import dev.shardwise.rewriter.bind.Text;
 import dev.shardwise.rewriter.bind.WithItem;
+import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.dialect.Settings;
 import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
+import dev.shardwise.rewriter.relation.Assumed;
 import dev.shardwise.rewriter.relation.Finding;
 import dev.shardwise.rewriter.relation.Pipeline;
 import dev.shardwise.rewriter.relation.QueryPlan;
@@ -23,6 +25,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +37,10 @@ public final class Emitter {
    * @param shares each finding, placed in the statement's own text, with the changes that it asks
    *     for
    */
-  public record Emitted(List<Change> changes, List<Share> shares) {}
+  public record Emitted(List<Change> changes, List<Share> shares, List<Filter> filters) {}
+
+  /** The conditions by which a read picks the partitions of a table, as a text of their own. */
+  public record Filter(TableName table, String alias, Sql conditions) {}
 
   /** A finding and its changes. */
   public record Share(Finding finding, List<Change> changes) {}
@@ -76,7 +82,19 @@ public final class Emitter {
     }
     emitter.claim(plan.findings(), List.of());
     changes.addAll(emitter.settings.changes());
-    return new Emitted(changes, List.copyOf(emitter.shares.values()));
+    List<Share> shares = List.copyOf(emitter.shares.values());
+    return new Emitted(
+        changes, shares, plan.assumed().partitions().stream().map(emitter::filter).toList());
+  }
+
+  private Filter filter(Assumed.Filters read) {
+    ScalarWriter moved = ScalarWriter.inPlace(this, read.select()).into(read.table());
+    List<Sql> conditions =
+        read.conditions().stream().map(moved::copy).map(Emitter::bracketed).toList();
+    return new Filter(
+        read.name(),
+        Objects.requireNonNull(read.table().qualifier()),
+        new Sql().joined(" AND ", conditions));
   }
 
   /** Adds the changes to that query's own text. */

@@ -55,9 +55,7 @@ final class SelectWriter {
     } else {
       ofTables.forEach(changes::addAll);
     }
-    List<Change> guard = new GuardWriter(emitter, plan).write();
-    changes.addAll(guard);
-    own.addAll(guard);
+
     List<Change> additions = additions();
     changes.addAll(additions);
     claim(tables, reordered, additions, changes);

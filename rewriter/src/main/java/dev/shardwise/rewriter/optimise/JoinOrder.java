@@ -107,7 +107,7 @@ record JoinOrder(Tools tools, Chain written) {
             Strategy.COLOCATE,
             Rule.COLOCATE_SUBQUERY,
             Phrase.SUBQUERY_ON_SHARDS.of(first.relation().label()));
-    return Optional.of(new Optimiser.Order(written, why, false));
+    return Optional.of(new Optimiser.Order(written, why));
   }
 
   private Optional<Optimiser.Order> mirrored() {
@@ -129,7 +129,7 @@ record JoinOrder(Tools tools, Chain written) {
             Phrase.JOIN_MIRRORED.of(right.relation().label()));
     return new Reordering(tools.estimates(), written)
         .mirrored()
-        .map(chain -> new Optimiser.Order(chain, why, false));
+        .map(chain -> new Optimiser.Order(chain, why));
   }
 
   /** A FULL JOIN keeps the rows of both sides. */
@@ -191,9 +191,7 @@ record JoinOrder(Tools tools, Chain written) {
                 !chain.order().equals(written.order())
                     || written.steps().stream().anyMatch(step -> step.kind() == Join.Kind.CROSS))
         .map(
-            chain ->
-                new Optimiser.Order(
-                    chain, Finding.edit(site, Strategy.BROADCAST, rule, why), false));
+            chain -> new Optimiser.Order(chain, Finding.edit(site, Strategy.BROADCAST, rule, why)));
   }
 
   private boolean mayReorder() {

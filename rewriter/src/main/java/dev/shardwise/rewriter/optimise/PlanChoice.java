@@ -2,10 +2,8 @@ package dev.shardwise.rewriter.optimise;
 
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.bind.BoundSelect;
-import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.cost.Effort;
 import dev.shardwise.rewriter.distribute.Context;
-import dev.shardwise.rewriter.distribute.Hint;
 import dev.shardwise.rewriter.distribute.Optimiser;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
@@ -51,19 +49,7 @@ record PlanChoice(Tools tools) {
           .orElse(written);
     }
     List<Pipeline> plans = new ArrayList<>(List.of(written));
-    addSparingProofs(written, new Optimiser.Order(chain, null, true), planner, plans);
-    for (Optimiser.Order order : orders.all()) {
-      planned(List.of(order), planner, written)
-          .forEach(
-              plan -> {
-                plans.add(plan);
-                addSparingProofs(
-                    plan,
-                    new Optimiser.Order(order.chain(), order.finding(), true),
-                    planner,
-                    plans);
-              });
-    }
+    planned(orders.all(), planner, written).forEach(plans::add);
     return plans.size() == 1 ? written : cheapest(plans);
   }
 
@@ -95,29 +81,6 @@ record PlanChoice(Tools tools) {
         && plan.joins().stream().allMatch(join -> join.proof() != null)
         && plan.summary().fanOuts() <= 1
         && !plan.summary().needsInitiator();
-  }
-
-  /**
-   * Sending a small table can cost less than proving where its rows are. For a lone join with a
-   * guard the two are too close to give up N partial queries.
-   */
-  private void addSparingProofs(
-      Pipeline plan,
-      Optimiser.Order sending,
-      Function<Optimiser.Order, Optional<Pipeline>> planner,
-      List<Pipeline> plans) {
-    Stream<Relation> colocated =
-        Stream.concat(
-            plan.joins().stream()
-                .filter(join -> join.proof() != null)
-                .map(join -> join.step().right().relation()),
-            plan.semiJoins().stream().filter(in -> in.proof() != null).map(in -> in.in().right()));
-    if ((tools.pricing().checksFirst() || plan.reads().size() > 2)
-        && tools.context().catalog().provesPlacement()
-        && tools.context().hint() != Hint.COLOCATE
-        && colocated.anyMatch(right -> !tools.sizes().isLarge(right))) {
-      planned(List.of(sending), planner, plan).forEach(plans::add);
-    }
   }
 
   /** The first plan is that of the written order. */

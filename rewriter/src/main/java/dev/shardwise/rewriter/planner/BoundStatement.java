@@ -10,7 +10,7 @@ import dev.shardwise.rewriter.bind.Text;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.check.Checks;
-import dev.shardwise.rewriter.check.PlacementEvidence;
+import dev.shardwise.rewriter.check.DataAssumptions;
 import dev.shardwise.rewriter.cost.Estimates;
 import dev.shardwise.rewriter.cost.Pricing;
 import dev.shardwise.rewriter.dialect.Server;
@@ -20,7 +20,6 @@ import dev.shardwise.rewriter.distribute.Context;
 import dev.shardwise.rewriter.distribute.Hint;
 import dev.shardwise.rewriter.distribute.Limits;
 import dev.shardwise.rewriter.distribute.QueryPlanner;
-import dev.shardwise.rewriter.distribute.Sizes;
 import dev.shardwise.rewriter.optimise.Rules;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
@@ -72,55 +71,33 @@ final class BoundStatement {
     Options lasting = options.withoutOptimisations().withColocate(Options.Colocate.OFF);
     boolean refreshes = statement.kind() == Statement.Kind.REFRESHABLE_VIEW;
     return new StoredStatement(context(options), parts)
-        .plan(() -> plan(context(refreshes ? lasting : options), true).plan());
+        .plan(() -> plan(context(refreshes ? lasting : options)).plan());
   }
 
-  Draft plan(Context context, boolean mayGuard) {
+  Draft plan(Context context) {
     Estimates estimates = new Estimates(context);
-    StatementPlan plan = query(context, estimates, parts.get(0), mayGuard);
+    StatementPlan plan = query(context, estimates, new HashMap<>());
     if (context.hint() == Hint.MISTYPED) {
       plan = plan.noting(Finding.note(Site.STATEMENT, Rule.BAD_HINT, Phrase.HINT_USAGE.of()));
     }
     return new Draft(context, estimates, plan);
   }
 
-  /**
-   * Only the whole plan shows that it can have no guard. Colocation then costs more, which may
-   * change the choice.
-   */
-  private static StatementPlan query(
-      Context context, Estimates estimates, BoundQuery query, boolean mayGuard) {
-    StatementPlan plan =
-        new Rounds(context, estimates, query, mayGuard, false).plan(new HashMap<>());
-    boolean mayChange =
-        !plan.evidence().checkedFirst().isEmpty()
-            && context.sharded().stream().anyMatch(new Sizes(context)::isLarge);
-    return mayChange
-        ? new Rounds(context, estimates, query, mayGuard, true).plan(new HashMap<>())
-        : plan;
-  }
-
   /** Each round takes at least one table out of colocation. */
-  private record Rounds(
-      Context context,
-      Estimates estimates,
-      BoundQuery query,
-      boolean mayGuard,
-      boolean checksFirst) {
-    StatementPlan plan(Map<TableName, Reason> unproven) {
-      Colocation colocation = new Colocation(context, unproven);
-      Limits limits = new Limits(context);
-      Rules rules =
-          new Rules(
-              context, estimates, new Pricing(context, estimates, checksFirst), colocation, limits);
-      QueryPlan root = new QueryPlanner(context, colocation, limits, rules).plan(query);
-      return PlacementEvidence.of(context, colocation, root, mayGuard)
-          .fold(
-              evidence -> Checks.of(context, colocation, limits, root).with(evidence),
-              refused -> {
-                unproven.putAll(refused);
-                return plan(unproven);
-              });
-    }
+  private StatementPlan query(
+      Context context, Estimates estimates, Map<TableName, Reason> unproven) {
+    Colocation colocation = new Colocation(context, unproven);
+    Limits limits = new Limits(context);
+    Rules rules =
+        new Rules(context, estimates, new Pricing(context, estimates), colocation, limits);
+    QueryPlan root = new QueryPlanner(context, colocation, limits, rules).plan(parts.get(0));
+    StatementPlan checked = Checks.of(context, colocation, limits, root);
+    return DataAssumptions.of(context, colocation, root)
+        .fold(
+            checked::with,
+            refused -> {
+              unproven.putAll(refused);
+              return query(context, estimates, unproven);
+            });
   }
 }

@@ -1,21 +1,19 @@
 package dev.shardwise.rewriter.planner;
 
+import dev.shardwise.rewriter.Assumptions;
 import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Edit;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.SqlText;
-import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Editor;
 import dev.shardwise.rewriter.emit.Emitter;
-import dev.shardwise.rewriter.relation.Evidence;
 import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.text.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** The planner's choices, applied to one text. */
 final class ChosenPlan implements Plan {
@@ -27,8 +25,8 @@ final class ChosenPlan implements Plan {
       List<String> hints,
       int tokenCount,
       List<Integer> parameters,
-      Set<TableName> proven,
-      Set<TableName> checkedFirst,
+      Assumptions assumptions,
+      List<Emitter.Filter> filters,
       List<Change> alternative) {}
 
   private final Template template;
@@ -36,6 +34,7 @@ final class ChosenPlan implements Plan {
   private final List<Edit> edits;
   private final List<Decision> decisions;
   private final Optional<String> alternative;
+  private final Assumptions assumptions;
 
   private ChosenPlan(Template template, Tokens tokens, Editor editor) {
     this.template = template;
@@ -48,21 +47,37 @@ final class ChosenPlan implements Plan {
     List<Decision> all = new ArrayList<>(template.choices().size());
     template.choices().forEach(choice -> all.add(choice.decision(tokens, editor)));
     this.decisions = List.copyOf(all);
+    this.assumptions =
+        template
+            .assumptions()
+            .withPartitions(
+                template.filters().stream().map(filter -> written(filter, tokens)).toList());
   }
 
-  static Plan of(Tokens tokens, Emitter.Emitted emitted, Evidence evidence) {
-    return of(tokens, emitted, evidence, List.of());
+  private static Assumptions.Partitions written(Emitter.Filter filter, Tokens tokens) {
+    Editor alone =
+        new Editor(
+            tokens, List.of(Change.replace(new Span(0, tokens.size()), filter.conditions())));
+    return new Assumptions.Partitions(
+        filter.table(),
+        filter.alias(),
+        alone.edits().get(0).replacement(tokens.sql()),
+        alone.allParameters());
+  }
+
+  static Plan of(Tokens tokens, Emitter.Emitted emitted, Assumptions assumptions) {
+    return of(tokens, emitted, assumptions, List.of());
   }
 
   /** The plan that makes these changes, and no other. */
   static Plan of(Tokens tokens, List<Emitter.Share> shares) {
     List<Change> changes = shares.stream().flatMap(share -> share.changes().stream()).toList();
-    return of(tokens, new Emitter.Emitted(changes, shares), Evidence.NONE);
+    return of(tokens, new Emitter.Emitted(changes, shares, List.of()), Assumptions.NONE);
   }
 
   /** {@code alternative} has the changes that give {@link Plan#alternative}. */
   static Plan of(
-      Tokens tokens, Emitter.Emitted emitted, Evidence evidence, List<Change> alternative) {
+      Tokens tokens, Emitter.Emitted emitted, Assumptions assumptions, List<Change> alternative) {
     List<Choice> ordered =
         emitted.shares().stream().map(Choice::of).sorted(Choice.IN_TEXT_ORDER).toList();
     List<Change> changes = Editor.inTextOrder(emitted.changes());
@@ -76,8 +91,8 @@ final class ChosenPlan implements Plan {
             tokens.hints(),
             tokens.size(),
             parameters,
-            evidence.proven(),
-            evidence.checkedFirst(),
+            assumptions,
+            emitted.filters(),
             Editor.inTextOrder(alternative)),
         tokens,
         editor);
@@ -99,13 +114,8 @@ final class ChosenPlan implements Plan {
   }
 
   @Override
-  public Set<TableName> provenTables() {
-    return template.proven();
-  }
-
-  @Override
-  public Set<TableName> tablesToCheckFirst() {
-    return template.checkedFirst();
+  public Assumptions assumptions() {
+    return assumptions;
   }
 
   @Override

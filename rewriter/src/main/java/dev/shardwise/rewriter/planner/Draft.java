@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 record Draft(Context context, Estimates estimates, StatementPlan plan) {
   Plan emit() {
     return ChosenPlan.of(
-        context.text().tokens(), Emitter.emit(plan, context.settings()), plan.evidence());
+        context.text().tokens(), Emitter.emit(plan, context.settings()), plan.assumed().whole());
   }
 
   Draft noting(Finding finding) {
@@ -25,8 +25,7 @@ record Draft(Context context, Estimates estimates, StatementPlan plan) {
   }
 
   Effort effort() {
-    return new Pricing(context, estimates, !plan.evidence().checkedFirst().isEmpty())
-        .of(Objects.requireNonNull(plan.root()));
+    return new Pricing(context, estimates).of(Objects.requireNonNull(plan.root()));
   }
 
   /** Whether its rows are not in doubt. */

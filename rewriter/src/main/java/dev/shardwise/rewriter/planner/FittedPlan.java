@@ -1,13 +1,12 @@
 package dev.shardwise.rewriter.planner;
 
+import dev.shardwise.rewriter.Assumptions;
 import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Edit;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.SqlText;
-import dev.shardwise.rewriter.catalog.TableName;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -54,13 +53,8 @@ record FittedPlan(Plan chosen, Plan best, @Nullable Plan plain, TextLimits limit
   }
 
   @Override
-  public Set<TableName> provenTables() {
-    return chosen.provenTables();
-  }
-
-  @Override
-  public Set<TableName> tablesToCheckFirst() {
-    return chosen.tablesToCheckFirst();
+  public Assumptions assumptions() {
+    return chosen.assumptions();
   }
 
   @Override

@@ -57,25 +57,22 @@ public final class Planner {
     }
     // Read first, so that the plan notes the literals that the limits come from.
     TextLimits limits = TextLimits.of(bound.settings());
-    Draft draft = bound.plan(bound.context(options), true);
+    Draft draft = bound.plan(bound.context(options));
     // Each mend does away with its own cause, so this ends.
-    List<Emitter.Share> mends = new Mends(draft.context()).all(draft.isWrong());
+    boolean wrong = draft.isWrong();
+    List<Emitter.Share> mends = new Mends(draft.context()).all(wrong);
     if (!mends.isEmpty()) {
       Plan mending = ChosenPlan.of(tokens, mends);
       Tokens mended = Tokens.of(mending.sql()).notingLiterals();
       List<Decision> faults =
-          draft.isWrong()
-              ? draft.emit().decisions().stream().filter(Decision::wrong).toList()
-              : List.of();
+          wrong ? draft.emit().decisions().stream().filter(Decision::wrong).toList() : List.of();
       return new RestatedPlan(
           tokens.sql(), mending, read(mended, catalog, session, options), faults);
     }
     Plan plan = new Restating(catalog, session, limits).best(draft);
-    return plan.optimised() || !plan.provenTables().isEmpty()
+    return plan.optimised()
         ? FittedPlan.of(
-            plan,
-            () -> bound.plan(bound.context(options.withoutOptimisations()), false).emit(),
-            limits)
+            plan, () -> bound.plan(bound.context(options.withoutOptimisations())).emit(), limits)
         : plan;
   }
 }

@@ -1,16 +1,15 @@
 package dev.shardwise.rewriter.planner;
 
+import dev.shardwise.rewriter.Assumptions;
 import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Edit;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.SqlText;
-import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.edit.Trace;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** A plan whose text is another plan's statement, as one plan of the first statement. */
@@ -82,11 +81,7 @@ final class RestatedPlan implements Plan {
 
   @Override
   public List<Integer> parameters() {
-    List<Integer> first = restating.parameters();
-    List<Integer> second = rest.parameters();
-    return first.isEmpty()
-        ? second
-        : second.isEmpty() ? first : second.stream().map(number -> first.get(number - 1)).toList();
+    return rest.parameters().isEmpty() ? restating.parameters() : asWritten(rest.parameters());
   }
 
   @Override
@@ -102,12 +97,22 @@ final class RestatedPlan implements Plan {
   }
 
   @Override
-  public Set<TableName> provenTables() {
-    return rest.provenTables();
+  public Assumptions assumptions() {
+    Assumptions all = rest.assumptions();
+    return all.withPartitions(
+        all.partitions().stream()
+            .map(
+                read ->
+                    new Assumptions.Partitions(
+                        read.table(), read.alias(), read.filter(), asWritten(read.parameters())))
+            .toList());
   }
 
-  @Override
-  public Set<TableName> tablesToCheckFirst() {
-    return rest.tablesToCheckFirst();
+  /** Parameters of the restated text, by their numbers in the first. */
+  private List<Integer> asWritten(List<Integer> numbers) {
+    List<Integer> first = restating.parameters();
+    return first.isEmpty()
+        ? numbers
+        : numbers.stream().map(number -> first.get(number - 1)).toList();
   }
 }

@@ -113,7 +113,7 @@ record Restating(Catalog catalog, Session session, TextLimits limits) {
       // not.
       Draft next =
           same && !new ShardSkipping(after, new Colocation(after, Map.of())).maySkip()
-              ? bound.plan(after, true)
+              ? bound.plan(after)
               : null;
       return next != null && next.isRight() ? next : null;
     } catch (Unreadable tooLarge) {

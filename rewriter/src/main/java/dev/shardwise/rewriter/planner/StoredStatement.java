@@ -1,11 +1,13 @@
 package dev.shardwise.rewriter.planner;
 
+import dev.shardwise.rewriter.Assumptions;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.bind.BoundQuery;
 import dev.shardwise.rewriter.bind.Input;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.check.StoredDefinitions;
@@ -22,7 +24,6 @@ import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.emit.Emitter;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Evidence;
 import dev.shardwise.rewriter.relation.Finding;
 import dev.shardwise.rewriter.relation.Site;
 import dev.shardwise.rewriter.relation.StatementPlan;
@@ -75,11 +76,16 @@ record StoredStatement(Context context, List<BoundQuery> parts) {
     return ChosenPlan.of(
         context.text().tokens(),
         emit(StatementPlan.of(null, findings)),
-        Evidence.checkingFirst(assumed),
+        new Assumptions(
+            assumed,
+            List.of(),
+            context.statement().kind().runsOnEachNode() ? context.copies() : Set.of(),
+            Double.POSITIVE_INFINITY,
+            false),
         alternative);
   }
 
-  /** Returns the tables to check before it is sent: a mutation cannot be taken back. */
+  /** Returns the tables to validate before it is sent: a mutation cannot be taken back. */
   private Set<TableName> judge(List<Finding> findings) {
     QueryPlanner planner =
         new QueryPlanner(
@@ -97,7 +103,7 @@ record StoredStatement(Context context, List<BoundQuery> parts) {
                 || catalog
                     .table(name)
                     .map(catalog::proof)
-                    .filter(proof -> proof.isWhole() && proof.checksEveryReplica())
+                    .filter(PlacementProof::isWhole)
                     .isEmpty());
     return assumed;
   }

@@ -167,10 +167,9 @@ public enum Phrase {
   COULD_BE_TRUSTED("%s; shardwise.trust takes its placement on trust"),
   WITH_DETAIL("%s (%s)"),
   NOT_VERIFIED("the placement of %s is not verified"),
-  REPLICAS_NOT_CHECKED(
-      "this statement cannot prove the placement of %s itself, and a check cannot reach every replica"),
+
   PENDING_MUTATIONS("apply_mutations_on_fly may show rows of %s with keys that no check has seen"),
-  PROOF_COSTS_MORE("the proof that their rows are in place would cost more than the broadcast"),
+  PROOF_COSTS_MORE("validating their new rows would cost more than the broadcast"),
   CHECK_PENDING("the placement of %s is still being checked"),
   EMPTY_TABLE("%s is empty, which proves nothing about where its rows will go"),
   MISPLACED("rows of %s are not where its sharding key says"),
@@ -306,9 +305,10 @@ public enum Phrase {
       "The statement is estimated at %s. The runner-up, with %s, is estimated at %s."),
 
   // From check.
-  VIEW_NOT_PROVEN("this statement cannot prove that %s still has the definition that was read"),
+
   ROWS_ARRIVE_LATER(
       "the statement would otherwise return before its rows have reached their shards"),
+  MAY_SKIP_ROWS("%s skips shards by the sharding key of %s, whose placement cannot be validated"),
   SKIPS_MISPLACED_ROWS("%s would skip shards that hold misplaced rows of %s"),
   SENT_AS_TEXT(
       "The old analyzer sends this as text, and the shards have another current database."),

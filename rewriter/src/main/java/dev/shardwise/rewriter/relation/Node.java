@@ -44,12 +44,6 @@ public sealed interface Node permits Node.Scan, Node.ViewScan, QueryPlan {
       boolean hidesTables,
       List<Finding> problems)
       implements Node {
-    /**
-     * Whether it is opened only to be colocated, so that the statement must prove its definition.
-     */
-    public boolean isOpenedForSpeed() {
-      return opened && definition.runner() == QueryPlan.Runner.EACH_SHARD;
-    }
 
     @Override
     public Distribution distribution() {

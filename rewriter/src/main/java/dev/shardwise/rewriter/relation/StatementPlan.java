@@ -22,18 +22,18 @@ public record StatementPlan(
     Map<Input, Finding> qualified,
     Map<Input, Finding> keyless,
     List<Finding> findings,
-    Evidence evidence) {
+    Assumed assumed) {
 
   public static StatementPlan of(@Nullable QueryPlan root, List<Finding> findings) {
-    return new StatementPlan(root, Map.of(), Map.of(), Map.of(), findings, Evidence.NONE);
+    return new StatementPlan(root, Map.of(), Map.of(), Map.of(), findings, Assumed.NOTHING);
   }
 
   public StatementPlan noting(Finding finding) {
     List<Finding> all = Stream.concat(findings.stream(), Stream.of(finding)).toList();
-    return new StatementPlan(root, dissolved, qualified, keyless, all, evidence);
+    return new StatementPlan(root, dissolved, qualified, keyless, all, assumed);
   }
 
-  public StatementPlan with(Evidence other) {
+  public StatementPlan with(Assumed other) {
     return new StatementPlan(root, dissolved, qualified, keyless, findings, other);
   }
 }

@@ -79,6 +79,11 @@ public interface ForwardingCatalog extends Catalog {
   }
 
   @Override
+  default Set<String> clockColumns(TableName table, String cluster, @Nullable Table through) {
+    return catalog().clockColumns(table, cluster, through);
+  }
+
+  @Override
   default Locality locality(Keys left, Keys right) {
     return catalog().locality(left, right);
   }

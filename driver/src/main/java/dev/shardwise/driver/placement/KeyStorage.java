@@ -1,0 +1,86 @@
+package dev.shardwise.driver.placement;
+
+import dev.shardwise.rewriter.SqlText;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What the definition of a local table says about the columns of the sharding key. */
+public final class KeyStorage {
+  private final String engine;
+  private final SqlText create;
+  private final List<String> columns;
+  private final boolean fixed;
+
+  /** {@code tableKeys} is the text of the sorting key and the partition key. */
+  KeyStorage(String engine, String create, String tableKeys, List<String> columns) {
+    this.engine = engine;
+    this.create = SqlText.of(create);
+    this.columns = columns;
+    this.fixed = namesIn(tableKeys).containsAll(columns);
+  }
+
+  /** The names in an expression that are not those of functions. */
+  public static Set<String> namesIn(String expression) {
+    SqlText text = SqlText.of(expression);
+    return IntStream.range(0, text.size())
+        .filter(at -> text.kind(at).isName() && !text.is(at + 1, "("))
+        .mapToObj(text::value)
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** The server refuses to change a column of the sorting key or the partition key. */
+  boolean mayChange() {
+    return !fixed;
+  }
+
+  /**
+   * Why a row could get a new key while its part keeps its name, or null.
+   *
+   * @param patched whether the table has been seen with a lightweight update
+   */
+  @Nullable String obstacle(boolean patched) {
+    if (!engine.endsWith("MergeTree")) {
+      return "its engine " + engine + " has no parts";
+    }
+    if (!says("ORDER", "BY")) {
+      return "it is defined in the old syntax, which names parts in another way";
+    }
+    String change = null;
+    if (engine.matches(".*(Summing|Aggregating|Coalescing|Graphite).*")
+        || says("GROUP", "BY")
+        || hasColumnTtl()) {
+      change = "a merge";
+    } else if (patched || says("enable_block_offset_column", "=")) {
+      change = "a lightweight UPDATE";
+    }
+    return fixed || change == null
+        ? null
+        : change + " may change its sharding key unseen, as that is not in its ORDER BY";
+  }
+
+  /** Outside all brackets, and so not in a projection. */
+  private boolean says(String word, String next) {
+    for (int at = 0; at < create.size(); at = create.is(at, "(") ? create.closer(at) + 1 : at + 1) {
+      if (create.is(at, word) && create.is(at + 1, next)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean hasColumnTtl() {
+    return IntStream.range(0, create.size())
+        .filter(at -> create.is(at, "("))
+        .limit(1)
+        .boxed()
+        .flatMap(opener -> create.arguments(opener).stream())
+        .filter(column -> columns.contains(create.value(column.from())))
+        .anyMatch(
+            column ->
+                IntStream.range(column.from(), column.to()).anyMatch(at -> create.is(at, "TTL")));
+  }
+}

@@ -1,0 +1,35 @@
+package dev.shardwise.driver.schema;
+
+import dev.shardwise.rewriter.SqlQuoting;
+import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.TokenType;
+import dev.shardwise.rewriter.catalog.TableName;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * A read of a view, and its definition, with the same made-up value for each of its parameters.
+ *
+ * @param view what follows FROM
+ */
+record SampleCall(String view, String definition, boolean parameterized) {
+  static SampleCall of(TableName view, String select) {
+    SqlText text = SqlText.of(select);
+    Map<String, String> arguments = new LinkedHashMap<>();
+    StringBuilder definition = new StringBuilder();
+    int done = 0;
+    for (int at = 0; at < text.size(); at++) {
+      if (text.kind(at) == TokenType.SERVER_PARAMETER) {
+        String[] nameAndType = select.substring(text.start(at) + 1, text.end(at) - 1).split(":", 2);
+        String name = SqlText.of(nameAndType[0]).value(0);
+        String value = "defaultValueOfTypeName(" + SqlQuoting.string(nameAndType[1].strip()) + ")";
+        arguments.putIfAbsent(name, SqlQuoting.name(name) + " = " + value);
+        definition.append(select, done, text.start(at)).append(value);
+        done = text.end(at);
+      }
+    }
+    definition.append(select, done, select.length());
+    String call = arguments.isEmpty() ? "" : "(" + String.join(", ", arguments.values()) + ")";
+    return new SampleCall(view.sql() + call, definition.toString(), !arguments.isEmpty());
+  }
+}

@@ -1,0 +1,64 @@
+package dev.shardwise.rewriter.catalog;
+
+import java.util.List;
+import java.util.Optional;
+
+/** The definitions and the clusters that one user sees on the initiator. */
+public interface SchemaCatalog {
+  ServerVersion version();
+
+  /** Empty when there is no such table, or the user cannot see it. */
+  Optional<Table> table(TableName name);
+
+  /**
+   * The lambda that defines a user's SQL function, such as {@code x -> x + 1} or {@code (x, y) -> x
+   * + y}. Empty when there is no such function. Asked for each name that is not known to be built
+   * in, so it should be cheap.
+   *
+   * <p>A server shows {@code '[HIDDEN]'} in place of secret arguments, as of {@code encrypt}. A
+   * text that holds that literal is not the whole definition, and must not be written into a query.
+   */
+  default Optional<String> sqlFunction(String name) {
+    return Optional.empty();
+  }
+
+  /**
+   * Whether this user, running the view's definition written into a query, would have the same
+   * rights and get the same rows as through the view.
+   */
+  default ViewAccess access(Table view) {
+    return ViewAccess.UNKNOWN;
+  }
+
+  /** The expression of an ALIAS column, as SQL. Empty for other columns, and when unknown. */
+  default Optional<String> aliasExpression(Table table, String column) {
+    return Optional.empty();
+  }
+
+  /** The tables of a database. Asked only to see into a Merge table. */
+  List<Table> tables(String database);
+
+  /** The Distributed tables, of any database, whose local table this is. */
+  List<Table> distributedOver(TableName local);
+
+  /** Empty when the cluster is unknown, or the user may not read {@code system.clusters}. */
+  Optional<Cluster> cluster(String name);
+
+  /** The cluster name with its macros expanded, as far as they are known. */
+  default String expandMacros(String clusterName) {
+    return clusterName;
+  }
+
+  /**
+   * For a ReplacingMergeTree, the column of its version, and then any that marks a row as deleted.
+   * Empty when there is no version, or it is not known.
+   */
+  default List<String> versionColumns(Table table) {
+    return List.of();
+  }
+
+  /** Whether this user may read that cluster through the table function {@code cluster()}. */
+  default boolean mayCallCluster(String cluster) {
+    return false;
+  }
+}

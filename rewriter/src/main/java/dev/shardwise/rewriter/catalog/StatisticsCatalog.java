@@ -1,0 +1,29 @@
+package dev.shardwise.rewriter.catalog;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** Sizes and samples. They choose among plans, and never make one right. */
+public interface StatisticsCatalog {
+  /** Empty when unknown. Sizes only choose among plans that are right, so they may be stale. */
+  Optional<TableSize> size(Table table);
+
+  /**
+   * Those of the columns that are known. Asked only where a large table leaves a choice of plans.
+   */
+  default Map<String, ColumnSample> sample(Table table, Set<String> columns) {
+    return Map.of();
+  }
+
+  /**
+   * The rows that the table's indexes leave to be read, over all its shards. Asked only where two
+   * very large tables meet.
+   *
+   * @param condition SQL over the table's bare column names, with the statement's literals
+   */
+  default OptionalLong rowsToRead(Table table, String condition) {
+    return OptionalLong.empty();
+  }
+}
