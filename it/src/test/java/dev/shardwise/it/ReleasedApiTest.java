@@ -2,6 +2,7 @@ package dev.shardwise.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shardwise.rewriter.catalog.Catalog;
 import japicmp.cmp.JApiCmpArchive;
 import japicmp.cmp.JarArchiveComparator;
 import japicmp.cmp.JarArchiveComparatorOptions;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
@@ -97,7 +99,11 @@ class ReleasedApiTest {
   private static Map<String, byte[]> built() throws IOException {
     Map<String, byte[]> classes = new TreeMap<>();
     try (ZipFile release = new ZipFile(RELEASE)) {
-      for (String name : release.stream().map(ZipEntry::getName).toList()) {
+      // A method that has moved up is found only in an interface of the same archive.
+      Stream<String> parents =
+          Stream.of(Catalog.class.getInterfaces())
+              .map(type -> type.getName().replace('.', '/') + ".class");
+      for (String name : Stream.concat(release.stream().map(ZipEntry::getName), parents).toList()) {
         try (InputStream in = ReleasedApiTest.class.getResourceAsStream("/" + name)) {
           if (in != null) {
             classes.put(name, in.readAllBytes());

@@ -6,7 +6,7 @@ import java.sql.SQLNonTransientConnectionException;
 
 /**
  * Alibaba Druid's wall filter, where it stands between Shardwise and the server. By default it
- * rejects the comment in every look-up, and the subquery of {@code system.tables} in many proofs.
+ * rejects the comment in every look-up.
  */
 public final class DruidWall {
   private static final String CURE =
@@ -31,7 +31,7 @@ public final class DruidWall {
   }
 
   /** A line to add to the message of an error that the wall caused; else empty. */
-  public static String cureFor(Throwable error) {
+  static String cureFor(Throwable error) {
     return rejected(error) ? "\n" + CURE : "";
   }
 

@@ -41,6 +41,7 @@ public final class LookupSettings {
           Map.entry("allow_experimental_parallel_reading_from_replicas", "0"),
           Map.entry("apply_mutations_on_fly", "0"),
           Map.entry("select_sequential_consistency", "0"),
+          Map.entry("distributed_group_by_no_merge", "0"),
           Map.entry("force_primary_key", "0"),
           Map.entry("force_index_by_date", "0"),
           Map.entry("force_optimize_skip_unused_shards", "0"));

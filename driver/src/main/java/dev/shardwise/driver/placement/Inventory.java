@@ -53,7 +53,7 @@ final class Inventory {
                         "uuid",
                         "cityHash64(create_table_query)",
                         "ifNull(total_rows, 0)"),
-                    "system.tables",
+                    Source.TABLES,
                     Row.naming("name", wanted.tables()),
                     ""));
     List<Question> ofLags =
@@ -62,7 +62,7 @@ final class Inventory {
             : List.of(
                 new Question(
                     List.of("database", "table", "absolute_delay"),
-                    Nodes.REPLICAS,
+                    Source.REPLICAS,
                     Row.naming("table", wanted.lagging()),
                     ""));
     Replies replies =

@@ -25,9 +25,9 @@ record NodeFinder(Target target, ShardQueries queries) {
 
   Nodes find() throws SQLException {
     Nodes nodes = reach(queries.fromInitiator("system.one", Node.SERVER).get(0).text(0));
-    Set<String> readable = new HashSet<>();
-    for (String table :
-        nodes.hasReplicas() ? List.of(Nodes.PARTS, Nodes.REPLICAS) : List.of(Nodes.PARTS)) {
+    Set<Source> readable = new HashSet<>();
+    for (Source table :
+        nodes.hasReplicas() ? List.of(Source.PARTS, Source.REPLICAS) : List.of(Source.PARTS)) {
       if (mayRead(nodes, table)) {
         readable.add(table);
       }
@@ -44,7 +44,7 @@ record NodeFinder(Target target, ShardQueries queries) {
         Route.Direct direct = direct(layout);
         return found(
             List.of(direct),
-            Nodes.each(direct, queries, direct.reading(target, "system.one"), List.of(), Map.of())
+            Nodes.each(direct, queries, direct.reading(target, Source.ONE), List.of(), Map.of())
                 .keySet(),
             initiator);
       } catch (SQLException e) {
@@ -127,9 +127,9 @@ record NodeFinder(Target target, ShardQueries queries) {
   }
 
   /** The user's own grant counts, and so does that of the account by which shards are asked. */
-  private boolean mayRead(Nodes nodes, String table) throws SQLException {
+  private boolean mayRead(Nodes nodes, Source table) throws SQLException {
     try {
-      queries.fromInitiator(table + " WHERE database = ''", "database");
+      queries.fromInitiator(table.sql() + " WHERE database = ''", "database");
       nodes.ask(
           queries,
           List.of(new Question(List.of("database"), table, "database = ''", "")),

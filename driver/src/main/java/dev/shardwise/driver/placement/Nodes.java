@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param all for a direct route, in the order of its {@code _shard_num}
  * @param unreached why some replicas cannot be asked, or null. Whichever answers then stands for
  *     its shard.
- * @param readable those of {@link #PARTS} and {@link #REPLICAS} that the user may read on them
+ * @param readable those of {@link Source#PARTS} and {@link Source#REPLICAS} that the user may read
+ *     on them
  */
 record Nodes(
     Target target,
@@ -31,9 +32,7 @@ record Nodes(
     List<Node> all,
     String initiator,
     @Nullable String unreached,
-    Set<String> readable) {
-  static final String PARTS = "system.parts";
-  static final String REPLICAS = "system.replicas";
+    Set<Source> readable) {
 
   /** Other nodes have answered than were found. */
   static final class Changed extends SQLException {
@@ -66,7 +65,7 @@ record Nodes(
     Route.Direct direct = direct();
     return !hasReplicas()
         ? subject.table().sql()
-        : direct == null ? null : direct.reading(target, subject.local().sql());
+        : direct == null ? null : direct.reading(target, Source.of(subject.local()));
   }
 
   /** One query for each route, however many the questions are. */
@@ -81,7 +80,7 @@ record Nodes(
             .toList();
     Map<Node, Map<Question, List<Row>>> replies = new HashMap<>();
     if (direct == null) {
-      String select = union(asked, Question::table, false);
+      String select = union(asked, question -> question.source().sql(), false);
       each(queries, select, "_row", List.of("_row"), settings)
           .forEach(
               (node, rows) ->
@@ -94,7 +93,7 @@ record Nodes(
       return new Replies(replies);
     }
     all.forEach(node -> replies.put(node, new HashMap<>()));
-    String select = union(asked, question -> direct.reading(target, question.table()), true);
+    String select = union(asked, question -> direct.reading(target, question.source()), true);
     for (Row row : queries.fromEveryNode("(" + select + ")", settings, "_node", "_row")) {
       if (row.number(0) < 1 || row.number(0) > all.size()) {
         throw new Changed();
@@ -119,12 +118,19 @@ record Nodes(
       Map<Question, List<Row>> own = new HashMap<>();
       for (Row row :
           queries.fromEveryNode(
-              "(" + union(questions, Question::table, false) + ")", Map.of(), "_row")) {
+              "(" + union(questions, question -> question.source().sql(), false) + ")",
+              Map.of(),
+              "_row")) {
         Replies.add(own, questions, row.text(0));
       }
       replies.put(new Node(initiator, 0), own);
     }
     return new Replies(replies);
+  }
+
+  /** For the replies of {@link #askWithInitiator}. */
+  Node initiatorIn(Replies replies) {
+    return replies.nodes().stream().filter(this::isInitiator).findFirst().orElseThrow();
   }
 
   boolean isInitiator(Node node) {

@@ -44,7 +44,8 @@ final class PartLister {
         before.keySet().stream()
             .filter(
                 subject ->
-                    PartListing.mayLag(subject, nodes) && nodes.readable().contains(Nodes.REPLICAS))
+                    PartListing.mayLag(subject, nodes)
+                        && nodes.readable().contains(Source.REPLICAS))
             .map(ProofSubject::local)
             .collect(Collectors.toSet());
     boolean describes =
@@ -109,7 +110,7 @@ final class PartLister {
                   "partition_key",
                   "create_table_query",
                   "cityHash64(create_table_query)"),
-              "system.tables",
+              Source.TABLES,
               Row.naming("name", tables),
               "");
       nodes

@@ -129,7 +129,7 @@ final class PartListing {
     long lag =
         !mayLag(subject, nodes)
             ? 0
-            : nodes.readable().contains(Nodes.REPLICAS)
+            : nodes.readable().contains(Source.REPLICAS)
                 ? inventory.lag(subject.local())
                 : Survey.UNKNOWN_LAG;
     return new Survey(

@@ -21,7 +21,7 @@ enum PartSource {
               digests
                   ? List.of("database", "table", "''", "0", "sum(" + stamp + ")")
                   : List.of("database", "table", "name", "rows", stamp),
-              Nodes.PARTS,
+              Source.PARTS,
               "active AND rows > 0 AND " + Row.naming("table", tables),
               digests ? "database, table" : ""));
     }
@@ -43,7 +43,7 @@ enum PartSource {
                         digests ? "''" : "part_name",
                         "sum(rows_in_granule)",
                         "sum(cityHash64(tuple(*)))"),
-                    "mergeTreeIndex(%s, %s)".formatted(database, name),
+                    Source.ofFunction("mergeTreeIndex(%s, %s)".formatted(database, name)),
                     "",
                     digests ? "part_name = ''" : "part_name");
               })
@@ -56,7 +56,7 @@ enum PartSource {
 
   /** Null if the server and the user's grants leave none. */
   static @Nullable PartSource of(Nodes nodes, ServerVersion version) {
-    return nodes.readable().contains(Nodes.PARTS)
+    return nodes.readable().contains(Source.PARTS)
         ? SYSTEM_PARTS
         : version.atLeast(24, 2) ? INDEX : null;
   }

@@ -27,7 +27,7 @@ record PieceReader(Nodes nodes, ShardQueries queries) {
   private static final Question LIMITS =
       new Question(
           List.of("name"),
-          "system.settings",
+          Source.SETTINGS,
           "match(name, '^(read|timeout|group_by)_overflow_mode') AND value != 'throw'",
           "");
 
@@ -118,7 +118,7 @@ record PieceReader(Nodes nodes, ShardQueries queries) {
                       subject.shardOfRow(nodes.shards()) + " AS _belongs",
                       "count()",
                       countsDeleted ? "countIf(_row_exists)" : "count()"),
-                  subject.local().sql(),
+                  Source.of(subject.local()),
                   "%s AND _part_offset >= %d AND _part_offset < %d"
                       .formatted(Row.among("_part", names), range.from(), range.to()),
                   "_part, _belongs");

@@ -76,7 +76,8 @@ public record PresenceCheck(Table table, Target target) {
     if (copies.size() < replies.nodes().size()) {
       return Copies.of(Presence.SOME_NODES);
     }
-    String engine = copies.get(0).engine();
+    Row own = replies.of(nodes.initiatorIn(replies), description).get(0);
+    String engine = own.text(0);
     Engine.Plain plain = new Engine.Plain(engine, List.of());
     boolean readable = plain.storesRows() || READABLE.contains(engine);
     if (areReplicas(copies, nodes, queries) || !(readable || engine.equals("Set"))) {
@@ -93,9 +94,7 @@ public record PresenceCheck(Table table, Target target) {
         return witnessed(
             nodes, Set.of(), new Witness(description, Witness.answers(replies, description)));
       }
-      replies.nodes().stream()
-          .filter(nodes::isInitiator)
-          .forEach(own -> counts.remove(replies.of(own, description).get(0).number(3)));
+      counts.remove(own.number(3));
       return Copies.of(counts.equals(Set.of(0L)) ? Presence.SOME_NODES : Presence.DIFFERENT_ROWS);
     }
     if (rows > maxRows) {
@@ -146,7 +145,7 @@ public record PresenceCheck(Table table, Target target) {
 
   private Question described(String... values) {
     return new Question(
-        List.of(values), "system.tables", Row.naming("name", List.of(table.name())), "");
+        List.of(values), Source.TABLES, Row.naming("name", List.of(table.name())), "");
   }
 
   /** Tables with one Keeper path are one table, however far any of them lags. */

@@ -12,12 +12,11 @@ import java.util.stream.Stream;
  * the node.
  *
  * @param values strings, or numbers that are not negative
- * @param table a table, or a table function
  * @param where empty for all rows; so too {@code groupBy}
  */
-record Question(List<String> values, String table, String where, String groupBy) {
+record Question(List<String> values, Source source, String where, String groupBy) {
   /** Each node gives one row, and so shows that it has answered. */
-  static final Question ROLL_CALL = new Question(List.of(), "system.one", "", "");
+  static final Question ROLL_CALL = new Question(List.of(), Source.ONE, "", "");
 
   /**
    * One column {@code _row}, which begins with the question's number, and reads from {@code from}.

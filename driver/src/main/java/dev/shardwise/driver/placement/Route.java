@@ -23,13 +23,14 @@ sealed interface Route {
    */
   record Direct(String function, List<Integer> shardOfNode) implements Route {
     /** What follows FROM, to read that table on every node. */
-    String reading(Target target, String table) {
-      return "%s(%s, %s)".formatted(function, SqlQuoting.string(target.cluster()), table);
+    String reading(Target target, Source source) {
+      return "%s(%s, %s)"
+          .formatted(function, SqlQuoting.string(target.cluster()), source.arguments());
     }
 
     @Override
     public String running(Target target, String select, String stringColumn) {
-      return reading(target, "view(" + select + ")");
+      return reading(target, Source.ofSelect(select));
     }
 
     @Override

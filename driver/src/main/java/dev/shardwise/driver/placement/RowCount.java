@@ -74,7 +74,7 @@ record RowCount(ProofSubject subject, NodeDirectory directory, ShardQueries quer
     Route.Direct direct = nodes.direct();
     if (direct != null) {
       return count(
-          direct.reading(nodes.target(), subject.local().sql()),
+          direct.reading(nodes.target(), Source.of(subject.local())),
           direct.shard(),
           nodes.shards(),
           Map.of());

@@ -81,9 +81,7 @@ record RowHashes(Table table, boolean merges, Set<String> clockColumns, long row
                                 .filter(hash -> !hash.isEmpty())
                                 .collect(Collectors.toSet())))
                 .orElse(new Content(0, "0", "0", Set.of()));
-    Content own =
-        content.apply(
-            replies.nodes().stream().filter(nodes::isInitiator).findFirst().orElseThrow());
+    Content own = content.apply(nodes.initiatorIn(replies));
     List<Content> all = replies.nodes().stream().map(content).toList();
     if (all.stream().allMatch(own::hasRowsOf)) {
       boolean sameClocks =
@@ -109,13 +107,13 @@ record RowHashes(Table table, boolean merges, Set<String> clockColumns, long row
 
   private Question over(String... values) {
     String rowsOfNode =
-        "view(SELECT %s AS _hash, %s AS _all, materialize(0) AS _same FROM %s%s)"
+        "SELECT %s AS _hash, %s AS _all, materialize(0) AS _same FROM %s%s"
             .formatted(
                 hash(column -> !clockColumns.contains(column.name())),
                 clockColumns.isEmpty() ? "_hash" : hash(column -> true),
                 table.name().sql(),
                 merges ? " FINAL" : "");
-    return new Question(List.of(values), rowsOfNode, "", "_same");
+    return new Question(List.of(values), Source.ofSelect(rowsOfNode), "", "_same");
   }
 
   private String hash(Predicate<Column> counts) {

@@ -1,6 +1,5 @@
 package dev.shardwise.driver.planning;
 
-import dev.shardwise.driver.lookup.DruidWall;
 import dev.shardwise.driver.lookup.ErrorCodes;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.SqlText;
@@ -36,8 +35,7 @@ final class ErrorNotes {
     if (byPlan.applied() && plan.rewritten()) {
       String note =
           "Shardwise rewrote this statement:%s\nIt was sent as: %s"
-                  .formatted(decisions, Reports.shortened(SqlText.of(plan.sql()).shape()))
-              + DruidWall.cureFor(error);
+              .formatted(decisions, Reports.shortened(SqlText.of(plan.sql()).shape()));
       return with(error, note, Reports.REWRITTEN);
     }
     return decisions.isEmpty() || !explicable

@@ -32,7 +32,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
     VARIANTS,
     ANALYTICS,
     SPELLINGS,
-    PROOF,
+    SHORT,
     TPCH,
     TPCDS,
     GROWTH,
@@ -46,7 +46,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "PART",
       description =
-          "workload, variants, analytics, spellings, proof, tpch, tpcds, growth or cases. Default: all.")
+          "workload, variants, analytics, spellings, short, tpch, tpcds, growth or cases. Default: all.")
   Set<Part> parts = EnumSet.allOf(Part.class);
 
   @Option(names = "--scale", description = "Multiplies the rows of every table. Default: 1.")
@@ -88,7 +88,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
       throw new ParameterException(spec.commandLine(), "--scale must be from 0.001 to 100");
     }
     if (!Set.of(Part.GROWTH, Part.CASES).containsAll(parts)) {
-      ClusterBuilder layout = ShardedCluster.builder().shards(4);
+      ClusterBuilder layout = ShardedCluster.builder().shards(4).user(ShortQueries.NARROW);
       try (ShardedCluster cluster =
           (network ? layout.network(1_000_000_000, Duration.ofNanos(500_000)) : layout).start()) {
         onFourShards(cluster);
@@ -115,7 +115,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
         Runtime.getRuntime().availableProcessors(),
         scale,
         network ? "1 Gbit/s and 0.5 ms" : "loopback");
-    if (Stream.of(Part.WORKLOAD, Part.VARIANTS, Part.ANALYTICS, Part.SPELLINGS, Part.PROOF)
+    if (Stream.of(Part.WORKLOAD, Part.VARIANTS, Part.ANALYTICS, Part.SPELLINGS, Part.SHORT)
         .anyMatch(parts::contains)) {
       DataSet.load(cluster, Workload.DATABASE, scale);
     }
@@ -150,11 +150,14 @@ public final class BenchmarkCommand implements Callable<Integer> {
       }
     }
     // Last, as it adds rows to the shop.
-    if (parts.contains(Part.PROOF)) {
-      ProofPrice price = new ProofPrice(cluster);
+    if (parts.contains(Part.SHORT)) {
+      ShortQueries queries = new ShortQueries(cluster);
       System.out.printf(
-          "## The proof%n%n%s%n%s%n%s%n",
-          price.table(false), price.poolLess(cluster, scale), price.table(true));
+          "## Short queries%n%n%s%n%s%n%s%n%s%n",
+          queries.oneClient(false),
+          queries.pooledClients(),
+          queries.oneClient(true),
+          queries.poolLess(scale));
     }
   }
 

@@ -1,11 +1,25 @@
 package dev.shardwise.it.benchmark;
 
 import dev.shardwise.testkit.QueryCost;
+import java.util.List;
 
 /** How one query fared with one contender. */
 sealed interface Outcome {
-  /** It gave the right answer on every run. The time is the median. */
-  record Right(double millis, QueryCost cost) implements Outcome {}
+  /**
+   * It gave the right answer on every run. The time is the median.
+   *
+   * @param validation the queries that the driver sent beside it
+   */
+  record Right(double millis, QueryCost cost, List<QueryCost> validation) implements Outcome {
+    /** On the initiator and on the shards. */
+    int validationQueries() {
+      return validation.stream().mapToInt(one -> 1 + one.partialQueries()).sum();
+    }
+
+    long bytesSent() {
+      return cost.bytesSent() + validation.stream().mapToLong(QueryCost::bytesSent).sum();
+    }
+  }
 
   record Wrong(String difference) implements Outcome {}
 

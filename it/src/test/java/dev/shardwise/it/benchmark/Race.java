@@ -25,6 +25,9 @@ final class Race implements AutoCloseable {
   private static final int LEAST_ROUNDS = 3;
   private static final int MOST_ROUNDS = 31;
 
+  /** So that no other look-up is taken for a validation. */
+  private static final String NO_REFRESH = "shardwise.catalog_refresh=1h";
+
   private final ShardedCluster cluster;
   private final Duration enough;
   private final Map<Contender, Connection> counting = new EnumMap<>(Contender.class);
@@ -44,7 +47,13 @@ final class Race implements AutoCloseable {
     for (Contender contender : contenders) {
       String url = urls.apply(contender);
       timing.put(contender, DriverManager.getConnection(url));
-      counting.put(contender, DriverManager.getConnection(url + "&" + Fixture.COUNT_EVERY_SHARD));
+      counting.put(
+          contender,
+          DriverManager.getConnection(
+              url
+                  + "&"
+                  + Fixture.COUNT_EVERY_SHARD
+                  + (contender == Contender.SHARDWISE ? "&" + NO_REFRESH : "")));
     }
   }
 
@@ -76,6 +85,7 @@ final class Race implements AutoCloseable {
     private final QueryResult expected;
     private final List<Long> nanos = new ArrayList<>();
     private String countedId;
+    private List<String> validationIds = List.of();
     private Outcome fault;
 
     Lane(Contender contender, String sql, QueryResult expected) {
@@ -93,12 +103,14 @@ final class Race implements AutoCloseable {
 
     void run(boolean timed) {
       try (Statement statement = (timed ? timing : counting).get(contender).createStatement()) {
+        String since = timed ? "" : afterPlanning();
         long start = System.nanoTime();
         QueryResult result = QueryResult.of(statement.executeQuery(sql));
         if (timed) {
           nanos.add(System.nanoTime() - start);
         } else {
           countedId = ShardedCluster.queryId(statement);
+          validationIds = lookupsSince(since);
           // The timed connection has other settings, and so a catalog and checks of its own.
           timing.get(contender).nativeSQL(sql);
         }
@@ -114,7 +126,24 @@ final class Race implements AutoCloseable {
       }
       Collections.sort(nanos);
       double median = (nanos.get((nanos.size() - 1) / 2) + nanos.get(nanos.size() / 2)) / 2e6;
-      return new Outcome.Right(median, cluster.cost(countedId));
+      return new Outcome.Right(
+          median, cluster.cost(countedId), validationIds.stream().map(cluster::cost).toList());
+    }
+
+    /** The server's time, once the look-ups that a first plan needs are over. */
+    private String afterPlanning() throws SQLException {
+      counting.get(contender).nativeSQL(sql);
+      return cluster.node(1).value("SELECT now64(6)");
+    }
+
+    private List<String> lookupsSince(String time) {
+      if (contender != Contender.SHARDWISE) {
+        return List.of();
+      }
+      cluster.node(1).execute("SYSTEM FLUSH LOGS");
+      String select =
+          "SELECT query_id FROM system.query_log WHERE type = 'QueryStart' AND is_initial_query AND event_time_microseconds > '%s' AND Settings['prefer_localhost_replica'] = '0' AND query LIKE '%%Shardwise look-up%%'";
+      return cluster.node(1).query(select.formatted(time)).stream().map(row -> row.get(0)).toList();
     }
   }
 }

@@ -78,7 +78,8 @@ final class Scores {
           contenders.forEach(contender -> cells.add(cell(outcomes.get(contender))));
           table.add(cells);
         });
-    return "Each cell: median time / partial queries / bytes sent / peak memory.\n\n" + table;
+    return "Each cell: median time / partial queries + validation's queries / bytes sent / peak memory.\n\n"
+        + table;
   }
 
   String summary() {
@@ -116,10 +117,11 @@ final class Scores {
     if (outcome instanceof Right right) {
       return String.format(
           Locale.ROOT,
-          "%.0f ms / %d / %s / %s",
+          "%.0f ms / %d%s / %s / %s",
           right.millis(),
           right.cost().partialQueries(),
-          bytes(right.cost().bytesSent()),
+          right.validation().isEmpty() ? "" : " + " + right.validationQueries(),
+          bytes(right.bytesSent()),
           bytes(right.cost().peakMemory()));
     }
     if (outcome instanceof Outcome.Failed failed) {

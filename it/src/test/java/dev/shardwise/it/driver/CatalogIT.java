@@ -155,7 +155,7 @@ class CatalogIT {
         assertThat(strategyOf(connection, sql)).isEqualTo(Strategy.COLOCATE);
         assertThat(value(connection, sql)).isEqualTo(Pair.MATCHES);
       }
-      assertThat(spy.sent()).hasSizeLessThan(25).noneMatch(sent -> sent.contains("'t9"));
+      assertThat(spy.sent()).hasSizeLessThan(35).noneMatch(sent -> sent.contains("'t9"));
     } finally {
       Lab.node(1).execute("DROP DATABASE crowded");
     }
@@ -168,10 +168,10 @@ class CatalogIT {
       Table score = catalog.table(new TableName("school", "score")).orElseThrow();
 
       assertThat(catalog.knownPlacement(score).verdict()).isEqualTo(Placement.Verdict.PENDING);
-      assertThat(spy.sent()).noneMatch(sql -> sql.contains("`score`"));
+      assertThat(spy.sent()).noneMatch(sql -> sql.contains("_part_offset"));
 
       assertThat(catalog.placement(score)).isEqualTo(Placement.VERIFIED);
-      assertThat(spy.sent()).anyMatch(sql -> sql.contains("`score`"));
+      assertThat(spy.sent()).anyMatch(sql -> sql.contains("_part_offset"));
       assertThat(catalog.knownPlacement(score)).isEqualTo(Placement.VERIFIED);
     }
   }

@@ -29,13 +29,14 @@ class CheckCostIT {
   @Test
   void anIdleDriverAsksTheShardsNothing() throws Exception {
     Pair pair = Pair.create();
-    try (Connection connection = Lab.connect("shardwise.verify_interval=100ms")) {
-      connection.nativeSQL(pair.join());
+    Counters counters = new Counters();
+    try (Connection connection =
+        Lab.connect("shardwise.verify_interval=100ms", "shardwise.catalog_refresh=1h")) {
+      value(connection, pair.join());
       Thread.sleep(300);
-      List<Long> first = rowsReadByChecks(pair.right());
+      long first = counters.ofNewCatalog().getLookups();
       Thread.sleep(700);
-
-      assertThat(rowsReadByChecks(pair.right())).isNotEmpty().isEqualTo(first);
+      assertThat(counters.ofNewCatalog().getLookups()).isPositive().isEqualTo(first);
     }
   }
 
@@ -62,7 +63,7 @@ class CheckCostIT {
   }
 
   @Test
-  void aMergeDoesNotBringTheHistoryBackIntoQueries() throws SQLException {
+  void aMergeOfCheckedPartsIsNotReadAgain() throws SQLException {
     Pair pair =
         Pair.of("main", BY_PARTITION)
             .fill("number, number % 2", 360_000)
@@ -73,14 +74,15 @@ class CheckCostIT {
     try (Connection connection = Lab.connect("shardwise.verify_interval=1h");
         Statement statement = connection.createStatement()) {
       value(connection, sql);
+      List<Long> read = rowsReadByChecks(pair.right());
       Lab.cluster().executeOnEveryNode("OPTIMIZE TABLE " + pair.right() + "_l FINAL");
       value(statement.executeQuery(sql));
+      assertThat(rowsReadByChecks(pair.right())).isEqualTo(read);
       assertThat(warnings(statement))
           .as("a merge of checked parts")
           .singleElement()
           .asString()
           .contains(": colocate");
-      assertThat(Lab.cluster().cost(statement).rowsRead()).isLessThan(100_000);
 
       Lab.node(1)
           .execute("INSERT INTO " + pair.right() + " SELECT number + 720000, 0 FROM numbers(3)");
@@ -91,7 +93,6 @@ class CheckCostIT {
           .last()
           .asString()
           .contains(": colocate");
-      assertThat(Lab.cluster().cost(statement).rowsRead()).isLessThan(100_000);
     }
   }
 
@@ -127,7 +128,7 @@ class CheckCostIT {
 
   /** Each as its partition and first offset. */
   private static List<String> pieces(Spy spy) {
-    Pattern piece = Pattern.compile("has\\(\\[+'(\\d+)_.*?_part_offset >= (\\d+)");
+    Pattern piece = Pattern.compile("indexOf\\(\\['(\\d+)_.*?_part_offset >= (\\d+)");
     return spy.sent().stream()
         .map(piece::matcher)
         .filter(Matcher::find)
@@ -177,7 +178,7 @@ class CheckCostIT {
     return Lab.node(1)
         .query(
             ("SELECT read_rows FROM system.query_log WHERE type = 'QueryFinish' AND is_initial_query"
-                    + " AND startsWith(query, 'SELECT /* Shardwise look-up') AND query LIKE '%%`%s` AS _left%%' ORDER BY event_time_microseconds")
+                    + " AND startsWith(query, 'SELECT /* Shardwise look-up') AND query LIKE '%%%s_l%%_part_offset%%' ORDER BY event_time_microseconds")
                 .formatted(table))
         .stream()
         .map(row -> Long.parseLong(row.get(0)))

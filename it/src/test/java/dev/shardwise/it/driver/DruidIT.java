@@ -96,14 +96,15 @@ class DruidIT {
   }
 
   @Test
-  void withLookUpsOutsideTheWallAProofThatItRejectsNamesTheCure() throws SQLException {
+  void withLookUpsOutsideTheWallAColocatedStatementPassesIt() throws SQLException {
     try (DruidDataSource walled = pool(Fixture.plainUrl("school"), "wall");
         DruidDataSource open = pool(Fixture.plainUrl("school"), null);
         ShardwiseDataSource planned =
             new ShardwiseDataSource(walled, open, Map.of("shardwise.verify_wait", "60s"));
         Connection connection = planned.getConnection()) {
       String in = "SELECT count() FROM student WHERE id IN (SELECT id FROM score)";
-      assertThatThrownBy(() -> value(connection, in)).hasMessageContaining(CURE);
+      assertThat(connection.nativeSQL(in)).contains("score_l");
+      assertThat(value(connection, in)).isEqualTo(Fixture.truth(in).rows().get(0).get(0));
     }
   }
 }

@@ -113,9 +113,9 @@ class FaultsIT {
   }
 
   @Test
-  void aTableRecreatedWithAnotherKeyBySomeoneElseIsSeenWithinTwoRefreshes() throws Exception {
+  void aTableRecreatedWithAnotherKeyBySomeoneElseIsSeenAtOnce() throws SQLException {
     Pair pair = Pair.create();
-    try (Connection connection = Lab.connect("shardwise.catalog_refresh=500ms");
+    try (Connection connection = Lab.connect("shardwise.catalog_refresh=1h");
         PreparedStatement prepared = connection.prepareStatement(pair.join())) {
       assertThat(strategyOf(connection, pair.join())).isEqualTo(Strategy.COLOCATE);
 
@@ -125,10 +125,9 @@ class FaultsIT {
               "TRUNCATE TABLE %1$s_l; DROP TABLE %1$s; CREATE TABLE %1$s AS %1$s_l ENGINE = Distributed(main, lab, %1$s_l, id + 1)"
                   .formatted(right));
       Lab.node(1).execute("INSERT INTO " + right + " SELECT number FROM numbers(60)");
-      waitOutWindow(Duration.ofMillis(500));
 
       assertThat(value(prepared.executeQuery())).isEqualTo(Pair.MATCHES);
-      assertThat(warnings(prepared)).singleElement().asString().contains(": broadcast");
+      assertThat(warnings(prepared)).last().asString().contains(": broadcast");
     }
   }
 
@@ -147,7 +146,7 @@ class FaultsIT {
   }
 
   @Test
-  void aReadWithAStalePlanIsPlannedAgainButAWriteIsNeverSentTwice() throws SQLException {
+  void aStalePlanIsMadeAnewAndAWriteIsSentOnce() throws SQLException {
     Pair read = Pair.create();
     Pair written = Pair.create();
     String insert = "INSERT INTO FUNCTION null('n UInt64') " + written.join();
@@ -163,9 +162,9 @@ class FaultsIT {
 
       assertThat(strategyOf(connection, insert)).isEqualTo(Strategy.COLOCATE);
       replaceLocalTable(written);
-      assertThatThrownBy(() -> statement.execute(insert)).hasMessageContaining("Shardwise rewrote");
+      statement.execute(insert);
+      assertThat(warnings(statement).get(0)).startsWith("01S09");
       assertThat(spy.sent()).filteredOn(sql -> sql.startsWith("INSERT")).hasSize(1);
-      assertThat(statement.execute(insert)).isFalse();
     }
   }
 

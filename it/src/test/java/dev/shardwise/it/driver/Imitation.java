@@ -38,6 +38,11 @@ final class Imitation implements AutoCloseable {
           "expect",
           "upgrade");
 
+  static {
+    // Or each reply waits 40 ms for an acknowledgement.
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+  }
+
   /** A query, with the headers that name its user. */
   record Request(String sql, Map<String, List<String>> headers) {
     Request with(String other) {

@@ -48,27 +48,27 @@ class IsolationIT {
   void aTypoFlushesNoListing() throws SQLException {
     Counters counters = new Counters();
     try (Connection connection =
-        Jdbc.school(Fixture.ownCatalog(), "shardwise.catalog_refresh=1h")) {
+        Jdbc.school(Fixture.ownCatalog(), "shardwise.catalog_refresh=1h", Jdbc.NO_PROOF)) {
       String elsewhere =
           Jdbc.JOIN.replace("student", "truth.student").replace("score", "truth.score");
       value(connection, Jdbc.JOIN);
       value(connection, elsewhere);
       StatisticsMXBean statistics = counters.ofNewCatalog();
-      long lookups = statistics.getLookups();
+      long lookups = loads(statistics);
 
       for (String typo : List.of("SELECT nmae FROM student", "SELEC 1", "DROP TABEL student")) {
         assertThatThrownBy(() -> Jdbc.execute(connection, typo)).isInstanceOf(SQLException.class);
         value(connection, Jdbc.JOIN);
       }
-      assertThat(statistics.getLookups()).isEqualTo(lookups);
+      assertThat(loads(statistics)).isEqualTo(lookups);
 
       // The rewrite could be at fault here, so this statement lists its own database again.
       assertThatThrownBy(() -> value(connection, Jdbc.JOIN + " WHERE nmae"))
           .hasMessageContaining("47");
       value(connection, Jdbc.JOIN);
-      lookups = statistics.getLookups();
+      lookups = loads(statistics);
       value(connection, elsewhere);
-      assertThat(statistics.getLookups()).isEqualTo(lookups);
+      assertThat(loads(statistics)).isEqualTo(lookups);
     }
   }
 
@@ -91,6 +91,11 @@ class IsolationIT {
         assertThat(connection.nativeSQL(Jdbc.JOIN)).isEqualTo(Jdbc.JOIN);
       }
     }
+  }
+
+  /** The look-ups that were no validation. Without proofs, each of those is one. */
+  private static long loads(StatisticsMXBean statistics) {
+    return statistics.getLookups() - statistics.getValidations();
   }
 
   private static void hangUpOnEach(ServerSocket server, AtomicInteger calls) {

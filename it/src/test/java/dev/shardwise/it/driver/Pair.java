@@ -86,7 +86,7 @@ record Pair(String left, String right) {
    */
   boolean isBeingRead() {
     String running =
-        "SELECT count() FROM system.processes WHERE query LIKE '%%`%s`%%' AND elapsed > 0.3 AND query_id != queryID() AND NOT is_cancelled";
+        "SELECT count() FROM system.processes WHERE query LIKE '%%%s_l%%_part_offset%%' AND elapsed > 0.3 AND query_id != queryID() AND NOT is_cancelled";
     return !Lab.node(1).value(running.formatted(right)).equals("0");
   }
 

@@ -30,13 +30,13 @@ class PlacementIT {
         Connection connection = DriverManager.getConnection(spy.inside(Lab.url()))) {
       value(connection, "SELECT count() FROM " + pair.left());
       value(connection, pair.join().replace("= b.id", "= b.id + 1"));
-      assertThat(spy.sent()).noneMatch(sql -> sql.contains("countIf(id % 3"));
+      assertThat(spy.sent()).noneMatch(sql -> sql.contains("id % 3 + 1"));
 
       value(connection, pair.join());
       value(connection, pair.join() + " WHERE a.id > 5");
 
       assertThat(spy.sent())
-          .filteredOn(sql -> sql.contains("countIf(id % 3"))
+          .filteredOn(sql -> sql.contains("id % 3 + 1"))
           .hasSize(2)
           .allSatisfy(
               sql -> assertThat(sql).contains("priority = 1000", "max_execution_time = 30"));
@@ -88,10 +88,11 @@ class PlacementIT {
   }
 
   @Test
-  void withoutProofsATableOverTheRowBudgetIsNotChecked() throws SQLException {
-    try (Connection connection = Jdbc.school("shardwise.verify_max_rows=200", Jdbc.NO_PROOF)) {
-      assertThat(strategyOf(connection, Jdbc.JOIN)).isEqualTo(Strategy.BROADCAST);
-      assertThat(Jdbc.reason(connection, Jdbc.JOIN)).contains("shardwise.verify_max_rows");
+  void aTableWithoutPartsIsNotCheckedOverTheRowBudget() throws SQLException {
+    Pair pair = Pair.of("main", "(id UInt32) ENGINE = Memory").fill("number");
+    try (Connection connection = Lab.connect("shardwise.verify_max_rows=50", Jdbc.NO_PROOF)) {
+      assertThat(strategyOf(connection, pair.join())).isEqualTo(Strategy.BROADCAST);
+      assertThat(Jdbc.reason(connection, pair.join())).contains("shardwise.verify_max_rows");
     }
   }
 

@@ -13,6 +13,7 @@ import dev.shardwise.testkit.QueryResult;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -24,9 +25,9 @@ class UsersIT {
     try (Connection admin = Jdbc.school();
         Connection readOnly = Jdbc.school(Fixture.as(Fixture.READONLY))) {
       for (Case given : Fixture.cases()) {
-        assertThat(withoutTimes(readOnly.nativeSQL(given.query())))
+        assertThat(readOnly.nativeSQL(given.query()))
             .as(given.name())
-            .isEqualTo(withoutTimes(admin.nativeSQL(given.query())));
+            .isEqualTo(admin.nativeSQL(given.query()));
       }
       assertThat(value(readOnly, Jdbc.JOIN)).isEqualTo(Jdbc.JOIN_COUNT);
       assertThat(explain(readOnly, Jdbc.JOIN)).hasSize(1);
@@ -98,13 +99,18 @@ class UsersIT {
       assertThat(proving.nativeSQL(pair.join())).contains(pair.right() + "_l");
       assertThat(value(proving, pair.join())).isEqualTo(Pair.MATCHES);
 
-      assertThat(strategyOf(periodic, pair.join())).isEqualTo(Strategy.BROADCAST);
-      assertThat(Jdbc.reason(periodic, pair.join())).contains("skip_unavailable_shards");
-    }
-  }
+      assertThat(strategyOf(periodic, pair.join())).isEqualTo(Strategy.COLOCATE);
 
-  /** Two checks may be a second apart on when a server started. */
-  private static String withoutTimes(String sql) {
-    return sql.replaceAll("\\b\\d{10}\\b", "0");
+      Lab.node(3).stop();
+      try (Statement statement = proving.createStatement()) {
+        value(statement.executeQuery(pair.join()));
+        assertThat(Jdbc.warnings(statement))
+            .last()
+            .asString()
+            .contains(": broadcast", "not every node answered");
+      } finally {
+        Lab.node(3).restart();
+      }
+    }
   }
 }

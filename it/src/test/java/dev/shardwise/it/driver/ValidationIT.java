@@ -313,7 +313,7 @@ class ValidationIT {
   @Test
   void aStatementThatIsStillRunningWhenItsValidationFailsIsCancelled() throws SQLException {
     Pair pair = Pair.create();
-    String sql = pair.join() + " WHERE sleepEachRow(0.05) + a.id >= 0";
+    String sql = pair.join() + " WHERE sleepEachRow(0.02) + a.id >= 0";
     try (Connection connection = Lab.connect("clickhouse_setting_log_comment=" + pair.left())) {
       connection.nativeSQL(sql);
       Lab.node(2).execute(pair.misplaceARow());

@@ -8,6 +8,7 @@ import dev.shardwise.driver.catalog.LiveCatalog;
 import dev.shardwise.driver.catalog.ShardRows;
 import dev.shardwise.it.Fixture;
 import dev.shardwise.it.planner.Annex;
+import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.testkit.QueryResult;
@@ -17,6 +18,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Properties;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -85,7 +87,7 @@ class PublishIT {
       strings = {
         "SELECT 1",
         "DROP TABLE fleet.checks",
-        "ALTER TABLE fleet.checks UPDATE ledger = replaceRegexpAll(ledger, '(placed 2024 1) 1', '\\\\1 9') WHERE 1 SETTINGS mutations_sync = 1",
+        "ALTER TABLE fleet.checks UPDATE ledger = replaceRegexpAll(ledger, '(part 2024_1)_1', '\\\\1_9') WHERE 1 SETTINGS mutations_sync = 1",
         "ALTER TABLE fleet.checks UPDATE ledger = 'x' WHERE 1 SETTINGS mutations_sync = 1"
       })
   void aResultThatIsStaleOrDamagedHidesNoRow(String damage) throws SQLException {
@@ -94,6 +96,37 @@ class PublishIT {
     CLUSTER.node(2).execute("INSERT INTO fleet.a_l VALUES (0, 2024)");
 
     assertThat(count()).isEqualTo("20003");
+  }
+
+  /**
+   * The text is as the first release that published would have written it, for these very nodes.
+   */
+  @Test
+  void aResultOfVersionOneIsStillUsed() throws SQLException {
+    verify("--publish=fleet.checks");
+    String basis = CLUSTER.node(1).value("SELECT splitByChar('\\n', ledger)[2] FROM fleet.checks");
+    String identity =
+        "cityHash64(uuid, metadata_modification_time, name, shardNum(), shardCount(), hostName(), tcpPort())";
+    String nodes =
+        CLUSTER
+            .node(1)
+            .query(
+                "SELECT concat('replica ', hostName(), '%3A', toString(tcpPort()), ' ', toString(shardNum()), ' ', toString("
+                    + identity
+                    + "), ' ', toString(toUInt32(nowInBlock() - uptime())), ' false false 1') FROM cluster(main, system.tables) WHERE database = 'fleet' AND name = 'a_l'")
+            .stream()
+            .map(row -> row.get(0) + "\nplaced 2024 1 1 0\n")
+            .collect(Collectors.joining());
+    String body = basis + "\n" + nodes;
+    CLUSTER
+        .node(1)
+        .execute(
+            "TRUNCATE TABLE fleet.checks; INSERT INTO fleet.checks SELECT '`fleet`.`a`', 1, now(), concat('shardwise-placement 1 ', toString(CRC32(%1$s)), '\\n', %1$s)"
+                .formatted(SqlQuoting.string(body)));
+    long before = rowsReadByChecks();
+
+    assertThat(count()).isEqualTo("20000");
+    assertThat(rowsReadByChecks()).isEqualTo(before);
   }
 
   @Test
@@ -145,6 +178,6 @@ class PublishIT {
         CLUSTER
             .node(1)
             .value(
-                "SELECT sum(read_rows) FROM system.query_log WHERE is_initial_query AND query LIKE 'SELECT /* Shardwise%`fleet`.`a_l` WHERE%'"));
+                "SELECT sum(read_rows) FROM system.query_log WHERE is_initial_query AND query LIKE 'SELECT /* Shardwise%a_l%_part_offset%'"));
   }
 }
