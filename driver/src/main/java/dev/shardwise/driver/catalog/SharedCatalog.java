@@ -93,6 +93,9 @@ public final class SharedCatalog {
     public void forget(Assumption broken) {
       if (broken instanceof Assumption.Unchanged unchanged) {
         schema.forget(unchanged.subject());
+        if (unchanged.subject() instanceof Subject.Defined table) {
+          watches.touched(Set.of(table.name().table()));
+        }
       } else if (broken instanceof Assumption.SameAccess view) {
         rights.forgetViews(view.check().view()::equals);
       } else if (broken instanceof Assumption.CopiesAgree copies) {

@@ -5,7 +5,6 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 
 /** Runs a few tasks at a time on threads that it shares, in the order in which they came. */
@@ -13,7 +12,7 @@ final class Lane implements Executor {
   private final Executor threads;
   private final int width;
   private final Deque<Runnable> waiting = new ArrayDeque<>();
-  private final Set<Future<?>> running = new HashSet<>();
+  private final Set<FutureTask<?>> running = new HashSet<>();
   private boolean closed;
 
   Lane(Executor threads, int width) {
@@ -50,7 +49,7 @@ final class Lane implements Executor {
     }
   }
 
-  private synchronized void ended(Future<?> task) {
+  private synchronized void ended(FutureTask<?> task) {
     running.remove(task);
     startNext();
   }

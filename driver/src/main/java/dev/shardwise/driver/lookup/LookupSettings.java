@@ -52,6 +52,7 @@ public final class LookupSettings {
   public static final String MAX_DELAY = "max_replica_delay_for_distributed_queries";
   public static final String INLINE_VIEWS = "analyzer_inline_views";
   public static final String DELETED_MASK = "apply_deleted_mask";
+  public static final String ANALYZER = "allow_experimental_analyzer";
   private static final String TIME_LIMIT = "max_execution_time";
 
   /** The settings whose current values this class must be given. */
@@ -61,6 +62,7 @@ public final class LookupSettings {
               UNCUT.keySet(),
               LOW_PRIORITY.keySet(),
               Set.of(
+                  ANALYZER,
                   TIME_LIMIT,
                   MAX_DELAY,
                   INLINE_VIEWS,
@@ -72,12 +74,23 @@ public final class LookupSettings {
 
   private final Map<String, String> current;
   private final boolean changeable;
+  private final Map<String, String> quickest;
 
   public LookupSettings(Map<String, String> current) {
-    this(current, !"1".equals(current.get("readonly")));
+    this(current, false);
   }
 
-  private LookupSettings(Map<String, String> current, boolean changeable) {
+  /** With {@code mayChooseAnalyzer}, the server has both, and no constraint fixes the choice. */
+  public LookupSettings(Map<String, String> current, boolean mayChooseAnalyzer) {
+    this(
+        current,
+        !"1".equals(current.get("readonly")),
+        mayChooseAnalyzer ? Map.of(ANALYZER, "0") : Map.of());
+  }
+
+  private LookupSettings(
+      Map<String, String> current, boolean changeable, Map<String, String> quickest) {
+    this.quickest = quickest;
     this.current = current;
     this.changeable = changeable;
   }
@@ -95,9 +108,16 @@ public final class LookupSettings {
     return current.containsKey(setting);
   }
 
+  /**
+   * For a query that reads so little that its analysis counts. The old analyzer takes a third less.
+   */
+  public Map<String, String> quickest() {
+    return quickest;
+  }
+
   /** For a user whose constraints refuse a change. */
   LookupSettings unchangeable() {
-    return new LookupSettings(current, false);
+    return new LookupSettings(current, false, Map.of());
   }
 
   /** A setting that may hide rows from a check, and that the user may not change. */

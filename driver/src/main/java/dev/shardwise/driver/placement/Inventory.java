@@ -67,7 +67,9 @@ final class Inventory {
                     ""));
     Replies replies =
         all.ask(
-            queries, Stream.of(ofParts, ofTables, ofLags).flatMap(List::stream).toList(), Map.of());
+            queries,
+            Stream.of(ofParts, ofTables, ofLags).flatMap(List::stream).toList(),
+            queries.settings().quickest());
     nodes = replies.nodes();
     parts = byTable(replies, ofParts);
     descriptions = byTable(replies, ofTables);
@@ -83,6 +85,10 @@ final class Inventory {
         .filter(row -> row.number(3) > 0 && !Part.isPatch(row.text(2)))
         .map(row -> Part.named(row.text(2), row.number(3), Long.parseUnsignedLong(row.text(4))))
         .toList();
+  }
+
+  boolean hasPatches(Node node, TableName table) {
+    return rows(parts, node, table).stream().anyMatch(row -> Part.isPatch(row.text(2)));
   }
 
   long digest(Node node, TableName table) {

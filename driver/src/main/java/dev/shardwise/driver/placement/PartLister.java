@@ -32,8 +32,13 @@ final class PartLister {
   private final Cache<String, Row> definitions =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MOST_DEFINITIONS).build();
 
+  /** With {@code thorough}, each node describes its tables, whatever their parts show. */
   Map<ProofSubject, Survey> list(
-      Map<ProofSubject, Survey> before, Nodes nodes, PartSource source, ShardQueries queries)
+      Map<ProofSubject, Survey> before,
+      Nodes nodes,
+      PartSource source,
+      boolean thorough,
+      ShardQueries queries)
       throws SQLException {
     if (nodes.all().stream().map(Node::server).distinct().count() < nodes.all().size()) {
       throw new SQLException("not every shard is on a server of its own");
@@ -49,8 +54,13 @@ final class PartLister {
             .map(ProofSubject::local)
             .collect(Collectors.toSet());
     boolean describes =
-        source != PartSource.SYSTEM_PARTS
-            || before.values().stream().anyMatch(survey -> needsDescription(survey, nodes, source));
+        thorough
+            || source != PartSource.SYSTEM_PARTS
+            || before.entrySet().stream()
+                .anyMatch(
+                    one ->
+                        one.getKey().hasAliasInKey()
+                            || needsDescription(one.getValue(), nodes, source));
     boolean digests =
         before.values().stream()
                 .flatMap(survey -> survey.ledger().replicas().stream())
@@ -84,16 +94,14 @@ final class PartLister {
     }
   }
 
-  /** A node's parts show that its table is the same, unless it has none or the key may change. */
+  /** A node's parts show that its table is the same, if it has any. */
   private static boolean needsDescription(Survey survey, Nodes nodes, PartSource source) {
     return !survey.listed()
         || nodes.all().stream()
             .anyMatch(
                 node -> {
                   ReplicaLedger known = PartListing.known(survey, node, nodes, source);
-                  return known == null
-                      || known.checks().isEmpty()
-                      || known.replica().keyMayChange();
+                  return known == null || known.checks().isEmpty();
                 });
   }
 

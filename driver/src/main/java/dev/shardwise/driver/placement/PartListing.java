@@ -67,15 +67,18 @@ final class PartListing {
             });
   }
 
-  /** Only a mutation can change a key, and an ALTER may have allowed that. */
+  /** Only a mutation or a patch can change a key, and an ALTER may have allowed that. */
   boolean showsSameTable(ProofSubject subject, Survey before) {
     return inventory.nodes().stream()
         .allMatch(
             node -> {
-              List<Part> old = Objects.requireNonNull(known(before, node, nodes, source)).parts();
+              ReplicaLedger known = Objects.requireNonNull(known(before, node, nodes, source));
+              List<Part> old = known.parts();
               List<Part> now = parts(subject, before, node);
               Set<Long> mutations = old.stream().map(Part::mutation).collect(Collectors.toSet());
-              return !Collections.disjoint(Set.copyOf(old), now)
+              return !(known.replica().keyMayChange()
+                      && inventory.hasPatches(node, subject.local()))
+                  && !Collections.disjoint(Set.copyOf(old), now)
                   && now.stream()
                       .allMatch(
                           part -> part.mutation() == 0 || mutations.contains(part.mutation()));

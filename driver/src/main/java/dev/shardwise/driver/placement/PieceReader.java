@@ -57,11 +57,11 @@ record PieceReader(Nodes nodes, ShardQueries queries) {
                 reads.stream().map(Read::question),
                 Stream.of(LIMITS).filter(unused -> !settings.changeable()))
             .toList();
-    Replies replies =
-        nodes.ask(
-            queries,
-            questions,
-            countsDeleted ? Map.of(LookupSettings.DELETED_MASK, "0") : Map.of());
+    Map<String, String> more = new HashMap<>(settings.quickest());
+    if (countsDeleted) {
+      more.put(LookupSettings.DELETED_MASK, "0");
+    }
+    Replies replies = nodes.ask(queries, questions, more);
     if (settings.changeable() != queries.settings().changeable()) {
       // A constraint has refused the settings.
       return read(before, choice);

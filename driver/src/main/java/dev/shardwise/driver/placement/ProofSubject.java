@@ -93,6 +93,11 @@ public record ProofSubject(
     return localEngine != null && new Engine.Plain(localEngine, List.of()).replicated();
   }
 
+  /** Such a column is in no part, so an ALTER changes its values and leaves no trace there. */
+  boolean hasAliasInKey() {
+    return keyColumns.columns().stream().anyMatch(column -> column.kind() == Column.Kind.ALIAS);
+  }
+
   /** SQL for the shard that a row belongs on, of so many. */
   public String shardOfRow(int shards) {
     return ShardFormula.shardOf(

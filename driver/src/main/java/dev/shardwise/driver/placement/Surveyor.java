@@ -62,7 +62,8 @@ public final class Surveyor {
                   before.keySet().iterator().next().target(),
                   queries,
                   nodes ->
-                      new PieceReader(nodes, queries).read(list(before, nodes, queries), quick)));
+                      new PieceReader(nodes, queries)
+                          .read(list(before, nodes, false, queries), quick)));
       all.putAll(open);
       open.values()
           .removeIf(
@@ -87,7 +88,8 @@ public final class Surveyor {
         queries,
         nodes -> {
           Survey survey =
-              Objects.requireNonNull(list(Map.of(subject, before), nodes, queries).get(subject));
+              Objects.requireNonNull(
+                  list(Map.of(subject, before), nodes, true, queries).get(subject));
           TableName store = limits.published();
           return store != null && survey.listed() && published.test(survey)
               ? survey.with(new Publications(store).addTo(survey.ledger(), subject, nodes, queries))
@@ -159,11 +161,12 @@ public final class Surveyor {
   }
 
   private Map<ProofSubject, Survey> list(
-      Map<ProofSubject, Survey> before, Nodes nodes, ShardQueries queries) throws SQLException {
+      Map<ProofSubject, Survey> before, Nodes nodes, boolean thorough, ShardQueries queries)
+      throws SQLException {
     PartSource source = PartSource.of(nodes, version.get());
     if (source != null && nodes.unreached() == null) {
       try {
-        return lister.list(before, nodes, source, queries);
+        return lister.list(before, nodes, source, thorough, queries);
       } catch (SQLException e) {
         // The newest servers close the index to a user with a row policy.
         if (source != PartSource.INDEX || before.size() > 1 || !ErrorCodes.isForbidden(e)) {

@@ -20,6 +20,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +44,8 @@ public record ServerInfo(
         ServerVersion.parse(
             SettingsInForce.readBlindly(lookups::load, "system.one", "version()").get(0).text(0));
     SettingsInForce current = SettingsInForce.read(lookups::load, version);
-    LookupSettings settings = new LookupSettings(current.values());
+    LookupSettings settings =
+        new LookupSettings(current.values(), mayChooseAnalyzer(version, current));
     String clause = settings.forLoad();
     List<Row> replicas =
         ifGranted(
@@ -72,6 +74,14 @@ public record ServerInfo(
         clusters(replicas),
         pairs(macros),
         marks);
+  }
+
+  /** Release 26.9 is reported to drop the old one. */
+  private static boolean mayChooseAnalyzer(ServerVersion version, SettingsInForce current) {
+    return !version.atLeast(26, 9)
+        && current.values().containsKey(LookupSettings.ANALYZER)
+        && Stream.of(LookupSettings.ANALYZER, "enable_analyzer")
+            .noneMatch(current.fixed()::contains);
   }
 
   /** Replaces each macro that has a value, and leaves the others. */

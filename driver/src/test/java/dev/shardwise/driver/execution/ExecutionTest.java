@@ -15,9 +15,8 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -41,7 +40,8 @@ class ExecutionTest {
   private final List<String> events = new ArrayList<>();
   private final Queue<Report> reports = new ArrayDeque<>();
   private final Queue<Integer> errors = new ArrayDeque<>();
-  private final Map<CompletableFuture<Report>, Report> running = new HashMap<>();
+  private final IdentityHashMap<CompletableFuture<Report>, Report> running =
+      new IdentityHashMap<>();
   private Runnable whileSending = () -> {};
   private boolean replansAlike;
   private boolean cancelled;

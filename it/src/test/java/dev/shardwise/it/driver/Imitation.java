@@ -56,6 +56,7 @@ final class Imitation implements AutoCloseable {
     }
   }
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Reply(int status, Map<String, List<String>> headers, byte[] body) {
     static Reply error(int code) {
       return new Reply(
