@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
@@ -26,6 +27,7 @@ class CorpusIT {
   private final List<String> unexplained = new ArrayList<>();
 
   @Test
+  @Tag("long")
   void theProjectsOwnCasesAreReadAsTheServerReadsThem() throws Exception {
     compare(
         Fixture.cases().stream().flatMap((Case c) -> Stream.of(c.query(), c.example())).toList());

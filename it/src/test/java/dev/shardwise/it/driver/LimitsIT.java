@@ -21,6 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Large and deep statements, bounded caches, and names that try to be SQL. */
 class LimitsIT {
   @Test
+  @Tag("long")
   void anInListOfAHundredThousandValuesIsOrdinary() throws SQLException {
     String ids =
         IntStream.range(50, 100_050).mapToObj(Integer::toString).collect(Collectors.joining(","));

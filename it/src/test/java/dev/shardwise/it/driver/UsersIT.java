@@ -14,6 +14,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -92,6 +93,7 @@ class UsersIT {
   }
 
   @Test
+  @Tag("long")
   void aReadOnlyUserWhoseProfileSkipsShardsColocatesOnlyAfterEachHasAnswered() throws SQLException {
     Pair pair = Pair.create();
     try (Connection proving = Lab.connect(Fixture.as(Lab.LENIENT));

@@ -18,6 +18,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -111,6 +112,7 @@ class ValidationIT {
   }
 
   @Test
+  @Tag("long")
   void aBatchOfWritesIsCheckedFirstToo() throws Exception {
     Pair pair = Pair.create();
     String sink = Lab.newName("sink");
@@ -184,6 +186,7 @@ class ValidationIT {
   }
 
   @Test
+  @Tag("long")
   void aBlockNumberThatARestartGivesOutAgainIsNotTakenForChecked() throws Exception {
     Pair pair = Pair.of("main", BY_MONTH).fill("number, '2024-01-01'");
     String local = pair.right() + "_l";

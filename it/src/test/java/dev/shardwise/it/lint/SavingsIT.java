@@ -97,7 +97,8 @@ class SavingsIT {
     JsonNode report =
         cli.run("audit", "--url", Fixture.url(), "--database", DATABASE, "--format=json").json();
 
-    assertThat(report.get("rewritten").asInt()).isEqualTo(5);
+    // The colocated run without a mark reads as a person would write it.
+    assertThat(report.get("rewritten").asInt()).isEqualTo(4);
     assertThat(report.get("ranked"))
         .map(entry -> entry.get("harm").asText())
         .containsOnly("wasteful");

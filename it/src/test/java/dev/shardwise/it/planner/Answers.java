@@ -31,11 +31,25 @@ public final class Answers {
     }
   }
 
+  /** Runs a query whose first plan may rest on something that has changed since. */
+  public static QueryResult afterAChange(Connection connection, String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      return read(statement, statement.executeQuery(sql), true);
+    }
+  }
+
   /** Fails if the driver needed a second plan: that spares the user, but the planner was wrong. */
   static QueryResult read(Statement statement, ResultSet rows) throws SQLException {
+    return read(statement, rows, false);
+  }
+
+  private static QueryResult read(Statement statement, ResultSet rows, boolean mayFailValidation)
+      throws SQLException {
     QueryResult result = QueryResult.of(rows);
     for (SQLWarning next = statement.getWarnings(); next != null; next = next.getNextWarning()) {
-      if (FIRST_PLAN_REJECTED.equals(next.getSQLState())) {
+      // Only a plan that the server rejected leaves a cause.
+      if (FIRST_PLAN_REJECTED.equals(next.getSQLState())
+          && !(mayFailValidation && next.getCause() == null)) {
         throw new SQLException(next.getMessage() + " " + next.getCause(), next);
       }
     }

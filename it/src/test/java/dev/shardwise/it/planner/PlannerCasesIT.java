@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /**
@@ -45,17 +46,20 @@ class PlannerCasesIT {
   }
 
   @TestFactory
+  @Tag("long")
   Stream<DynamicTest> optimisedQueriesKeepTheirAnswers() throws SQLException {
     return hold(
         "optimisations.txt", Annex.FORCE_OPTIMISATIONS, "shardwise.disable=" + Annex.RECASTING);
   }
 
   @TestFactory
+  @Tag("long")
   Stream<DynamicTest> noOptimisationFallsIntoATrap() throws SQLException {
     return hold("traps.txt", Annex.FORCE_OPTIMISATIONS, "shardwise.disable=" + Annex.RECASTING);
   }
 
   @TestFactory
+  @Tag("long")
   Stream<DynamicTest> recastQueriesGetTheirPlans() throws SQLException {
     return hold(
         "recastings.txt",

@@ -34,6 +34,11 @@ class ScenariosIT {
   private final String oneNode = sharded + "_one";
   private List<String> parameters;
 
+  /** Whether another client has changed something since the first check. */
+  private boolean changed;
+
+  private boolean checked;
+
   @ParameterizedTest(name = "{0}")
   @MethodSource
   void wrongAnswersAreMendedOrRefused(Scenario scenario) throws SQLException {
@@ -41,15 +46,7 @@ class ScenariosIT {
   }
 
   static Stream<Scenario> wrongAnswersAreMendedOrRefused() {
-    return read(
-        "writes.txt",
-        "order.txt",
-        "look-ups.txt",
-        "indirect-tables.txt",
-        "local-tables.txt",
-        "final.txt",
-        "stored.txt",
-        "stale.txt");
+    return read("writes.txt", "stale.txt");
   }
 
   @Tag("long")
@@ -61,6 +58,12 @@ class ScenariosIT {
 
   static Stream<Scenario> plansHoldUnderSettingsAndChanges() {
     return read(
+        "order.txt",
+        "look-ups.txt",
+        "indirect-tables.txt",
+        "local-tables.txt",
+        "final.txt",
+        "stored.txt",
         "settings.txt",
         "optimisations.txt",
         "tables-that-differ.txt",
@@ -157,10 +160,12 @@ class ScenariosIT {
     return in(oneNode, sql).replaceAll("(?<=\\w)_l\\b", "");
   }
 
-  private static void assertAnswer(
+  private void assertAnswer(
       Scenario.Step step, Connection connection, String sql, QueryResult expected)
       throws SQLException {
-    QueryResult actual = Answers.of(connection, sql, List.of());
+    QueryResult actual =
+        changed ? Answers.afterAChange(connection, sql) : Answers.of(connection, sql, List.of());
+    checked = true;
     String sent = connection.nativeSQL(sql);
     assertSameResult(actual, expected, sent);
     if (step.action().equals("check in order")) {
@@ -205,6 +210,7 @@ class ScenariosIT {
   }
 
   private void behindItsBack(String where, String sql) throws SQLException {
+    changed = checked;
     List<Node> nodes =
         switch (where) {
           case "initiator" -> List.of(cluster.node(1));

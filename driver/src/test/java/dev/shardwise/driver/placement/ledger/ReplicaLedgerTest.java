@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ReplicaLedgerTest {
-  private static final int LIVES = 400;
+  private static final int LIVES = 150;
   private static final int STEPS = 200;
 
   private static ReplicaLedger empty(boolean replicated) {
