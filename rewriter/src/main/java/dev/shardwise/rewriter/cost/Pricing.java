@@ -35,10 +35,11 @@ public final class Pricing {
   /** Reading a row costs this much of looking it up. */
   private static final double READ = 0.1;
 
-  // In round trips: a validation, which runs beside the statement and serves all its tables, and
-  // what GLOBAL adds to a read.
+  // In round trips: a validation, which runs beside the statement and serves all its tables; what
+  // GLOBAL adds to a read; and each shard's analysis of the two subqueries of a cut.
   private static final double VALIDATION = 0.5;
   private static final double TEMPORARY_TABLE = 0.5;
+  private static final double LOCAL_CUT = 0.5;
 
   private final Context context;
   private final Estimates estimates;
@@ -242,7 +243,7 @@ public final class Pricing {
           estimates.bytes(key) * (cut.distinct() ? values : estimates.kept(select, key.input()));
       double tested = estimates.kept(select, cut.keys().get(0).right().input());
       return cut.local() != null
-          ? split(values, all * READ + tested)
+          ? split(values, all * READ + tested).plus(Effort.trips(LOCAL_CUT))
           : fetch(all, bytes)
               .plus(broadcast(bytes))
               .plus(

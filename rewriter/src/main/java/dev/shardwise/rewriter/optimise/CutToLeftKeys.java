@@ -109,9 +109,10 @@ final class CutToLeftKeys implements SideRule {
     if (tools.sizes().forced()) {
       return true;
     }
-    if (cut.local() != null) {
-      return tools.estimates().keptValues(select, keys.left()) * RATIO
-          <= tools.estimates().values(keys.right());
+    if (cut.local() != null
+        && tools.estimates().keptValues(select, keys.left()) * RATIO
+            > tools.estimates().values(keys.right())) {
+      return false;
     }
     Function<Envelope, Effort> price =
         one -> tools.pricing().of(side.plan().with(side.position(), side.side().in(one)));
