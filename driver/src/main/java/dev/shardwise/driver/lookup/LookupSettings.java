@@ -46,6 +46,11 @@ public final class LookupSettings {
           Map.entry("force_index_by_date", "0"),
           Map.entry("force_optimize_skip_unused_shards", "0"));
 
+  /** A look-up is for one certain replica, and nobody reads its profile. */
+  private static final Map<String, String> LEAN =
+      Map.of(
+          "use_hedged_requests", "0", "send_profile_events", "0", "log_processors_profiles", "0");
+
   private static final Map<String, String> LOW_PRIORITY =
       Map.of("priority", "1000", "os_thread_priority", "10", "max_threads", "2");
 
@@ -53,6 +58,7 @@ public final class LookupSettings {
   public static final String INLINE_VIEWS = "analyzer_inline_views";
   public static final String DELETED_MASK = "apply_deleted_mask";
   public static final String ANALYZER = "allow_experimental_analyzer";
+
   private static final String TIME_LIMIT = "max_execution_time";
 
   /** The settings whose current values this class must be given. */
@@ -60,6 +66,7 @@ public final class LookupSettings {
       Stream.of(
               COMPLETE.keySet(),
               UNCUT.keySet(),
+              LEAN.keySet(),
               LOW_PRIORITY.keySet(),
               Set.of(
                   ANALYZER,
@@ -74,7 +81,7 @@ public final class LookupSettings {
 
   private final Map<String, String> current;
   private final boolean changeable;
-  private final Map<String, String> quickest;
+  private final boolean mayChooseAnalyzer;
 
   public LookupSettings(Map<String, String> current) {
     this(current, false);
@@ -82,15 +89,12 @@ public final class LookupSettings {
 
   /** With {@code mayChooseAnalyzer}, the server has both, and no constraint fixes the choice. */
   public LookupSettings(Map<String, String> current, boolean mayChooseAnalyzer) {
-    this(
-        current,
-        !"1".equals(current.get("readonly")),
-        mayChooseAnalyzer ? Map.of(ANALYZER, "0") : Map.of());
+    this(current, !"1".equals(current.get("readonly")), mayChooseAnalyzer);
   }
 
   private LookupSettings(
-      Map<String, String> current, boolean changeable, Map<String, String> quickest) {
-    this.quickest = quickest;
+      Map<String, String> current, boolean changeable, boolean mayChooseAnalyzer) {
+    this.mayChooseAnalyzer = mayChooseAnalyzer;
     this.current = current;
     this.changeable = changeable;
   }
@@ -109,15 +113,20 @@ public final class LookupSettings {
   }
 
   /**
-   * For a query that reads so little that its analysis counts. The old analyzer takes a third less.
+   * For a query that reads so little that its fixed costs count. The old analyzer takes a quarter
+   * less.
    */
   public Map<String, String> quickest() {
+    Map<String, String> quickest = new TreeMap<>(differing(LEAN));
+    if (mayChooseAnalyzer) {
+      quickest.put(ANALYZER, "0");
+    }
     return quickest;
   }
 
   /** For a user whose constraints refuse a change. */
   LookupSettings unchangeable() {
-    return new LookupSettings(current, false, Map.of());
+    return new LookupSettings(current, false, false);
   }
 
   /** A setting that may hide rows from a check, and that the user may not change. */

@@ -83,6 +83,9 @@ public record Row(List<String> values) {
 
   /** A condition that the column has one of these values. IN and has() count against set limits. */
   public static String among(String column, Collection<String> values) {
+    if (values.size() == 1) {
+      return column + " = " + SqlQuoting.string(values.iterator().next());
+    }
     return values.stream()
         .sorted()
         .map(SqlQuoting::string)
