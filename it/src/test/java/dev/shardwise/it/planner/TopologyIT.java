@@ -96,7 +96,7 @@ class TopologyIT {
       try (Connection connection = DriverManager.getConnection(node.plainUrl("copies"));
           Statement statement = connection.createStatement()) {
         statement.execute(create);
-        statement.execute("INSERT INTO lagging SELECT * FROM numbers(%d)".formatted(node.number()));
+        statement.execute("INSERT INTO lagging VALUES (%d)".formatted(node.number()));
         statement.execute("DETACH TABLE lagging");
         statement.execute("ATTACH TABLE lagging AS REPLICATED");
       }

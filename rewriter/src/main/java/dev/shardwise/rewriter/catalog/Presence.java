@@ -6,7 +6,7 @@ public enum Presence {
   EVERY_NODE,
   /** Every node has it, with different rows. */
   DIFFERENT_ROWS,
-  /** The initiator has it, and at least one node does not, or has it with no rows. */
+  /** The initiator's counts: some node lacks it, has no rows, or has a copy that has drifted. */
   SOME_NODES,
   UNKNOWN
 }
