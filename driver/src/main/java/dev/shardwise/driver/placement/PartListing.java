@@ -104,12 +104,14 @@ final class PartListing {
                 definition.text(3),
                 definition.text(1) + ", " + definition.text(2),
                 subject.keyColumns().columns().stream().map(Column::name).toList());
-        // The rows of a patch count among those of the table.
+        // The index shows no patch, but its rows count among those of the table.
         boolean patched =
-            key.mayChange() && table.rows() != parts.stream().mapToLong(Part::rows).sum();
+            source == PartSource.SYSTEM_PARTS
+                ? inventory.hasPatches(node, subject.local())
+                : table.rows() != parts.stream().mapToLong(Part::rows).sum();
         String obstacle = key.obstacle(patched);
         if (obstacle != null) {
-          suspectsPatches |= key.obstacle(false) == null;
+          suspectsPatches |= source == PartSource.INDEX && key.obstacle(false) == null;
           return before.unlisted(obstacle);
         }
         Replica replica =

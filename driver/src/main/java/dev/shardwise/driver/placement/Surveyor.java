@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Asks the nodes where the rows of tables lie. It keeps no verdict. Thread-safe. */
 public final class Surveyor {
   /** A part may be merged away between its listing and its reading, and so may the new one. */
-  private static final int ROUNDS = 4;
+  private static final int ROUNDS = 8;
 
   private final NodeDirectory directory;
   private final CatalogLimits limits;

@@ -102,7 +102,7 @@ final class Arrivals {
   private void examine(long seed, Connection cluster, Connection oneNode) throws SQLException {
     int before = arrived.get();
     String sql = query(Dice.of(seed, Set.of()), before - RECENT_ROWS);
-    Set<List<String>> actual = Set.copyOf(Answers.of(cluster, sql, List.of()).rows());
+    Set<List<String>> actual = Set.copyOf(Answers.afterAChange(cluster, sql).rows());
     int after = arrived.get();
     overtaken += after > before ? 1 : 0;
     List<List<String>> possible = rowsBelow(oneNode, sql, after + BATCH);
@@ -131,7 +131,7 @@ final class Arrivals {
               + ")";
       String sent = cluster.nativeSQL(sql);
       if (!sent.contains(join.getKey())
-          || !Answers.of(cluster, sql, List.of()).rows().equals(List.of(List.of("0")))) {
+          || !Answers.afterAChange(cluster, sql).rows().equals(List.of(List.of("0")))) {
         failures.add("%s%nSent: %s%n".formatted(sql, sent));
       }
     }
