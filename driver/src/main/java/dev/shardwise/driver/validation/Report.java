@@ -23,7 +23,6 @@ public record Report(
     List<PartitionTest> tests,
     @Nullable LookupException failure,
     boolean timedOut) {
-  public static final Report PASSED = new Report(true, Set.of(), Set.of(), List.of(), null, false);
 
   /**
    * A query whose first value is 0 if a read picks none of a table's doubtful partitions.

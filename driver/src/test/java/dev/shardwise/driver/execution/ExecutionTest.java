@@ -30,6 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  */
 class ExecutionTest {
   private static final TableName TABLE = new TableName("d", "t");
+  private static final Report PASSED = new Report(true, Set.of(), Set.of(), List.of(), null, false);
   private static final Report MISPLACED =
       new Report(true, Set.of(TABLE), Set.of(), List.of(), null, false);
   private static final Report ALTERED =
@@ -53,7 +54,7 @@ class ExecutionTest {
     public CompletableFuture<Report> validate(Planned planned) {
       events.add("validate");
       CompletableFuture<Report> validation = new CompletableFuture<>();
-      running.put(validation, reports.isEmpty() ? Report.PASSED : reports.remove());
+      running.put(validation, reports.isEmpty() ? PASSED : reports.remove());
       return validation;
     }
 
@@ -221,7 +222,7 @@ class ExecutionTest {
           endValidations();
           ticker.advance(Duration.ofSeconds(seconds));
         };
-    assertThat(run(READ, Report.PASSED, MISPLACED)).isEqualTo(reply);
+    assertThat(run(READ, PASSED, MISPLACED)).isEqualTo(reply);
   }
 
   @Test

@@ -37,8 +37,4 @@ public record Sizes(Context context) {
   public boolean isLarge(Relation relation) {
     return forced() || rows(relation) >= context.options().smallTableRows();
   }
-
-  public boolean isMuchLarger(double one, double other, int ratio) {
-    return forced() || one >= other * ratio;
-  }
 }
