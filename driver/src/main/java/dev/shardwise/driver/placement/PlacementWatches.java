@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -33,6 +34,7 @@ public final class PlacementWatches {
   private final Supplier<ShardQueries> lookups;
   private final Runnable changed;
   private final LongAdder checks = new LongAdder();
+  private final AtomicInteger stops = new AtomicInteger();
   private final Cache<TableName, PlacementWatch> watches =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MOST).build();
 
@@ -75,6 +77,8 @@ public final class PlacementWatches {
   public Map<ProofSubject, Survey> validate(Collection<PlacementWatch> some, ShardQueries queries) {
     Map<ProofSubject, Survey> known = new HashMap<>();
     some.forEach(watch -> known.put(watch.subject(), watch.known().survey()));
+    int stopsBefore = stops.get();
+    boolean stopped = Thread.currentThread().isInterrupted();
     long startedAt = ticker.read();
     try {
       Map<ProofSubject, Survey> surveys = surveyor.catchUp(known, queries);
@@ -83,6 +87,10 @@ public final class PlacementWatches {
               watch.validated(Objects.requireNonNull(surveys.get(watch.subject())), startedAt));
       return surveys;
     } catch (SQLException | IllegalArgumentException e) {
+      if (stopped || stops.get() != stopsBefore) {
+        // The last connection has closed, which says nothing of the tables.
+        return Map.of();
+      }
       Map<ProofSubject, Survey> surveys = new HashMap<>();
       // One table that is gone must not cost the others their plans. A node that hangs does.
       boolean ofOneTable =
@@ -116,6 +124,7 @@ public final class PlacementWatches {
   }
 
   public void abandonSteps() {
+    stops.incrementAndGet();
     watches.asMap().values().forEach(PlacementWatch::abandonSteps);
   }
 

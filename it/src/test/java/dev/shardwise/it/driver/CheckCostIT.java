@@ -128,7 +128,7 @@ class CheckCostIT {
 
   /** Each as its partition and first offset. */
   private static List<String> pieces(Spy spy) {
-    Pattern piece = Pattern.compile("indexOf\\(\\['(\\d+)_.*?_part_offset >= (\\d+)");
+    Pattern piece = Pattern.compile("_part = '(\\d+)_.*?_part_offset >= (\\d+)");
     return spy.sent().stream()
         .map(piece::matcher)
         .filter(Matcher::find)

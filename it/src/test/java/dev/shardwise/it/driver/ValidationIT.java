@@ -5,6 +5,7 @@ import static dev.shardwise.it.driver.Jdbc.strategyOf;
 import static dev.shardwise.it.driver.Jdbc.value;
 import static dev.shardwise.it.driver.Jdbc.warnings;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.clickhouse.client.api.Client;
 import dev.shardwise.driver.client.ShardwiseClient;
@@ -15,9 +16,12 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -329,6 +333,42 @@ class ValidationIT {
                       "SELECT count() FROM system.query_log WHERE is_initial_query AND exception_code = 394 AND log_comment = '%s'"
                           .formatted(pair.left())))
           .isEqualTo("1");
+    }
+  }
+
+  @Test
+  void aValidationThatIsCutShortByTheLastCloseCostsTheNextConnectionNothing() throws Exception {
+    Pair pair = Pair.create();
+    String catalog = Fixture.ownCatalog();
+    AtomicBoolean hangs = new AtomicBoolean();
+    CompletableFuture<Void> listing = new CompletableFuture<>();
+    CompletableFuture<Void> closed = new CompletableFuture<>();
+    try (Imitation slow =
+        new Imitation(
+            (request, server) -> {
+              if (request.sql().contains("doomed")) {
+                listing.join();
+                return Imitation.Reply.error(159);
+              }
+              if (request.sql().contains("system.parts") && hangs.getAndSet(false)) {
+                listing.complete(null);
+                closed.join();
+                return Imitation.Reply.error(394);
+              }
+              return server.apply(request);
+            })) {
+      try (Connection connection = slow.connect(catalog)) {
+        assertThat(strategyOf(connection, pair.join())).isEqualTo(Strategy.COLOCATE);
+        hangs.set(true);
+        // A time-out does not wait for its validation.
+        assertThatThrownBy(() -> value(connection, pair.join() + " /* doomed */"))
+            .isInstanceOf(SQLTimeoutException.class);
+      } finally {
+        closed.complete(null);
+      }
+      try (Connection connection = slow.connect(catalog)) {
+        assertThat(strategyOf(connection, pair.join())).isEqualTo(Strategy.COLOCATE);
+      }
     }
   }
 
