@@ -42,6 +42,7 @@ class DifferentialIT {
   }
 
   @ParameterizedTest(name = "{0}")
+  @Tag("long")
   @MethodSource("found")
   void queriesThatOnceFailedAgree(String heading, String sql) throws Exception {
     Map<String, String> settings =

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Plans that run a whole query on the shards or rest on estimates, while tables, views and rights
  * change.
  */
+@Tag("long")
 class AnalyticsIT {
   private static final String FORCED = Annex.FORCE_OPTIMISATIONS;
   private static final String SUBQUERIES =

@@ -32,11 +32,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** No wrong row, no hang, no write twice, and nothing left over. */
 @Timeout(300)
+@Tag("long")
 class FaultsIT {
   @AfterEach
   void reviveNodes() {

@@ -26,12 +26,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 
 /**
  * Another client misplaces a row while rows stream in, and the queries that are sent right
  * afterwards get the answers of one node. Each round has new tables, and a seed of its own.
  */
+@Tag("long")
 class NoWindowIT {
   private static final List<Misplacement> WAYS = List.of(Misplacement.values());
   private static final int THREADS = 4;
@@ -63,13 +63,6 @@ class NoWindowIT {
   }
 
   @Test
-  @Timeout(600)
-  void eachWayOnce() throws Exception {
-    run(1, WAYS.size());
-  }
-
-  @Test
-  @Tag("long")
   void twoThousandQueries() throws Exception {
     run(Long.getLong("shardwise.seed", 1_000), 2_000 / QUERIES_A_ROUND);
   }

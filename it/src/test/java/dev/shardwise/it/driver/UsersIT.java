@@ -20,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Users with few rights, and with settings that would hide rows from a look-up. */
+@Tag("long")
 class UsersIT {
   @Test
   void aReadOnlyUserGetsTheSamePlans() throws SQLException {
@@ -93,7 +94,6 @@ class UsersIT {
   }
 
   @Test
-  @Tag("long")
   void aReadOnlyUserWhoseProfileSkipsShardsColocatesOnlyAfterEachHasAnswered() throws SQLException {
     Pair pair = Pair.create();
     try (Connection proving = Lab.connect(Fixture.as(Lab.LENIENT));

@@ -13,10 +13,12 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The queries run from a database of their own, which sets them apart in the shared log. */
+@Tag("long")
 class AuditIT {
   private static final String DATABASE = "lint_audit";
   private static final String OFF_KEY =

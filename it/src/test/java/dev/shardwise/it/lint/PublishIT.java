@@ -22,6 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * What {@code verify} says of misplaced rows, and what drivers make of the result that it
  * publishes.
  */
+@Tag("long")
 class PublishIT {
   private static final ShardedCluster CLUSTER = Fixture.cluster();
   private static final String JOIN = "SELECT count() FROM a JOIN a AS b ON a.id = b.id";

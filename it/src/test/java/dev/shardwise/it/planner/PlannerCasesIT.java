@@ -27,6 +27,7 @@ import org.junit.jupiter.api.TestFactory;
  * The case files under {@code planner/}. A case gives the one-node answer within its partial
  * queries; and with the old analyzer the same answer, if one node accepts the query there.
  */
+@Tag("long")
 class PlannerCasesIT {
   private final Map<Case, String> queryIds = new LinkedHashMap<>();
 
@@ -46,20 +47,17 @@ class PlannerCasesIT {
   }
 
   @TestFactory
-  @Tag("long")
   Stream<DynamicTest> optimisedQueriesKeepTheirAnswers() throws SQLException {
     return hold(
         "optimisations.txt", Annex.FORCE_OPTIMISATIONS, "shardwise.disable=" + Annex.RECASTING);
   }
 
   @TestFactory
-  @Tag("long")
   Stream<DynamicTest> noOptimisationFallsIntoATrap() throws SQLException {
     return hold("traps.txt", Annex.FORCE_OPTIMISATIONS, "shardwise.disable=" + Annex.RECASTING);
   }
 
   @TestFactory
-  @Tag("long")
   Stream<DynamicTest> recastQueriesGetTheirPlans() throws SQLException {
     return hold(
         "recastings.txt",

@@ -93,7 +93,8 @@ class ScenariosIT {
             assertAnswer(step, step.remark().equals("in doubt") ? lenient : user, sql, expected);
             assertPlan(step, user, sql);
             if (step.remark().equals("unless read-only")) {
-              assertRefused(readOnly, sql, step.subject());
+              assertThatThrownBy(() -> execute(readOnly, sql), "%s", sql)
+                  .hasMessageContaining("[" + step.subject() + "]");
             } else if (step.remark().equals("in doubt")) {
               assertRefused(user, sql, step.subject());
             } else if (!sql.contains("SETTINGS")) {
