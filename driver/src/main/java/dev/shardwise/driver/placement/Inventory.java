@@ -3,6 +3,7 @@ package dev.shardwise.driver.placement;
 import dev.shardwise.driver.lookup.Row;
 import dev.shardwise.driver.lookup.ShardQueries;
 import dev.shardwise.driver.placement.ledger.Part;
+import dev.shardwise.driver.schema.Marks;
 import dev.shardwise.rewriter.catalog.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -47,12 +48,7 @@ final class Inventory {
             ? List.of()
             : List.of(
                 new Question(
-                    List.of(
-                        "database",
-                        "name",
-                        "uuid",
-                        "cityHash64(create_table_query)",
-                        "ifNull(total_rows, 0)"),
+                    List.of("database", "name", "uuid", Marks.OF_TABLE, "ifNull(total_rows, 0)"),
                     Source.TABLES,
                     Row.naming("name", wanted.tables()),
                     ""));

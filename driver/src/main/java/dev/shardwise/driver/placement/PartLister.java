@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.shardwise.driver.lookup.Row;
 import dev.shardwise.driver.lookup.ShardQueries;
 import dev.shardwise.driver.placement.ledger.ReplicaLedger;
+import dev.shardwise.driver.schema.Marks;
 import dev.shardwise.rewriter.catalog.TableName;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -113,11 +114,7 @@ final class PartLister {
       Question whole =
           new Question(
               List.of(
-                  "engine",
-                  "sorting_key",
-                  "partition_key",
-                  "create_table_query",
-                  "cityHash64(create_table_query)"),
+                  "engine", "sorting_key", "partition_key", "create_table_query", Marks.OF_TABLE),
               Source.TABLES,
               Row.naming("name", tables),
               "");

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 /** Reads the marks of any subjects in one query. A mark is the sum of the hashes of some rows. */
 public final class Marks {
   /** Over a row of {@code system.tables}. */
-  static final String OF_TABLE = "cityHash64(create_table_query)";
+  public static final String OF_TABLE = "cityHash64(create_table_query)";
 
   /** Over a row of that, or of {@code system.columns}. */
   static final String OF_NAME = "cityHash64(name)";

@@ -13,7 +13,6 @@ import com.clickhouse.data.ClickHouseFormat;
 import dev.shardwise.driver.client.ShardwiseClient;
 import dev.shardwise.driver.planning.StatisticsMXBean;
 import dev.shardwise.it.Fixture;
-import dev.shardwise.testkit.Node;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -28,16 +27,8 @@ class ClientIT {
   private static final String RIGHT_JOIN =
       "SELECT count() FROM score c RIGHT JOIN course k ON c.course = k.course";
 
-  private static Client.Builder client(Node node, String database) {
-    return new Client.Builder()
-        .addEndpoint(node.httpUri().toString())
-        .setUsername("default")
-        .setPassword("")
-        .setDefaultDatabase(database);
-  }
-
   private static Client.Builder school() {
-    return client(Fixture.cluster().node(1), "school");
+    return Lab.client(Fixture.cluster().node(1), "school");
   }
 
   private static ShardwiseClient around(Client client, String... keysAndValues) {
@@ -81,7 +72,7 @@ class ClientIT {
   void aRowOnTheWrongShardFailsTheProofAndGetsASecondPlan(boolean async) throws Exception {
     Pair pair = Pair.create();
     Counters counters = new Counters();
-    try (Client client = client(Lab.node(1), "lab").useAsyncRequests(async).build();
+    try (Client client = Lab.client(Lab.node(1), "lab").useAsyncRequests(async).build();
         ShardwiseClient planned = around(client)) {
       StatisticsMXBean bean = counters.ofNewCatalog();
       assertThat(csv(planned, pair.join())).isEqualTo("60");
@@ -105,7 +96,7 @@ class ClientIT {
   @Test
   void aRequestsOwnDatabaseAndSettingsDecideItsPlan() {
     String sql = "SELECT count() FROM student s JOIN course k ON s.cls = k.course";
-    try (Client client = client(Fixture.cluster().node(1), "default").build();
+    try (Client client = Lab.client(Fixture.cluster().node(1), "default").build();
         ShardwiseClient planned = around(client)) {
       QuerySettings plain = new QuerySettings().setDatabase("school");
       QuerySettings any =

@@ -1,5 +1,6 @@
 package dev.shardwise.it.driver;
 
+import com.clickhouse.client.api.Client;
 import dev.shardwise.testkit.Node;
 import dev.shardwise.testkit.Shard;
 import dev.shardwise.testkit.ShardedCluster;
@@ -102,6 +103,14 @@ final class Lab {
 
   static Connection connect(String... parameters) throws SQLException {
     return DriverManager.getConnection(url(parameters));
+  }
+
+  static Client.Builder client(Node node, String database) {
+    return new Client.Builder()
+        .addEndpoint(node.httpUri().toString())
+        .setUsername("default")
+        .setPassword("")
+        .setDefaultDatabase(database);
   }
 
   static String newName(String stem) {

@@ -375,13 +375,7 @@ class ValidationIT {
   @Test
   void aClientIsValidatedToo() {
     Pair pair = Pair.create();
-    try (Client client =
-            new Client.Builder()
-                .addEndpoint(Lab.node(1).httpUri().toString())
-                .setUsername("default")
-                .setPassword("")
-                .setDefaultDatabase("lab")
-                .build();
+    try (Client client = Lab.client(Lab.node(1), "lab").build();
         ShardwiseClient shardwise =
             new ShardwiseClient(client, Map.of("shardwise.verify_wait", "60s"))) {
       assertThat(shardwise.queryAll(pair.join()).get(0).getString(1)).isEqualTo("60");

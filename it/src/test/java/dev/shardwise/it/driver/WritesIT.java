@@ -86,13 +86,7 @@ class WritesIT {
 
   @Test
   void soDoesOneThroughTheClient() {
-    try (Client client =
-            new Client.Builder()
-                .addEndpoint(Lab.node(1).httpUri().toString())
-                .setUsername("default")
-                .setPassword("")
-                .setDefaultDatabase("lab")
-                .build();
+    try (Client client = Lab.client(Lab.node(1), "lab").build();
         ShardwiseClient planned =
             new ShardwiseClient(client, Map.of("shardwise.catalog_timeout", "60s"))) {
       assertThatThrownBy(() -> planned.queryAll(insert())).hasStackTraceContaining("Code: 241");
