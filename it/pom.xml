@@ -76,7 +76,6 @@
     <dependency>
       <groupId>net.bytebuddy</groupId>
       <artifactId>byte-buddy</artifactId>
-      <version>1.18.3</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -1,6 +1,6 @@
 package dev.shardwise.testkit;
 
-import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -9,17 +9,17 @@ final class Clauses {
   private Clauses() {}
 
   /** The tokens outside brackets, from this one up to the first of these words. */
-  static IntStream upTo(SqlText tokens, int from, String... ends) {
+  static IntStream upTo(Tokens tokens, int from, String... ends) {
     return IntStream.iterate(
         from, at -> at < tokens.size() && !isAny(tokens, at, ends), at -> tokens.closer(at) + 1);
   }
 
-  static boolean isAny(SqlText tokens, int at, String... words) {
+  static boolean isAny(Tokens tokens, int at, String... words) {
     return Stream.of(words).anyMatch(word -> tokens.is(at, word));
   }
 
   /** Whether these words follow one another from that token on. */
-  static boolean areAt(SqlText tokens, int at, String... words) {
+  static boolean areAt(Tokens tokens, int at, String... words) {
     return IntStream.range(0, words.length).allMatch(word -> tokens.is(at + word, words[word]));
   }
 }

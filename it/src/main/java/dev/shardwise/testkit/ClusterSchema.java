@@ -2,7 +2,7 @@ package dev.shardwise.testkit;
 
 import static dev.shardwise.testkit.Http.unhex;
 
-import dev.shardwise.rewriter.SqlQuoting;
+import dev.shardwise.rewriter.text.Quoting;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -82,9 +82,9 @@ final class ClusterSchema {
             ? table.qualifiedName()
             : "cluster(%s, %s, %s)"
                 .formatted(
-                    SqlQuoting.string(cluster),
-                    SqlQuoting.string(table.database()),
-                    SqlQuoting.string(table.name())));
+                    Quoting.string(cluster),
+                    Quoting.string(table.database()),
+                    Quoting.string(table.name())));
   }
 
   private String clusterOf(TableDefinition distributed) {

@@ -5,7 +5,7 @@ import static dev.shardwise.testkit.backend.Xml.replacing;
 import static dev.shardwise.testkit.backend.Xml.text;
 import static java.util.stream.Collectors.joining;
 
-import dev.shardwise.rewriter.SqlQuoting;
+import dev.shardwise.rewriter.text.Quoting;
 import java.net.InetSocketAddress;
 import java.util.Collection;
 import java.util.List;
@@ -77,7 +77,7 @@ final class ConfigFiles {
 
   private String user(User user) {
     String grants =
-        grants(user.grants) + grants(user.roles.keySet().stream().map(SqlQuoting::name).toList());
+        grants(user.grants) + grants(user.roles.keySet().stream().map(Quoting::name).toList());
     return element(
         user.name,
         account(profileName(user), user.password),

@@ -3,15 +3,15 @@ package dev.shardwise.testkit;
 import static dev.shardwise.testkit.Clauses.areAt;
 import static dev.shardwise.testkit.Clauses.isAny;
 
-import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** A statement that creates a table or a materialized view, and has no {@code ON CLUSTER}. */
 record Creation(
-    SqlText tokens, String database, WrittenName name, boolean isView, boolean ifNotExists) {
+    Tokens tokens, String database, WrittenName name, boolean isView, boolean ifNotExists) {
 
-  static Optional<Creation> in(SqlText tokens, String database) {
+  static Optional<Creation> in(Tokens tokens, String database) {
     if (!isAny(tokens, 0, "CREATE", "REPLACE")) {
       return Optional.empty();
     }

@@ -1,17 +1,17 @@
 package dev.shardwise.testkit;
 
-import dev.shardwise.rewriter.SqlText;
-import dev.shardwise.rewriter.TokenRange;
-import dev.shardwise.rewriter.TokenType;
+import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.text.TokenKind;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** The engine of a table or database, whose name stands at that token, with its arguments. */
-record EngineCall(SqlText tokens, int at) {
+record EngineCall(Tokens tokens, int at) {
   private static final String REPLICATED = "Replicated";
 
-  static Optional<EngineCall> in(SqlText tokens) {
+  static Optional<EngineCall> in(Tokens tokens) {
     if (!Clauses.isAny(tokens, 0, "CREATE", "REPLACE", "ATTACH")) {
       return Optional.empty();
     }
@@ -43,12 +43,12 @@ record EngineCall(SqlText tokens, int at) {
 
   /** A Replicated engine's Keeper path and replica name, as expressions. It may give neither. */
   List<String> keeperArguments() {
-    List<TokenRange> arguments = arguments();
+    List<Span> arguments = arguments();
     // The engine's own arguments are columns, but for the one string of GraphiteMergeTree.
     boolean given =
         arguments.size() >= 2
             && IntStream.range(arguments.get(0).from(), arguments.get(0).to())
-                .anyMatch(token -> tokens.kind(token) == TokenType.STRING);
+                .anyMatch(token -> tokens.kind(token) == TokenKind.STRING);
     return arguments.stream().limit(given ? 2 : 0).map(tokens::text).toList();
   }
 
@@ -65,7 +65,7 @@ record EngineCall(SqlText tokens, int at) {
         + tokens.sql().substring(tokens.end(last));
   }
 
-  private List<TokenRange> arguments() {
+  private List<Span> arguments() {
     return tokens.is(at + 1, "(") ? tokens.arguments(at + 1) : List.of();
   }
 }

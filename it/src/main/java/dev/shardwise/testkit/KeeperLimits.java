@@ -3,7 +3,7 @@ package dev.shardwise.testkit;
 import static dev.shardwise.testkit.Clauses.areAt;
 import static dev.shardwise.testkit.Clauses.isAny;
 
-import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -17,7 +17,7 @@ final class KeeperLimits {
   private KeeperLimits() {}
 
   /** Throws a {@link ClusterException} that gives the reason. */
-  static void check(SqlText statement, ClusterSpec spec, int initiator) {
+  static void check(Tokens statement, ClusterSpec spec, int initiator) {
     Optional<OnCluster> clause = OnCluster.in(statement);
     Optional<EngineCall> engine = EngineCall.in(statement);
     boolean replicated = engine.filter(EngineCall::isReplicatedMergeTree).isPresent();
@@ -65,7 +65,7 @@ final class KeeperLimits {
     }
   }
 
-  private static boolean has(SqlText statement, String... words) {
+  private static boolean has(Tokens statement, String... words) {
     return Clauses.upTo(statement, 0).anyMatch(at -> areAt(statement, at, words));
   }
 

@@ -2,7 +2,7 @@ package dev.shardwise.testkit;
 
 import static dev.shardwise.testkit.Clauses.areAt;
 
-import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -39,7 +39,7 @@ final class KeeperStandIn {
   }
 
   void run(Place place, String sql, Node initiator) {
-    SqlText written = SqlText.of(sql);
+    Tokens written = Tokens.of(sql);
     Optional<OnCluster> clause = OnCluster.in(written);
     if (clause.isPresent()
         || EngineCall.in(written).filter(EngineCall::isReplicatedMergeTree).isPresent()
@@ -63,7 +63,7 @@ final class KeeperStandIn {
         "ON CLUSTER %s became a run on each of nodes %s".formatted(clause.get().name(), numbers));
   }
 
-  private void runOn(List<Node> targets, Place place, SqlText statement, Optional<String> uuid) {
+  private void runOn(List<Node> targets, Place place, Tokens statement, Optional<String> uuid) {
     Optional<Creation> creation = Creation.in(statement, spec.database());
     if (creation.isPresent()) {
       create(targets, place, creation.get(), creation.get().uuid().or(() -> uuid));
@@ -72,7 +72,7 @@ final class KeeperStandIn {
     }
   }
 
-  private void runOn(Node node, Place place, SqlText statement) {
+  private void runOn(Node node, Place place, Tokens statement) {
     if (tendsReplica(statement) && twin(node, statement, 3).isPresent()) {
       note(
           place,
@@ -86,16 +86,16 @@ final class KeeperStandIn {
     }
   }
 
-  private synchronized Optional<StoredTable> twin(Node node, SqlText statement, int nameAt) {
+  private synchronized Optional<StoredTable> twin(Node node, Tokens statement, int nameAt) {
     return twins.named(node, WrittenName.at(statement, nameAt, spec.database()));
   }
 
-  private static boolean tendsReplica(SqlText statement) {
+  private static boolean tendsReplica(Tokens statement) {
     return areAt(statement, 0, "SYSTEM", "SYNC", "REPLICA")
         || areAt(statement, 0, "SYSTEM", "RESTART", "REPLICA");
   }
 
-  private static boolean namesAWindow(SqlText statement) {
+  private static boolean namesAWindow(Tokens statement) {
     return IntStream.range(0, statement.size())
         .mapToObj(statement::value)
         .anyMatch(word -> word.equals(PlainTwins.WINDOW) || word.equals(PlainTwins.PLAIN_WINDOW));

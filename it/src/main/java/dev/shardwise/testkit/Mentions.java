@@ -1,7 +1,7 @@
 package dev.shardwise.testkit;
 
-import dev.shardwise.rewriter.SqlText;
-import dev.shardwise.rewriter.TokenRange;
+import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -18,20 +18,20 @@ final class Mentions {
   private final List<Pattern> patterns = new ArrayList<>();
 
   void add(String sql) {
-    add(SqlText.of(sql), at -> true);
+    add(Tokens.of(sql), at -> true);
   }
 
-  void add(SqlText tokens, IntPredicate counts) {
+  void add(Tokens tokens, IntPredicate counts) {
     IntStream.range(0, tokens.size()).filter(counts).forEach(at -> add(tokens, at));
   }
 
-  private void add(SqlText tokens, int at) {
+  private void add(Tokens tokens, int at) {
     String value = tokens.value(at);
     words.add(value);
     // As in dictGet('db.name', ...), and a dictionary's QUERY.
     words.addAll(Arrays.asList(value.split("\\W+")));
     if (isCall(tokens, at, "merge")) {
-      List<TokenRange> arguments = tokens.arguments(at + 1);
+      List<Span> arguments = tokens.arguments(at + 1);
       if (!arguments.isEmpty()) {
         patterns.add(Pattern.compile(tokens.value(arguments.get(arguments.size() - 1).from())));
       }
@@ -51,7 +51,7 @@ final class Mentions {
 
   /** Whether it reads other nodes by a table function, which no copy of a table stands for. */
   static boolean readsNodesDirectly(String sql) {
-    SqlText tokens = SqlText.of(sql);
+    Tokens tokens = Tokens.of(sql);
     return IntStream.range(0, tokens.size())
         .anyMatch(
             at ->
@@ -59,7 +59,7 @@ final class Mentions {
                     .anyMatch(function -> isCall(tokens, at, function)));
   }
 
-  private static boolean isCall(SqlText tokens, int at, String function) {
+  private static boolean isCall(Tokens tokens, int at, String function) {
     return tokens.is(at, function) && tokens.is(at + 1, "(") && !tokens.is(at - 1, ".");
   }
 }

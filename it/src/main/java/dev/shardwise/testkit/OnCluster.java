@@ -3,13 +3,13 @@ package dev.shardwise.testkit;
 import static dev.shardwise.testkit.Clauses.areAt;
 import static dev.shardwise.testkit.Clauses.isAny;
 
-import dev.shardwise.rewriter.SqlText;
-import dev.shardwise.rewriter.TokenType;
+import dev.shardwise.rewriter.text.TokenKind;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import java.util.Optional;
 
 /** A statement's {@code ON CLUSTER} clause, which starts at that token. */
-record OnCluster(SqlText tokens, int at) {
+record OnCluster(Tokens tokens, int at) {
   private static final String[] STATEMENTS = {
     "CREATE",
     "ALTER",
@@ -30,7 +30,7 @@ record OnCluster(SqlText tokens, int at) {
     "RESTORE"
   };
 
-  static Optional<OnCluster> in(SqlText tokens) {
+  static Optional<OnCluster> in(Tokens tokens) {
     if (!isAny(tokens, 0, STATEMENTS)) {
       return Optional.empty();
     }
@@ -40,7 +40,7 @@ record OnCluster(SqlText tokens, int at) {
         // CREATE INDEX i ON cluster names a table.
         .skip(isAny(tokens, 0, "CREATE", "DROP") && tokens.is(1, "INDEX") ? 1 : 0)
         .filter(at -> areAt(tokens, at, "ON", "CLUSTER"))
-        .filter(at -> tokens.kind(at + 2).isName() || tokens.kind(at + 2) == TokenType.STRING)
+        .filter(at -> tokens.kind(at + 2).isName() || tokens.kind(at + 2) == TokenKind.STRING)
         .mapToObj(at -> new OnCluster(tokens, at))
         .findFirst();
   }
@@ -63,8 +63,8 @@ record OnCluster(SqlText tokens, int at) {
   }
 
   /** The statement that each node runs. */
-  SqlText removed() {
+  Tokens removed() {
     String sql = tokens.sql();
-    return SqlText.of(sql.substring(0, tokens.start(at)) + sql.substring(tokens.end(at + 2)));
+    return Tokens.of(sql.substring(0, tokens.start(at)) + sql.substring(tokens.end(at + 2)));
   }
 }

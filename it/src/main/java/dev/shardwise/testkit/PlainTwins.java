@@ -1,6 +1,6 @@
 package dev.shardwise.testkit;
 
-import dev.shardwise.rewriter.SqlQuoting;
+import dev.shardwise.rewriter.text.Quoting;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -146,7 +146,7 @@ final class PlainTwins {
                     twin.node()
                         .value(
                             "SELECT value FROM system.merge_tree_settings WHERE name = "
-                                + SqlQuoting.string(WINDOW)));
+                                + Quoting.string(WINDOW)));
     twin.node()
         .send(
             "ALTER TABLE %s MODIFY SETTING %s = %s"

@@ -3,7 +3,7 @@ package dev.shardwise.testkit;
 import static dev.shardwise.testkit.Http.unhex;
 import static java.util.stream.Collectors.joining;
 
-import dev.shardwise.rewriter.SqlQuoting;
+import dev.shardwise.rewriter.text.Quoting;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -73,7 +73,7 @@ final class QueryLog {
   }
 
   private void read(Node node, List<String> ids) {
-    String list = ids.stream().map(SqlQuoting::string).collect(joining(", "));
+    String list = ids.stream().map(Quoting::string).collect(joining(", "));
     for (List<String> row : node.query(ENTRIES.formatted(list))) {
       entries
           .computeIfAbsent(unhex(row.get(0)), id -> new ArrayList<>())

@@ -1,7 +1,7 @@
 package dev.shardwise.testkit;
 
-import dev.shardwise.rewriter.SqlScanner;
-import dev.shardwise.rewriter.TokenType;
+import dev.shardwise.rewriter.text.Lexer;
+import dev.shardwise.rewriter.text.TokenKind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -54,13 +54,13 @@ public final class Script {
 
   List<Statement> statements() {
     List<Statement> statements = new ArrayList<>();
-    SqlScanner scanner = new SqlScanner(sql);
+    Lexer scanner = new Lexer(sql);
     int line = 1;
     int counted = 0;
-    while (scanner.next() != TokenType.END) {
+    while (scanner.next() != TokenKind.END) {
       int start = scanner.start();
       int end = start;
-      for (; scanner.kind() != TokenType.END && !scanner.is(";"); scanner.next()) {
+      for (; scanner.kind() != TokenKind.END && !scanner.is(";"); scanner.next()) {
         end = scanner.end();
       }
       for (; counted < start; counted++) {

@@ -2,7 +2,7 @@ package dev.shardwise.testkit;
 
 import static dev.shardwise.testkit.Clauses.isAny;
 
-import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.text.Tokens;
 
 /** Refuses, before any of it runs, a script that would fail obscurely or do something else. */
 final class ScriptLimits {
@@ -11,14 +11,14 @@ final class ScriptLimits {
   static void check(Script script, ClusterSpec spec, Backend backend, int node) {
     for (Script.Statement statement : script.statements()) {
       try {
-        check(SqlText.of(statement.sql()), spec, backend, node);
+        check(Tokens.of(statement.sql()), spec, backend, node);
       } catch (ClusterException e) {
         throw script.place(statement).refusal(String.valueOf(e.getMessage()));
       }
     }
   }
 
-  private static void check(SqlText tokens, ClusterSpec spec, Backend backend, int node) {
+  private static void check(Tokens tokens, ClusterSpec spec, Backend backend, int node) {
     if (isAny(tokens, 0, "USE", "SET")) {
       throw new ClusterException(
           "USE and SET would not last, as each statement has a session of its own."
@@ -34,7 +34,7 @@ final class ScriptLimits {
     }
   }
 
-  private static boolean managesAccess(SqlText tokens) {
+  private static boolean managesAccess(Tokens tokens) {
     int object = tokens.is(1, "OR") ? 3 : 1;
     return isAny(tokens, 0, "GRANT", "REVOKE")
         || (isAny(tokens, 0, "CREATE", "ALTER", "DROP")

@@ -1,7 +1,7 @@
 package dev.shardwise.testkit;
 
 import com.clickhouse.jdbc.StatementImpl;
-import dev.shardwise.rewriter.SqlQuoting;
+import dev.shardwise.rewriter.text.Quoting;
 import dev.shardwise.testkit.backend.Server;
 import dev.shardwise.testkit.backend.Servers;
 import dev.shardwise.testkit.backend.Xml;
@@ -80,7 +80,7 @@ public final class ShardedCluster implements AutoCloseable {
     servers.keeper().ifPresent(ShardedCluster::startKeeper);
     nodes.forEach(Node::launch);
     nodes.forEach(Node::awaitReady);
-    String createDatabase = "CREATE DATABASE IF NOT EXISTS " + SqlQuoting.name(spec.database());
+    String createDatabase = "CREATE DATABASE IF NOT EXISTS " + Quoting.name(spec.database());
     nodes.forEach(node -> Http.post(node.httpUri(), "system", createDatabase));
     for (ClusterSpec.Step step : spec.steps()) {
       for (Node node : step.everyNode() ? nodes : nodes.subList(0, 1)) {

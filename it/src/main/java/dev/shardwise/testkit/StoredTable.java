@@ -1,10 +1,10 @@
 package dev.shardwise.testkit;
 
-import static dev.shardwise.rewriter.SqlQuoting.string;
+import static dev.shardwise.rewriter.text.Quoting.string;
 import static dev.shardwise.testkit.Http.unhex;
 
-import dev.shardwise.rewriter.SqlQuoting;
-import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.text.Quoting;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.Optional;
 
 /**
@@ -30,10 +30,7 @@ record StoredTable(
 
   static boolean exists(Node node, WrittenName name) {
     return node.value(
-            "EXISTS TABLE "
-                + SqlQuoting.name(name.database())
-                + "."
-                + SqlQuoting.name(name.table()))
+            "EXISTS TABLE " + Quoting.name(name.database()) + "." + Quoting.name(name.table()))
         .equals("1");
   }
 
@@ -50,7 +47,7 @@ record StoredTable(
 
   /** The value that its own SETTINGS clause gives. */
   Optional<String> setting(String setting) {
-    SqlText tokens = SqlText.of(engineClause);
+    Tokens tokens = Tokens.of(engineClause);
     return Clauses.upTo(tokens, 0)
         .filter(at -> Clauses.areAt(tokens, at, setting, "="))
         .mapToObj(at -> tokens.value(at + 2))
@@ -58,7 +55,7 @@ record StoredTable(
   }
 
   String qualifiedName() {
-    return SqlQuoting.name(database) + "." + SqlQuoting.name(name);
+    return Quoting.name(database) + "." + Quoting.name(name);
   }
 
   private static String hasId(String id) {

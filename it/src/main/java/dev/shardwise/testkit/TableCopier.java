@@ -3,7 +3,7 @@ package dev.shardwise.testkit;
 import static dev.shardwise.testkit.Http.unhex;
 import static java.util.stream.Collectors.joining;
 
-import dev.shardwise.rewriter.SqlQuoting;
+import dev.shardwise.rewriter.text.Quoting;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -45,7 +45,7 @@ final class TableCopier implements AutoCloseable {
     for (List<String> function : initiator.query(FUNCTIONS)) {
       String ddl = unhex(function.get(1));
       run(ddl);
-      undo.push("DROP FUNCTION " + SqlQuoting.name(unhex(function.get(0))));
+      undo.push("DROP FUNCTION " + Quoting.name(unhex(function.get(0))));
       mentions.add(ddl);
     }
     List<TableDefinition> pending = schema.readThrough(mentions);
@@ -77,7 +77,7 @@ final class TableCopier implements AutoCloseable {
     }
     boolean flattened = schema.needsRowsOfItsOwn(table);
     try {
-      run("CREATE DATABASE IF NOT EXISTS " + SqlQuoting.name(table.database()));
+      run("CREATE DATABASE IF NOT EXISTS " + Quoting.name(table.database()));
       run(flattened ? table.plainDdl() : table.unreplicatedDdl());
     } catch (ClusterException e) {
       leftOut.put(table.qualifiedName(), String.valueOf(e.getMessage()));
@@ -97,11 +97,11 @@ final class TableCopier implements AutoCloseable {
 
   private void copyRows(TableDefinition table) {
     ClusterSchema.Source source = schema.sourceOf(table);
-    String database = SqlQuoting.string(table.database());
-    String name = SqlQuoting.string(table.name());
+    String database = Quoting.string(table.database());
+    String name = Quoting.string(table.name());
     String columns =
         source.node().query(STORED_COLUMNS.formatted(database, name)).stream()
-            .map(row -> SqlQuoting.name(unhex(row.get(0))))
+            .map(row -> Quoting.name(unhex(row.get(0))))
             .collect(joining(", "));
     // One thread reads the parts in order, so a ReplacingMergeTree keeps the same last row.
     String read = "SELECT %s FROM %s SETTINGS max_threads = 1 FORMAT Native";

@@ -2,9 +2,9 @@ package dev.shardwise.testkit;
 
 import static dev.shardwise.testkit.Http.unhex;
 
-import dev.shardwise.rewriter.SqlQuoting;
-import dev.shardwise.rewriter.SqlText;
-import dev.shardwise.rewriter.TokenType;
+import dev.shardwise.rewriter.text.Quoting;
+import dev.shardwise.rewriter.text.TokenKind;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -40,7 +40,7 @@ record TableDefinition(String database, String name, String engine, String ddl) 
   }
 
   private static String qualify(String database, String name) {
-    return SqlQuoting.name(database) + "." + SqlQuoting.name(name);
+    return Quoting.name(database) + "." + Quoting.name(name);
   }
 
   boolean is(String engineName) {
@@ -49,7 +49,7 @@ record TableDefinition(String database, String name, String engine, String ddl) 
 
   /** Whether it has rows of its own, which can be read. A materialized view may have. */
   boolean storesRows() {
-    SqlText tokens = SqlText.of(ddl);
+    Tokens tokens = Tokens.of(ddl);
     return STORES_ROWS.matcher(engine).matches()
         || (is("MaterializedView") && engineName(tokens) < tokens.size());
   }
@@ -62,7 +62,7 @@ record TableDefinition(String database, String name, String engine, String ddl) 
 
   /** Adds what it might read. The names of its own columns are not among that. */
   void addReferences(Mentions mentions) {
-    SqlText tokens = SqlText.of(ddl);
+    Tokens tokens = Tokens.of(ddl);
     int opener =
         IntStream.range(0, tokens.size()).filter(at -> tokens.is(at, "(")).findFirst().orElse(0);
     // A view with parameters lists no columns.
@@ -71,19 +71,19 @@ record TableDefinition(String database, String name, String engine, String ddl) 
     mentions.add(
         tokens,
         at ->
-            tokens.kind(at) == TokenType.STRING
+            tokens.kind(at) == TokenKind.STRING
                 || (READS_OTHER_TABLES.contains(engine) && (at < opener || at > closer)));
   }
 
   /** Its DDL with the same columns and a plain engine. */
   String plainDdl() {
-    SqlText tokens = SqlText.of(ddl);
+    Tokens tokens = Tokens.of(ddl);
     return ddl.substring(0, tokens.start(engineName(tokens))) + "MergeTree ORDER BY tuple()";
   }
 
   /** For a Distributed table. The server has turned its first three arguments into strings. */
   Target target() {
-    SqlText tokens = SqlText.of(ddl);
+    Tokens tokens = Tokens.of(ddl);
     List<String> arguments =
         tokens.arguments(engineName(tokens) + 1).stream()
             .map(argument -> tokens.value(argument.from()))
@@ -94,14 +94,14 @@ record TableDefinition(String database, String name, String engine, String ddl) 
 
   /** Its DDL for a node with no Keeper: a Replicated engine loses its path and replica name. */
   String unreplicatedDdl() {
-    return EngineCall.in(SqlText.of(ddl))
+    return EngineCall.in(Tokens.of(ddl))
         .filter(EngineCall::isReplicatedMergeTree)
         .map(EngineCall::plainStatement)
         .orElse(ddl);
   }
 
   /** The token after {@code ENGINE =}, or one past the end. */
-  private static int engineName(SqlText tokens) {
+  private static int engineName(Tokens tokens) {
     return EngineCall.in(tokens).map(EngineCall::at).orElse(tokens.size());
   }
 }

@@ -1,5 +1,6 @@
 package dev.shardwise.it;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -50,26 +50,71 @@ class ArchitectureTest {
   void itsStagesRunOneWay() {
     List<String> stages =
         List.of(
+            "text",
             "syntax",
             "catalog",
             "dialect",
             "bind",
-            "relation",
+            "rel",
+            "translate",
+            "context",
+            "layout",
+            "hazard",
+            "spelling",
             "distribute",
             "cost",
             "optimise",
+            "recast",
             "check",
+            "unparse",
+            "emit",
             "planner");
     for (int at = 0; at < stages.size() - 1; at++) {
       usesNone(
           "rewriter." + stages.get(at),
-          Stream.concat(stages.stream().skip(at + 1), Stream.of("emit", "edit", "restate"))
-              .map(later -> "rewriter." + later)
-              .toArray(String[]::new));
+          stages.stream().skip(at + 1).map(later -> "rewriter." + later).toArray(String[]::new));
     }
-    usesNone("rewriter.emit", "rewriter.distribute", "rewriter.optimise", "rewriter.check");
-    usesNone("rewriter.restate", "rewriter.check", "rewriter.planner");
-    usesNone("rewriter.edit", "rewriter.catalog", "rewriter.bind", "rewriter.relation");
+    for (String writer : List.of("unparse", "emit")) {
+      usesNone(
+          "rewriter." + writer,
+          "rewriter.distribute",
+          "rewriter.optimise",
+          "rewriter.recast",
+          "rewriter.check");
+    }
+    usesNone("rewriter.edit", "rewriter.catalog", "rewriter.bind", "rewriter.rel");
+  }
+
+  @Test
+  void onlyTheWritersWriteSql() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(
+            ours("rewriter.edit", "rewriter.unparse", "rewriter.emit", "rewriter.planner"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.shardwise.rewriter.edit")
+        .check(CLASSES);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"recast", "optimise", "cost"})
+  void noRuleSeesText(String stage) {
+    usesNone("rewriter." + stage, "rewriter.text", "rewriter.syntax");
+  }
+
+  /** An allow-list, so that a new package of the rewriter is closed to other modules by itself. */
+  @Test
+  void otherModulesUseNoStageOfTheRewriter() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.shardwise.rewriter..")
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage("dev.shardwise.rewriter..", "dev.shardwise.shaded..")
+                .and(
+                    not(resideInAnyPackage(ours("rewriter", "rewriter.catalog", "rewriter.text")))))
+        .check(CLASSES);
   }
 
   /** {@code Rewriter} starts the planner, and the other public classes are values that it uses. */
@@ -86,7 +131,7 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"distribute", "cost", "optimise", "restate"})
+  @ValueSource(strings = {"distribute", "cost", "optimise", "recast"})
   void theClassesThatDecideFormNoCycle(String stage) {
     slices()
         .assignedFrom(

@@ -45,7 +45,10 @@ public final class Decisions {
   }
 
   private static boolean choosesStrategy(Rule rule) {
-    return !rule.optional() || rule == Rule.GLOBAL_COULD_COLOCATE || rule == Rule.COLOCATE_SUBQUERY;
+    return !rule.optional()
+        || rule == Rule.GLOBAL_COULD_COLOCATE
+        || rule == Rule.COLOCATE_SUBQUERY
+        || rule == Rule.DECORRELATE;
   }
 
   private static List<Decision> explain(Connection connection, String sql) throws SQLException {

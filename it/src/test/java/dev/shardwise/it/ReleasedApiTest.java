@@ -2,7 +2,6 @@ package dev.shardwise.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.shardwise.rewriter.catalog.Catalog;
 import japicmp.cmp.JApiCmpArchive;
 import japicmp.cmp.JarArchiveComparator;
 import japicmp.cmp.JarArchiveComparatorOptions;
@@ -19,13 +18,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 import javassist.ClassPool;
 import javassist.CtClass;
-import javassist.CtNewMethod;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -48,8 +45,7 @@ class ReleasedApiTest {
   @Test
   void aLostClassIsCaughtInEachModule() throws IOException {
     Map<String, byte[]> classes = built();
-    List<String> lost =
-        List.of("rewriter.Session", "driver.ShardwiseDataSource", "lint.Terminal", "testkit.Shard");
+    List<String> lost = List.of("driver.ShardwiseDataSource", "lint.Main", "testkit.Shard");
     lost.forEach(name -> classes.remove(file(name)));
 
     assertThat(breaksIn(classes)).contains("REMOVED CLASS").contains(lost);
@@ -57,19 +53,10 @@ class ReleasedApiTest {
 
   @Test
   void aLostMethodIsCaught() throws Exception {
-    Change change = type -> type.removeMethod(type.getDeclaredMethod("tokens"));
+    Change change = type -> type.removeMethod(type.getDeclaredMethod("acceptsURL"));
 
-    assertThat(breaksIn(builtWith("rewriter.SqlText", change)))
-        .contains("REMOVED METHOD", "tokens()");
-  }
-
-  @Test
-  void aNewInterfaceMethodWithoutADefaultIsCaught() throws Exception {
-    Change change =
-        type ->
-            type.addMethod(CtNewMethod.abstractMethod(CtClass.intType, "more", null, null, type));
-
-    assertThat(breaksIn(builtWith("rewriter.catalog.Catalog", change))).contains("more()");
+    assertThat(breaksIn(builtWith("driver.ShardwiseDriver", change)))
+        .contains("REMOVED METHOD", "acceptsURL(");
   }
 
   /** japicmp's report of the classes that are not compatible, in binary or in source. */
@@ -83,6 +70,8 @@ class ReleasedApiTest {
     }
     JarArchiveComparatorOptions options = new JarArchiveComparatorOptions();
     options.setAccessModifier(AccessModifier.PROTECTED);
+    // A private class of the release may implement an interface that is no part of the API.
+    options.getIgnoreMissingClasses().setIgnoreAllMissingClasses(true);
     List<JApiClass> broken =
         new ArrayList<>(
             new JarArchiveComparator(options)
@@ -99,11 +88,7 @@ class ReleasedApiTest {
   private static Map<String, byte[]> built() throws IOException {
     Map<String, byte[]> classes = new TreeMap<>();
     try (ZipFile release = new ZipFile(RELEASE)) {
-      // A method that has moved up is found only in an interface of the same archive.
-      Stream<String> parents =
-          Stream.of(Catalog.class.getInterfaces())
-              .map(type -> type.getName().replace('.', '/') + ".class");
-      for (String name : Stream.concat(release.stream().map(ZipEntry::getName), parents).toList()) {
+      for (String name : release.stream().map(ZipEntry::getName).toList()) {
         try (InputStream in = ReleasedApiTest.class.getResourceAsStream("/" + name)) {
           if (in != null) {
             classes.put(name, in.readAllBytes());

@@ -26,29 +26,13 @@ public record Decision(
     Rule rule,
     String reason,
     boolean safe,
-    Cost before,
-    Cost after,
+    PartialQueries before,
+    PartialQueries after,
     int shards,
     List<Edit> edits,
     boolean wrong) {
 
   public Decision {
     edits = List.copyOf(edits);
-  }
-
-  /** One that is not known to be wrong. */
-  public Decision(
-      int start,
-      int end,
-      String subject,
-      Strategy strategy,
-      Rule rule,
-      String reason,
-      boolean safe,
-      Cost before,
-      Cost after,
-      int shards,
-      List<Edit> edits) {
-    this(start, end, subject, strategy, rule, reason, safe, before, after, shards, edits, false);
   }
 }

@@ -27,16 +27,35 @@ public record Options(
     Toggle globalInForPrimaryKey,
     Set<Rule> disabled,
     long smallTableRows,
-    long maxBroadcastRows) {
+    long maxBroadcastRows,
+    Output output) {
 
   public static final Options DEFAULTS =
-      new Options(Colocate.VERIFY, Set.of(), List.of(), Toggle.AUTO, Set.of(), 50_000, 100_000_000);
+      new Options(
+          Colocate.VERIFY,
+          Set.of(),
+          List.of(),
+          Toggle.AUTO,
+          Set.of(),
+          50_000,
+          100_000_000,
+          Output.CHEAPEST);
 
   /** When rows count as placed by their sharding key. */
   public enum Colocate {
     VERIFY,
     TRUST,
     OFF
+  }
+
+  /** How a plan is written. */
+  public enum Output {
+    /** As edits to the user's text, unless that gives no right plan. */
+    EDITS,
+    /** As edits, or with a SELECT written anew where that is cheaper. */
+    CHEAPEST,
+    /** With every SELECT written anew that can be, which serves to test that. */
+    UNPARSED
   }
 
   /** A behaviour that is chosen by the server's version unless it is forced. */
@@ -66,7 +85,8 @@ public record Options(
         globalInForPrimaryKey,
         disabled,
         smallTableRows,
-        maxBroadcastRows);
+        maxBroadcastRows,
+        output);
   }
 
   public Options withTrusted(Set<TableName> value) {
@@ -77,7 +97,8 @@ public record Options(
         globalInForPrimaryKey,
         disabled,
         smallTableRows,
-        maxBroadcastRows);
+        maxBroadcastRows,
+        output);
   }
 
   public Options withPlacedAlike(List<Map<TableName, String>> value) {
@@ -88,12 +109,13 @@ public record Options(
         globalInForPrimaryKey,
         disabled,
         smallTableRows,
-        maxBroadcastRows);
+        maxBroadcastRows,
+        output);
   }
 
   public Options withGlobalInForPrimaryKey(Toggle value) {
     return new Options(
-        colocate, trusted, placedAlike, value, disabled, smallTableRows, maxBroadcastRows);
+        colocate, trusted, placedAlike, value, disabled, smallTableRows, maxBroadcastRows, output);
   }
 
   public Options withDisabled(Set<Rule> value) {
@@ -104,7 +126,8 @@ public record Options(
         globalInForPrimaryKey,
         value,
         smallTableRows,
-        maxBroadcastRows);
+        maxBroadcastRows,
+        output);
   }
 
   /** With every rule off that is about speed alone, but the limits on size, which guard. */
@@ -114,7 +137,7 @@ public record Options(
         .filter(
             rule -> rule.optional() && rule != Rule.LARGE_BROADCAST && rule != Rule.LARGE_GATHER)
         .forEach(all::add);
-    return withDisabled(all);
+    return withDisabled(all).withOutput(Output.EDITS);
   }
 
   /**
@@ -136,16 +159,42 @@ public record Options(
             Rule.AGGREGATE_EARLY,
             Rule.LIMIT_EARLY,
             Rule.STREAM_FIRST_TABLE));
-    return withDisabled(all);
+    return withDisabled(all).withOutput(Output.EDITS);
+  }
+
+  public Options withOutput(Output value) {
+    return new Options(
+        colocate,
+        trusted,
+        placedAlike,
+        globalInForPrimaryKey,
+        disabled,
+        smallTableRows,
+        maxBroadcastRows,
+        value);
   }
 
   public Options withSmallTableRows(long value) {
     return new Options(
-        colocate, trusted, placedAlike, globalInForPrimaryKey, disabled, value, maxBroadcastRows);
+        colocate,
+        trusted,
+        placedAlike,
+        globalInForPrimaryKey,
+        disabled,
+        value,
+        maxBroadcastRows,
+        output);
   }
 
   public Options withMaxBroadcastRows(long value) {
     return new Options(
-        colocate, trusted, placedAlike, globalInForPrimaryKey, disabled, smallTableRows, value);
+        colocate,
+        trusted,
+        placedAlike,
+        globalInForPrimaryKey,
+        disabled,
+        smallTableRows,
+        value,
+        output);
   }
 }

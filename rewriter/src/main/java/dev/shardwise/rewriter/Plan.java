@@ -1,5 +1,6 @@
 package dev.shardwise.rewriter;
 
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import java.util.Optional;
 
@@ -21,26 +22,22 @@ public interface Plan {
   List<Integer> parameters();
 
   /**
-   * This plan for a statement with the same {@link SqlText#shape}, at a fraction of the cost of
+   * This plan for a statement with the same {@link Tokens#shape}, at a fraction of the cost of
    * planning. Empty when the two differ in a literal that the plan depends on.
    */
-  Optional<Plan> reuseFor(SqlText sameShape);
+  Optional<Plan> reuseFor(Tokens sameShape);
 
   /**
    * What must hold of the tables' rows. Empty unless the catalog {@code provesPlacement} or has
    * found copies.
    */
-  default Assumptions assumptions() {
-    return Assumptions.NONE;
-  }
+  Assumptions assumptions();
 
   /**
    * For a statement that Shardwise may not rewrite, and that cannot work as it is, one that does.
    * Unlike a reason, it holds the statement's literals.
    */
-  default Optional<String> alternative() {
-    return Optional.empty();
-  }
+  Optional<String> alternative();
 
   default boolean rewritten() {
     return !edits().isEmpty();

@@ -1,6 +1,8 @@
 package dev.shardwise.rewriter;
 
+import dev.shardwise.rewriter.text.Lexer;
 import dev.shardwise.rewriter.text.OwnNames;
+import dev.shardwise.rewriter.text.TokenKind;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,9 +55,9 @@ public final class QueryMark {
 
   /** Whether a text that has no mark shows by an alias that a plan wrote it. */
   public static boolean showsRewrite(String sql) {
-    SqlScanner scanner = new SqlScanner(sql);
+    Lexer scanner = new Lexer(sql);
     boolean afterAs = false;
-    while (scanner.next() != TokenType.END) {
+    while (scanner.next() != TokenKind.END) {
       if (afterAs && scanner.kind().isName() && OwnNames.includes(scanner.value())) {
         return true;
       }
@@ -70,11 +72,11 @@ public final class QueryMark {
    */
   public static String fingerprint(String sql) {
     List<String> words = new ArrayList<>();
-    SqlScanner scanner = new SqlScanner(sql);
-    while (scanner.next() != TokenType.END) {
+    Lexer scanner = new Lexer(sql);
+    while (scanner.next() != TokenKind.END) {
       String word =
           scanner.kind().isLiteral() ? CONSTANT : scanner.value().toLowerCase(Locale.ROOT);
-      if (scanner.kind() == TokenType.WORD ? CONSTANT_WORDS.contains(word) : isValue(scanner)) {
+      if (scanner.kind() == TokenKind.WORD ? CONSTANT_WORDS.contains(word) : isValue(scanner)) {
         addConstant(words);
       } else if (scanner.is(")") || scanner.is("]")) {
         close(words, word);
@@ -86,11 +88,11 @@ public final class QueryMark {
     return "%016x".formatted(hash.getMostSignificantBits() ^ hash.getLeastSignificantBits());
   }
 
-  private static boolean isValue(SqlScanner scanner) {
+  private static boolean isValue(Lexer scanner) {
     return scanner.kind().isLiteral()
-        || scanner.kind() == TokenType.QUESTION_MARK
-        || scanner.kind() == TokenType.SERVER_PARAMETER
-        || scanner.kind() == TokenType.UNCLOSED;
+        || scanner.kind() == TokenKind.QUESTION_MARK
+        || scanner.kind() == TokenKind.SERVER_PARAMETER
+        || scanner.kind() == TokenKind.UNCLOSED;
   }
 
   /** {@code -1} is one constant, and so is {@code 1, 2}. */

@@ -1,8 +1,12 @@
 package dev.shardwise.rewriter;
 
 import dev.shardwise.rewriter.catalog.Catalog;
+import dev.shardwise.rewriter.dialect.Functions;
 import dev.shardwise.rewriter.planner.Planner;
 import dev.shardwise.rewriter.syntax.FirstWords;
+import dev.shardwise.rewriter.text.Tokens;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Plans each IN and JOIN of a statement. Thread-safe.
@@ -29,6 +33,17 @@ public final class Rewriter {
   }
 
   /**
+   * Whether each function in an expression gives the same value for the same arguments, at any time
+   * and on any node.
+   */
+  public static boolean isDeterministic(String expression) {
+    Tokens tokens = Tokens.of(expression);
+    return IntStream.range(0, tokens.size())
+        .filter(at -> tokens.kind(at).isName() && tokens.is(at + 1, "("))
+        .allMatch(at -> Functions.isDeterministic(tokens.value(at)));
+  }
+
+  /**
    * Plans one statement. Text that cannot be read gives an {@link Rule#UNPARSED} decision, not an
    * exception. A statement that reads no table asks the catalog nothing.
    */
@@ -38,11 +53,21 @@ public final class Rewriter {
     }
     return sql.length() > MAX_LENGTH
         ? Planner.tooLong(sql, MAX_LENGTH)
-        : plan(SqlText.of(sql), catalog, session);
+        : plan(Tokens.of(sql), catalog, session);
+  }
+
+  /**
+   * The relational tree of that statement's plan, with its exchanges: one operator to a line, and
+   * no literal. Empty unless it is a query that can be read.
+   */
+  public List<String> tree(String sql, Catalog catalog, Session session) {
+    return mayNeedPlanning(sql) && sql.length() <= MAX_LENGTH
+        ? Planner.tree(Tokens.of(sql), catalog, session, options)
+        : List.of();
   }
 
   /** The same, for a statement that {@link #mayNeedPlanning} and is within {@link #MAX_LENGTH}. */
-  public Plan plan(SqlText text, Catalog catalog, Session session) {
-    return Planner.plan(text.tokens(), catalog, session, options);
+  public Plan plan(Tokens text, Catalog catalog, Session session) {
+    return Planner.plan(text, catalog, session, options);
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shardwise.rewriter.catalog.Placement;
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -71,7 +72,7 @@ class AssumptionsTest {
                 "(i.origin > ?) AND (i.origin < 7)",
                 List.of(2)));
     assertThat(
-            plan.reuseFor(SqlText.of(sql.replace('7', '9')))
+            plan.reuseFor(Tokens.of(sql.replace('7', '9')))
                 .orElseThrow()
                 .assumptions()
                 .partitions()

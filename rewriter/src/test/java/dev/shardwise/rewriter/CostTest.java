@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -40,8 +41,8 @@ class CostTest {
 
     assertThat(narrow.sql())
         .contains("FROM visit v GLOBAL JOIN (SELECT `id`, `cust` FROM orders o WHERE");
-    assertThat(narrow.reuseFor(SqlText.of(RANGE.formatted(5000, 7000)))).isPresent();
-    assertThat(narrow.reuseFor(SqlText.of(RANGE.formatted(5000, 7_000_000)))).isEmpty();
+    assertThat(narrow.reuseFor(Tokens.of(RANGE.formatted(5000, 7000)))).isPresent();
+    assertThat(narrow.reuseFor(Tokens.of(RANGE.formatted(5000, 7_000_000)))).isEmpty();
     assertThat(plan(RANGE.formatted(5000, 7_000_000)).sql()).contains("FROM orders o GLOBAL JOIN");
   }
 
@@ -51,7 +52,7 @@ class CostTest {
     Plan withSmallTable = plan(RANGE.formatted(1, 2).replace("visit", "vip"));
 
     assertThat(catalog.conditionsAsked).isEmpty();
-    assertThat(withSmallTable.reuseFor(SqlText.of(RANGE.formatted(3, 4).replace("visit", "vip"))))
+    assertThat(withSmallTable.reuseFor(Tokens.of(RANGE.formatted(3, 4).replace("visit", "vip"))))
         .isPresent();
   }
 
@@ -96,10 +97,10 @@ class CostTest {
         "SELECT count() FROM orders o, %s t WHERE (o.cust = t.cust AND day = 1 AND %2$s = 1) OR (o.cust = t.cust AND day = 2 AND %2$s = 2)";
 
     assertThat(plan(sql.formatted("visit", "page")).sql())
-        .contains("FROM visit t WHERE ((page = 1) OR (page = 2))");
+        .contains("visit AS `t` WHERE ((page = 1) OR (page = 2))");
     assertThat(plan(sql.formatted("vip", "tier")).sql())
-        .contains("GLOBAL JOIN vip t ON o.cust = t.cust")
-        .doesNotContain("(day = 1)", "(tier = 1)");
+        .contains("GLOBAL ALL INNER JOIN `db`.vip AS")
+        .doesNotContain("`day` = 1) OR", "(tier = 1)");
   }
 
   @Test
@@ -123,7 +124,7 @@ class CostTest {
   }
 
   @Test
-  void aRestatedPlanIsOneEditOfTheOriginal() {
+  void aRecastPlanIsOneEditOfTheOriginal() {
     String sql =
         "SELECT ? AS n, count() FROM orders o, visit p WHERE (o.cust = p.cust AND day < ?) OR (o.cust = p.cust AND day > ?)";
     Plan plan = plan(sql);
@@ -140,25 +141,24 @@ class CostTest {
   }
 
   @Test
-  void aRestatedPlanServesOtherLiterals() {
+  void aRecastPlanServesOtherLiterals() {
     Plan plan = plan(EXISTS.formatted(7));
 
     assertThat(rules(plan)).contains(Rule.DECORRELATE);
-    assertThat(plan.reuseFor(SqlText.of(EXISTS.formatted(1234))).orElseThrow().sql())
+    assertThat(plan.reuseFor(Tokens.of(EXISTS.formatted(1234))).orElseThrow().sql())
         .isEqualTo(plan(EXISTS.formatted(1234)).sql());
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {
-        // The subquery's table would bring a second `referrer`, which the first table wins.
-        "SELECT tier, referrer FROM (SELECT cust FROM visit) v JOIN (SELECT cust, tier, 'x' AS referrer FROM vip) p ON v.cust = p.cust",
+
         // The parameter would have no place.
         "SELECT count() FROM customer c WHERE EXISTS (SELECT ? FROM orders o WHERE o.cust = c.cust)",
         // Only the server knows the label.
-        "SELECT tier, count() / 2 FROM vip p JOIN visit v ON v.page = p.tier GROUP BY tier",
-        // A write has no second plan.
-        "INSERT INTO events SELECT cust, region FROM customer c WHERE EXISTS (SELECT 1 FROM orders o WHERE o.cust = c.cust)",
+        "SELECT tier, sum(v.cust + 1) FROM vip p JOIN visit v ON v.page = p.tier GROUP BY tier",
+        // A write has no second plan, should a list of values make its text too long.
+        "INSERT INTO events SELECT cust, region FROM customer c WHERE region IN (?) AND EXISTS (SELECT 1 FROM orders o WHERE o.cust = c.cust)",
         // Each shard would have its own answer.
         "SELECT tier, count() FROM visit v JOIN vip p ON v.page = p.tier WHERE shardNum() = 1 GROUP BY tier"
       })

@@ -1,7 +1,7 @@
 package dev.shardwise.rewriter;
 
-import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.text.TokenKind;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

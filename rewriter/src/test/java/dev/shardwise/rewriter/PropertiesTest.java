@@ -3,6 +3,7 @@ package dev.shardwise.rewriter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
+import dev.shardwise.rewriter.text.Tokens;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +35,7 @@ class PropertiesTest {
     Plan plan = given.plan(Mutations.respaced(given.sql(), seed));
 
     assertThat(PlanCase.describe(plan)).isEqualTo(given.decisions());
-    assertThat(SqlText.of(plan.sql()).shape()).isEqualTo(SqlText.of(given.rewritten()).shape());
+    assertThat(Tokens.of(plan.sql()).shape()).isEqualTo(Tokens.of(given.rewritten()).shape());
   }
 
   @Property(seed = SEED, tries = 500)
@@ -48,7 +49,7 @@ class PropertiesTest {
   void aReusedPlanEqualsAFreshOne(@ForAll("withLiterals") PlanCase given, @ForAll long seed) {
     String first = Mutations.withOtherLiterals(given.sql(), seed);
     String second = Mutations.withOtherLiterals(first, seed + 1);
-    Optional<Plan> reused = given.plan(first).reuseFor(SqlText.of(second));
+    Optional<Plan> reused = given.plan(first).reuseFor(Tokens.of(second));
     Statistics.collect(reused.isPresent());
     Statistics.coverage(coverage -> coverage.check(true).percentage(share -> share > 40));
     reused.ifPresent(
@@ -64,8 +65,7 @@ class PropertiesTest {
   Arbitrary<PlanCase> withLiterals() {
     return Arbitraries.of(
         CASES.stream()
-            .filter(
-                given -> SqlText.of(given.sql()).shape().matches("(?s).*( 0|''|\\(\\.\\.\\)).*"))
+            .filter(given -> Tokens.of(given.sql()).shape().matches("(?s).*( 0|''|\\(\\.\\.\\)).*"))
             .toList());
   }
 

@@ -3,6 +3,7 @@ package dev.shardwise.rewriter;
 import static dev.shardwise.rewriter.QueryMark.fingerprint;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shardwise.rewriter.text.Hints;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -59,7 +60,7 @@ class QueryMarkTest {
 
     assertThat(found.find()).isTrue();
     assertThat(found.group(1)).isEqualTo(fingerprint(PREPARED));
-    assertThat(SqlScanner.hintIn(mark, 0, mark.strip().length())).isNull();
+    assertThat(Hints.in(mark, 0, mark.strip().length())).isNull();
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.shardwise.rewriter.catalog.Placement;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -104,8 +105,8 @@ class RewriterTest {
   @Test
   void aPlanServesTheSameShapeWithOtherLiteralsAndSpacing() {
     String form = "SELECT 1 FROM orders o JOIN visit v ON o.cust = v.cust WHERE v.page IN (%s)";
-    SqlText first = SqlText.of(form.formatted("1"));
-    SqlText second = SqlText.of("/* x */ " + form.formatted("20, 30,\n40"));
+    Tokens first = Tokens.of(form.formatted("1"));
+    Tokens second = Tokens.of("/* x */ " + form.formatted("20, 30,\n40"));
 
     assertThat(second.shape()).isEqualTo(first.shape()).doesNotContain("20");
     assertThat(plan(first.sql()).reuseFor(second).orElseThrow().sql())
@@ -123,7 +124,7 @@ class RewriterTest {
   void aPlanIsNotReusedWhenItDependsOnWhatDiffers(String pair) {
     String[] both = pair.split("\\|", -1);
 
-    assertThat(plan(both[0]).reuseFor(SqlText.of(both[1]))).isEmpty();
+    assertThat(plan(both[0]).reuseFor(Tokens.of(both[1]))).isEmpty();
   }
 
   @Test

@@ -5,6 +5,8 @@ import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.ColumnSample;
 import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.catalog.Keys;
+import dev.shardwise.rewriter.catalog.Locality;
 import dev.shardwise.rewriter.catalog.Placement;
 import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.Presence;
@@ -251,5 +253,25 @@ public final class TestCatalog implements Catalog {
   @Override
   public Optional<TableSize> size(Table table) {
     return Optional.ofNullable(rows.get(table.name().table())).map(TableSize::new);
+  }
+
+  @Override
+  public Locality locality(Keys left, Keys right) {
+    return Locality.UNKNOWN;
+  }
+
+  @Override
+  public Optional<String> aliasExpression(Table table, String column) {
+    return Optional.empty();
+  }
+
+  @Override
+  public String expandMacros(String clusterName) {
+    return clusterName;
+  }
+
+  @Override
+  public List<String> versionColumns(Table table) {
+    return List.of();
   }
 }

@@ -371,7 +371,7 @@ public final class CatalogView implements Catalog {
     Table stored = sharded == null ? table : table(sharded.local()).orElse(null);
     if (stored == null
         || !(stored.engine() instanceof Engine.Plain plain)
-        || !plain.name().endsWith("MergeTree")) {
+        || !plain.isMergeTree()) {
       return Optional.empty();
     }
     long rows = schema.localRows(stored.name(), forTables);

@@ -11,14 +11,15 @@ import dev.shardwise.driver.placement.Survey;
 import dev.shardwise.driver.placement.Surveyor;
 import dev.shardwise.driver.session.SessionState;
 import dev.shardwise.rewriter.Options;
+import dev.shardwise.rewriter.Rewriter;
 import dev.shardwise.rewriter.Session;
-import dev.shardwise.rewriter.SqlText;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.ColumnSample;
 import dev.shardwise.rewriter.catalog.Keys;
 import dev.shardwise.rewriter.catalog.Locality;
 import dev.shardwise.rewriter.catalog.Placement;
+import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.Presence;
 import dev.shardwise.rewriter.catalog.ServerVersion;
 import dev.shardwise.rewriter.catalog.Table;
@@ -207,7 +208,7 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
    */
   private @Nullable Survey survey(ProofSubject subject) throws SQLException {
     String key = subject.engine().shardingKey();
-    if (key == null || subject.obstacle() != null || !SqlText.of(key).isDeterministic()) {
+    if (key == null || subject.obstacle() != null || !Rewriter.isDeterministic(key)) {
       return null;
     }
     PlacementWatch.State state = shared.watches.of(subject).checkNow(view().forVerdicts());
@@ -349,5 +350,15 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
 
   private CatalogView view() {
     return shared.view(UNTIL_DONE, UNTIL_DONE, UNTIL_DONE, () -> false);
+  }
+
+  @Override
+  public boolean provesPlacement() {
+    return false;
+  }
+
+  @Override
+  public PlacementProof proof(Table distributed) {
+    return PlacementProof.none(placement(distributed));
   }
 }

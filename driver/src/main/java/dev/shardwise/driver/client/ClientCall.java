@@ -11,7 +11,7 @@ import dev.shardwise.driver.planning.Planned;
 import dev.shardwise.driver.validation.Report;
 import dev.shardwise.driver.vendor.LookupRequests;
 import dev.shardwise.driver.vendor.Retries;
-import dev.shardwise.rewriter.SqlQuoting;
+import dev.shardwise.rewriter.text.Quoting;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -91,7 +91,7 @@ final class ClientCall<T> implements Call<T> {
           () ->
               client.queryAll(
                   "KILL QUERY WHERE query_id = "
-                      + SqlQuoting.string(id)
+                      + Quoting.string(id)
                       + (settings.getQueryId() == null ? " ASYNC" : " SYNC"),
                   aside));
     }

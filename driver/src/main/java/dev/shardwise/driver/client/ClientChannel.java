@@ -4,7 +4,7 @@ import com.clickhouse.client.api.Client;
 import com.clickhouse.client.api.query.GenericRecord;
 import com.clickhouse.client.api.query.QuerySettings;
 import dev.shardwise.driver.lookup.Channel;
-import dev.shardwise.rewriter.SqlQuoting;
+import dev.shardwise.rewriter.text.Quoting;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.UUID;
@@ -34,7 +34,7 @@ final class ClientChannel implements Channel {
 
   @Override
   public void cancel() throws SQLException {
-    rows("KILL QUERY WHERE query_id = " + SqlQuoting.string(queryId));
+    rows("KILL QUERY WHERE query_id = " + Quoting.string(queryId));
   }
 
   private List<GenericRecord> rows(String sql) throws SQLException {

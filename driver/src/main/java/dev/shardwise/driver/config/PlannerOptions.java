@@ -2,9 +2,9 @@ package dev.shardwise.driver.config;
 
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Rule;
-import dev.shardwise.rewriter.SqlScanner;
-import dev.shardwise.rewriter.TokenType;
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.text.Lexer;
+import dev.shardwise.rewriter.text.TokenKind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -33,20 +33,19 @@ public final class PlannerOptions {
     return from(new OptionValues(options));
   }
 
-  /** The same choices, with every rule switched off that is about speed alone. */
-  public static Options withoutOptimisations(Options options) {
-    return options.withoutOptimisations();
-  }
-
   static Options from(OptionValues values) {
-    return Options.DEFAULTS
-        .withColocate(values.choice(Option.COLOCATE, Options.Colocate.class))
-        .withTrusted(tables(values, Option.TRUST))
-        .withPlacedAlike(placedAlike(values))
-        .withGlobalInForPrimaryKey(values.choice(Option.GLOBAL_IN, Options.Toggle.class))
-        .withDisabled(disabled(values))
-        .withSmallTableRows(values.count(Option.SMALL_TABLE_ROWS))
-        .withMaxBroadcastRows(values.count(Option.MAX_BROADCAST_ROWS));
+    Options options =
+        Options.DEFAULTS
+            .withColocate(values.choice(Option.COLOCATE, Options.Colocate.class))
+            .withTrusted(tables(values, Option.TRUST))
+            .withPlacedAlike(placedAlike(values))
+            .withGlobalInForPrimaryKey(values.choice(Option.GLOBAL_IN, Options.Toggle.class))
+            .withDisabled(disabled(values))
+            .withSmallTableRows(values.count(Option.SMALL_TABLE_ROWS))
+            .withMaxBroadcastRows(values.count(Option.MAX_BROADCAST_ROWS));
+    boolean plain =
+        options.disabled().containsAll(Options.DEFAULTS.withoutOptimisations().disabled());
+    return plain ? options.withoutOptimisations() : options;
   }
 
   /** The one table that an option names, or null. */
@@ -84,8 +83,8 @@ public final class PlannerOptions {
     long parts = form.chars().filter(c -> c == '.').count() + 1;
     List<List<List<String>>> groups = new ArrayList<>();
     List<List<String>> group = new ArrayList<>();
-    SqlScanner scanner = new SqlScanner(values.text(option));
-    while (scanner.next() != TokenType.END) {
+    Lexer scanner = new Lexer(values.text(option));
+    while (scanner.next() != TokenKind.END) {
       List<String> name = new ArrayList<>();
       while (scanner.kind().isName()) {
         name.add(scanner.value());
@@ -96,7 +95,7 @@ public final class PlannerOptions {
         scanner.next();
       }
       if (name.size() != parts
-          || !(scanner.is(",") || scanner.is(";") || scanner.kind() == TokenType.END)) {
+          || !(scanner.is(",") || scanner.is(";") || scanner.kind() == TokenKind.END)) {
         throw values.invalid(
             option, "must list names as " + form + ", with backticks around an unusual name.");
       }

@@ -1,6 +1,6 @@
 package dev.shardwise.driver.lookup;
 
-import dev.shardwise.rewriter.SqlQuoting;
+import dev.shardwise.rewriter.text.Quoting;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -189,6 +189,6 @@ public final class LookupSettings {
   }
 
   private static String literal(String value) {
-    return value.matches("\\d+") ? value : SqlQuoting.string(value);
+    return value.matches("\\d+") ? value : Quoting.string(value);
   }
 }

@@ -1,7 +1,7 @@
 package dev.shardwise.driver.lookup;
 
-import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.text.Quoting;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -84,11 +84,11 @@ public record Row(List<String> values) {
   /** A condition that the column has one of these values. IN and has() count against set limits. */
   public static String among(String column, Collection<String> values) {
     if (values.size() == 1) {
-      return column + " = " + SqlQuoting.string(values.iterator().next());
+      return column + " = " + Quoting.string(values.iterator().next());
     }
     return values.stream()
         .sorted()
-        .map(SqlQuoting::string)
+        .map(Quoting::string)
         .collect(Collectors.joining(", ", "indexOf([", "], " + column + ") > 0"));
   }
 

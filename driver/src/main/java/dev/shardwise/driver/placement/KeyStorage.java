@@ -1,6 +1,6 @@
 package dev.shardwise.driver.placement;
 
-import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -11,21 +11,21 @@ import org.jspecify.annotations.Nullable;
 /** What the definition of a local table says about the columns of the sharding key. */
 public final class KeyStorage {
   private final String engine;
-  private final SqlText create;
+  private final Tokens create;
   private final List<String> columns;
   private final boolean fixed;
 
   /** {@code tableKeys} is the text of the sorting key and the partition key. */
   KeyStorage(String engine, String create, String tableKeys, List<String> columns) {
     this.engine = engine;
-    this.create = SqlText.of(create);
+    this.create = Tokens.of(create);
     this.columns = columns;
     this.fixed = namesIn(tableKeys).containsAll(columns);
   }
 
   /** The names in an expression that are not those of functions. */
   public static Set<String> namesIn(String expression) {
-    SqlText text = SqlText.of(expression);
+    Tokens text = Tokens.of(expression);
     return IntStream.range(0, text.size())
         .filter(at -> text.kind(at).isName() && !text.is(at + 1, "("))
         .mapToObj(text::value)

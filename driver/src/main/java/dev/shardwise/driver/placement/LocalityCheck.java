@@ -2,13 +2,13 @@ package dev.shardwise.driver.placement;
 
 import dev.shardwise.driver.lookup.Row;
 import dev.shardwise.driver.lookup.ShardQueries;
-import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Keys;
 import dev.shardwise.rewriter.catalog.Locality;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.text.Quoting;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -130,9 +130,9 @@ public record LocalityCheck(Keys left, Keys right, List<Integer> shards) {
         ? table.name().sql()
         : "cluster(%s, %s, %s)"
             .formatted(
-                SqlQuoting.string(cluster()),
-                SqlQuoting.string(table.name().database()),
-                SqlQuoting.string(table.name().table()));
+                Quoting.string(cluster()),
+                Quoting.string(table.name().database()),
+                Quoting.string(table.name().table()));
   }
 
   private static String clusterOf(Keys distributed) {

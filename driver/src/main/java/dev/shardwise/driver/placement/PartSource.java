@@ -1,9 +1,9 @@
 package dev.shardwise.driver.placement;
 
 import dev.shardwise.driver.lookup.Row;
-import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.catalog.ServerVersion;
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.text.Quoting;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -34,8 +34,8 @@ enum PartSource {
       return tables.stream()
           .map(
               table -> {
-                String database = SqlQuoting.string(table.database());
-                String name = SqlQuoting.string(table.table());
+                String database = Quoting.string(table.database());
+                String name = Quoting.string(table.table());
                 return new Question(
                     List.of(
                         database,

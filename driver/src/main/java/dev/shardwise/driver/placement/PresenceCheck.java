@@ -4,13 +4,13 @@ import dev.shardwise.driver.lookup.ErrorCodes;
 import dev.shardwise.driver.lookup.Row;
 import dev.shardwise.driver.lookup.ShardQueries;
 import dev.shardwise.driver.schema.ServerInfo;
-import dev.shardwise.rewriter.SqlQuoting;
-import dev.shardwise.rewriter.SqlText;
-import dev.shardwise.rewriter.TokenType;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Presence;
 import dev.shardwise.rewriter.catalog.ServerVersion;
 import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.text.Quoting;
+import dev.shardwise.rewriter.text.TokenKind;
+import dev.shardwise.rewriter.text.Tokens;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -159,7 +159,7 @@ public record PresenceCheck(Table table, Target target) {
     ServerInfo.expand(
         path,
         macro -> {
-          macros.add("getMacro(" + SqlQuoting.string(macro) + ")");
+          macros.add("getMacro(" + Quoting.string(macro) + ")");
           return null;
         });
     try {
@@ -181,9 +181,9 @@ public record PresenceCheck(Table table, Target target) {
 
   /** With the macros left in that the node's configuration defines; empty if there is none. */
   private static String keeperPath(Copy copy) {
-    SqlText clause = SqlText.of(copy.clause());
+    Tokens clause = Tokens.of(copy.clause());
     if (!new Engine.Plain(copy.engine(), List.of()).replicated()
-        || clause.kind(2) != TokenType.STRING) {
+        || clause.kind(2) != TokenKind.STRING) {
       return "";
     }
     return clause.value(2).replace("{uuid}", copy.uuid()).replaceAll("\\{(database|table)}", "*");

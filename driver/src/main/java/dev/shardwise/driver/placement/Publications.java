@@ -7,8 +7,8 @@ import dev.shardwise.driver.placement.ledger.BlockRuns;
 import dev.shardwise.driver.placement.ledger.Ledger;
 import dev.shardwise.driver.placement.ledger.LedgerText;
 import dev.shardwise.driver.placement.ledger.ReplicaLedger;
-import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.text.Quoting;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -26,7 +26,7 @@ record Publications(TableName store) {
   Ledger addTo(Ledger own, ProofSubject subject, Nodes nodes, ShardQueries queries) {
     String select =
         "SELECT version, ledger FROM %s WHERE name = %s AND version <= %d ORDER BY published_at DESC LIMIT 1"
-            .formatted(store.sql(), SqlQuoting.string(subject.table().sql()), LedgerText.VERSION);
+            .formatted(store.sql(), Quoting.string(subject.table().sql()), LedgerText.VERSION);
     String basis = subject.basis(nodes.shards());
     try {
       List<Row> rows = queries.rows(select, "version", "ledger");
@@ -89,9 +89,9 @@ record Publications(TableName store) {
           "INSERT INTO %s (name, version, published_at, ledger) VALUES (%s, %d, now64(6), %s)"
               .formatted(
                   store.sql(),
-                  SqlQuoting.string(subject.table().sql()),
+                  Quoting.string(subject.table().sql()),
                   LedgerText.VERSION,
-                  SqlQuoting.string(
+                  Quoting.string(
                       LedgerText.write(subject.basis(survey.shards()), survey.ledger()))));
     }
   }

@@ -1,7 +1,7 @@
 package dev.shardwise.driver.placement;
 
-import dev.shardwise.rewriter.SqlScanner;
-import dev.shardwise.rewriter.TokenType;
+import dev.shardwise.rewriter.text.Lexer;
+import dev.shardwise.rewriter.text.TokenKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -37,8 +37,8 @@ record Question(List<String> values, Source source, String where, String groupBy
   /** The values of a {@code _row}. */
   static List<String> valuesOf(String row) {
     List<String> values = new ArrayList<>();
-    SqlScanner scanner = new SqlScanner(row);
-    while (scanner.next() != TokenType.END) {
+    Lexer scanner = new Lexer(row);
+    while (scanner.next() != TokenKind.END) {
       if (!scanner.is("(") && !scanner.is(",") && !scanner.is(")")) {
         values.add(scanner.value());
       }

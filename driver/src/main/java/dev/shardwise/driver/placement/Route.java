@@ -1,7 +1,7 @@
 package dev.shardwise.driver.placement;
 
 import dev.shardwise.driver.lookup.LookupSettings;
-import dev.shardwise.rewriter.SqlQuoting;
+import dev.shardwise.rewriter.text.Quoting;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,8 +24,7 @@ sealed interface Route {
   record Direct(String function, List<Integer> shardOfNode) implements Route {
     /** What follows FROM, to read that table on every node. */
     String reading(Target target, Source source) {
-      return "%s(%s, %s)"
-          .formatted(function, SqlQuoting.string(target.cluster()), source.arguments());
+      return "%s(%s, %s)".formatted(function, Quoting.string(target.cluster()), source.arguments());
     }
 
     @Override

@@ -2,10 +2,10 @@ package dev.shardwise.driver.placement;
 
 import dev.shardwise.driver.lookup.Row;
 import dev.shardwise.driver.lookup.ShardQueries;
-import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Presence;
 import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.text.Quoting;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
@@ -127,7 +127,7 @@ record RowHashes(Table table, boolean merges, Set<String> clockColumns, long row
   }
 
   private static String hashable(Column column) {
-    String name = SqlQuoting.name(column.name());
+    String name = Quoting.name(column.name());
     String value =
         column.type().startsWith("AggregateFunction") ? "finalizeAggregation(" + name + ")" : name;
     return HASHED_AS_TEXT.matcher(column.type()).find() ? "toString(tuple(" + value + "))" : value;

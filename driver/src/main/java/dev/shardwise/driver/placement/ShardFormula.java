@@ -1,9 +1,9 @@
 package dev.shardwise.driver.placement;
 
-import dev.shardwise.rewriter.SqlText;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -42,7 +42,7 @@ final class ShardFormula {
 
   /** A column of such a type, or one call of such a hash over columns that hold no NULL. */
   private static boolean isUnsigned(String shardingKey, Table table) {
-    SqlText key = SqlText.of(shardingKey);
+    Tokens key = Tokens.of(shardingKey);
     List<String> types =
         KeyStorage.namesIn(shardingKey).stream()
             .map(name -> table.column(name).map(Column::type).orElse("Nullable"))

@@ -1,7 +1,7 @@
 package dev.shardwise.driver.placement;
 
-import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.text.Quoting;
 
 /**
  * What a node reads of its own.
@@ -19,7 +19,7 @@ record Source(String sql, String arguments) {
 
   static Source of(TableName table) {
     return new Source(
-        table.sql(), SqlQuoting.string(table.database()) + ", " + SqlQuoting.string(table.table()));
+        table.sql(), Quoting.string(table.database()) + ", " + Quoting.string(table.table()));
   }
 
   static Source ofFunction(String call) {

@@ -41,7 +41,7 @@ public final class ConnectionPlanner implements StatementPlanner {
   /** Lets look-ups use the connection of a DataSource, whose pool may have no other. */
   private record Lending(WaitingConnections waiting, Connection vendor, Connection physical) {}
 
-  private record Known(SessionTracker.Current session, String database, Context context) {}
+  private record Known(SessionTracker.Current session, String database, PlanInputs context) {}
 
   private final Backend backend;
   private final Config config;
@@ -138,7 +138,7 @@ public final class ConnectionPlanner implements StatementPlanner {
     return planned.basis() instanceof Planned.ByPlan byPlan
         ? byPlan.applied()
             && (byPlan.cached().outcome().wrong() || (strict && !byPlan.cached().outcome().safe()))
-        : strict && planned.basis() instanceof Planned.Fault;
+        : strict && planned.basis() instanceof Planned.Unplanned;
   }
 
   @Override
@@ -147,7 +147,7 @@ public final class ConnectionPlanner implements StatementPlanner {
       throw planned.basis() instanceof Planned.ByPlan byPlan
           ? Reports.refusal(
               planned.original(), byPlan.cached().plan(), config.mode() == Mode.STRICT)
-          : Reports.refusal(((Planned.Fault) planned.basis()).cause());
+          : Reports.refusal(((Planned.Unplanned) planned.basis()).cause());
     }
   }
 
@@ -258,7 +258,7 @@ public final class ConnectionPlanner implements StatementPlanner {
                 catalog.tablesChanged();
               });
       case SET -> {
-        if (Words.secondWord(sql).equalsIgnoreCase("ROLE")) {
+        if (Words.word(sql, 2).equalsIgnoreCase("ROLE")) {
           session.afterSetRole(Words.rest(sql, 2).matches("(?i)DEFAULT\\s*;?"));
         } else {
           session.afterSet();
@@ -355,7 +355,7 @@ public final class ConnectionPlanner implements StatementPlanner {
       backend.log().failed(sql, fault);
       return basis.cached().outcome().wrong()
           ? planned
-          : new Planned(sql, sql, planned.kind(), new Planned.Fault(fault));
+          : new Planned(sql, sql, planned.kind(), new Planned.Unplanned(fault));
     }
   }
 
@@ -367,9 +367,11 @@ public final class ConnectionPlanner implements StatementPlanner {
     long start = System.nanoTime();
     try {
       if (kind == StatementKind.EXPLAIN) {
-        String explained = Words.rest(sql, 2);
-        Plan plan = whileWaiting(kind, () -> planToExplain(explained, database, caller));
-        return new Planned(sql, Explanation.query(explained, plan), kind, new Planned.Explained());
+        return new Planned(
+            sql,
+            whileWaiting(kind, () -> explain(sql, database, caller)),
+            kind,
+            new Planned.Explained());
       }
       CachedPlan cached =
           whileWaiting(kind, () -> cachedPlan(sql, kind, database, caller, previous));
@@ -381,8 +383,11 @@ public final class ConnectionPlanner implements StatementPlanner {
       }
       return kind == StatementKind.EXPLAIN
           ? new Planned(
-              sql, Explanation.ofFault(Words.rest(sql, 2), fault), kind, new Planned.Explained())
-          : new Planned(sql, sql, kind, new Planned.Fault(fault));
+              sql,
+              Explanation.ofFault(Explanation.explained(sql), fault),
+              kind,
+              new Planned.Explained())
+          : new Planned(sql, sql, kind, new Planned.Unplanned(fault));
     } finally {
       Total.PLANNINGS.add(1);
       Total.PLANNING_NANOS.add(System.nanoTime() - start);
@@ -393,7 +398,7 @@ public final class ConnectionPlanner implements StatementPlanner {
       String sql, StatementKind kind, String database, Caller caller, @Nullable Planned previous) {
     long epoch = epoch();
     CatalogView catalog = view(caller, kind);
-    Context context;
+    PlanInputs context;
     try {
       context = context(database, catalog);
     } catch (LookupException unavailable) {
@@ -410,7 +415,7 @@ public final class ConnectionPlanner implements StatementPlanner {
 
   /** {@code SELECT 1} and a statement with {@code shardwise: off} must work whatever is broken. */
   private CachedPlan planWithoutCatalog(String sql, String database, LookupException unavailable) {
-    Context context = Context.of(Session.in(database), config.planner());
+    PlanInputs context = PlanInputs.of(Session.in(database), config.planner());
     Answers.Recorder catalog = new Answers.Recorder(new UnreachableCatalog(unavailable), -1);
     Plan plan = new Rewriter(context.options()).plan(sql, catalog, context.session());
     if (plan.rewritten()) {
@@ -419,14 +424,18 @@ public final class ConnectionPlanner implements StatementPlanner {
     return new CachedPlan(plan, Outcome.of(plan), context, catalog.answers());
   }
 
-  private Plan planToExplain(String sql, String database, Caller caller) {
+  private String explain(String request, String database, Caller caller) {
+    String sql = Explanation.explained(request);
     CatalogView catalog = view(caller, StatementKind.of(sql));
-    Context context = context(database, catalog);
-    return new Rewriter(context.options()).plan(sql, catalog, context.session());
+    PlanInputs context = context(database, catalog);
+    Rewriter rewriter = new Rewriter(context.options());
+    return Explanation.asksForTree(request)
+        ? Explanation.ofTree(rewriter.tree(sql, catalog, context.session()))
+        : Explanation.query(sql, rewriter.plan(sql, catalog, context.session()));
   }
 
   /** Where a statement in that database would run now. */
-  private Context context(String database, CatalogView catalog) {
+  private PlanInputs context(String database, CatalogView catalog) {
     SessionTracker.Current current =
         session.current(catalog.defaultSession(), catalog.version(), link);
     if (current.otherRoles()) {
@@ -443,7 +452,7 @@ public final class ConnectionPlanner implements StatementPlanner {
           new Known(
               current,
               database,
-              Context.of(current.in(database), options, current.otherRoles(), config.proof()));
+              PlanInputs.of(current.in(database), options, current.otherRoles(), config.proof()));
       known = last;
     }
     return last.context();

@@ -2,7 +2,7 @@ package dev.shardwise.driver.planning;
 
 import dev.shardwise.driver.lookup.ErrorCodes;
 import dev.shardwise.rewriter.Plan;
-import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.text.Tokens;
 import java.sql.SQLException;
 import java.util.Arrays;
 
@@ -23,7 +23,7 @@ final class ErrorNotes {
     int code = ErrorCodes.of(error);
     // No plan explains a lost connection, or a typo in a text that was sent as it was written.
     boolean explicable = amidRows || (code != 0 && code != SYNTAX_ERROR);
-    if (planned.basis() instanceof Planned.Fault fault && explicable) {
+    if (planned.basis() instanceof Planned.Unplanned fault && explicable) {
       return with(error, UNCHANGED + ". " + Reports.describe(fault.cause()), Reports.FAULT);
     }
     if (!(planned.basis() instanceof Planned.ByPlan byPlan)) {
@@ -35,7 +35,7 @@ final class ErrorNotes {
     if (byPlan.applied() && plan.rewritten()) {
       String note =
           "Shardwise rewrote this statement:%s\nIt was sent as: %s"
-              .formatted(decisions, Reports.shortened(SqlText.of(plan.sql()).shape()));
+              .formatted(decisions, Reports.shortened(Tokens.of(plan.sql()).shape()));
       return with(error, note, Reports.REWRITTEN);
     }
     return decisions.isEmpty() || !explicable

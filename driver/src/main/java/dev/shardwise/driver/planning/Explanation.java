@@ -1,11 +1,11 @@
 package dev.shardwise.driver.planning;
 
-import dev.shardwise.rewriter.Cost;
 import dev.shardwise.rewriter.Decision;
+import dev.shardwise.rewriter.PartialQueries;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rule;
-import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.Strategy;
+import dev.shardwise.rewriter.text.Quoting;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -34,6 +34,31 @@ final class Explanation {
   private static final int MOST_ROW_CHARACTERS = 100_000;
 
   private Explanation() {}
+
+  /** Whether it is {@code EXPLAIN SHARDWISE TREE}. */
+  static boolean asksForTree(String request) {
+    return Words.word(request, 3).equalsIgnoreCase("TREE");
+  }
+
+  /** The statement after those words. */
+  static String explained(String request) {
+    return Words.rest(request, asksForTree(request) ? 3 : 2);
+  }
+
+  /** One row for each operator, in a column that is named as that of the server's own EXPLAIN. */
+  static String ofTree(List<String> lines) {
+    StringJoiner rows =
+        new StringJoiner(", ", "[", "]")
+            .setEmptyValue("['Only a query that Shardwise plans has a tree.']");
+    for (int at = 0; at < lines.size(); at++) {
+      if (rows.length() + lines.get(at).length() > MOST_ROW_CHARACTERS) {
+        rows.add(Quoting.string((lines.size() - at) + " more operators are not shown."));
+        break;
+      }
+      rows.add(Quoting.string(lines.get(at)));
+    }
+    return "SELECT arrayJoin(" + rows + ") AS `explain`";
+  }
 
   static String query(String sql, Plan plan) {
     StringJoiner rows = new StringJoiner(", ", "[", "]");
@@ -77,10 +102,10 @@ final class Explanation {
   private static String select(String rows, String sql) {
     StringBuilder query = new StringBuilder("SELECT ");
     for (int column = 0; column < COLUMNS.size(); column++) {
-      query.append("step[%d] AS %s, ".formatted(column + 1, SqlQuoting.name(COLUMNS.get(column))));
+      query.append("step[%d] AS %s, ".formatted(column + 1, Quoting.name(COLUMNS.get(column))));
     }
     return query
-        .append(SqlQuoting.string(shortened(sql)))
+        .append(Quoting.string(shortened(sql)))
         .append(" AS `sql` FROM (SELECT ")
         .append(rows)
         .append(" AS steps) ARRAY JOIN steps AS step")
@@ -93,14 +118,12 @@ final class Explanation {
   }
 
   private static String row(String... values) {
-    return Arrays.stream(values)
-        .map(SqlQuoting::string)
-        .collect(Collectors.joining(", ", "[", "]"));
+    return Arrays.stream(values).map(Quoting::string).collect(Collectors.joining(", ", "[", "]"));
   }
 
   /** Such as {@code 20 (N + N²)}. */
-  private static String partials(Cost cost, int shards) {
-    return shards == 0 || cost.equals(Cost.ZERO)
+  private static String partials(PartialQueries cost, int shards) {
+    return shards == 0 || cost.equals(PartialQueries.ZERO)
         ? cost.toString()
         : "%d (%s)".formatted(cost.at(shards), cost);
   }

@@ -5,8 +5,8 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rewriter;
-import dev.shardwise.rewriter.SqlText;
 import dev.shardwise.rewriter.catalog.Catalog;
+import dev.shardwise.rewriter.text.Tokens;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
@@ -30,7 +30,7 @@ final class PlanCache {
 
   private static final int UNOPTIMISED_CHARACTERS = 2 << 20;
 
-  private record Key(Context context, String text) {}
+  private record Key(PlanInputs context, String text) {}
 
   private record Entry(CachedPlan cached, int bytes) {}
 
@@ -60,7 +60,7 @@ final class PlanCache {
   }
 
   /** The plan for a statement that {@link Rewriter#mayNeedPlanning}. */
-  CachedPlan plan(String sql, Context context, Catalog catalog, long epoch, Listener listener) {
+  CachedPlan plan(String sql, PlanInputs context, Catalog catalog, long epoch, Listener listener) {
     Key textKey = sql.length() > LONGEST_TEXT ? null : new Key(context, sql);
     Entry seen = textKey == null ? null : byText.getIfPresent(textKey);
     if (seen != null && seen.cached().answers().stillHold(catalog, epoch)) {
@@ -77,7 +77,7 @@ final class PlanCache {
       listener.planned("(a very long statement)", tooLong.plan());
       return tooLong;
     }
-    SqlText text = SqlText.of(sql);
+    Tokens text = Tokens.of(sql);
     Key shapeKey = new Key(context, text.shape());
     CachedPlan cached = reuse(byShape.getIfPresent(shapeKey), text, catalog, epoch);
     if (cached == null) {
@@ -94,8 +94,8 @@ final class PlanCache {
   }
 
   /** From now on, and for a while, statements of this shape get their plain plan. */
-  void stopOptimising(String sql, Context context) {
-    unoptimised.put(new Key(context, SqlText.of(sql).shape()), true);
+  void stopOptimising(String sql, PlanInputs context) {
+    unoptimised.put(new Key(context, Tokens.of(sql).shape()), true);
     epoch.incrementAndGet();
   }
 
@@ -121,7 +121,7 @@ final class PlanCache {
   }
 
   private @Nullable CachedPlan reuse(
-      @Nullable Entry entry, SqlText text, Catalog catalog, long epoch) {
+      @Nullable Entry entry, Tokens text, Catalog catalog, long epoch) {
     if (entry == null || !entry.cached().answers().stillHold(catalog, epoch)) {
       return null;
     }
@@ -136,7 +136,7 @@ final class PlanCache {
 
   private CachedPlan fresh(
       BiFunction<Rewriter, Catalog, Plan> planning, Key shape, Catalog catalog, long epoch) {
-    Context context = shape.context();
+    PlanInputs context = shape.context();
     misses.increment();
     Answers.Recorder recorder = new Answers.Recorder(catalog, epoch);
     boolean plain = recorder.restsOn(() -> unoptimised.getIfPresent(shape) != null);

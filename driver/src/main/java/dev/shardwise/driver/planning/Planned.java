@@ -32,7 +32,7 @@ public final class Planned {
   record Explained() implements Basis {}
 
   /** Shardwise failed, and sends it as it is. */
-  record Fault(Throwable cause) implements Basis {}
+  record Unplanned(Throwable cause) implements Basis {}
 
   private final String original;
   private final String sql;
@@ -105,7 +105,7 @@ public final class Planned {
 
   /** The database that a USE names; null for any other statement. */
   public @Nullable String usedDatabase() {
-    return kind == StatementKind.USE ? Words.secondWord(original) : null;
+    return kind == StatementKind.USE ? Words.word(original, 2) : null;
   }
 
   /**

@@ -58,7 +58,7 @@ record Replanner(Backend backend, CatalogView catalog) {
     return planned.instead(next, basis.rejected(), differs || basis.replaces());
   }
 
-  private CachedPlan plan(Planned planned, Context context) {
+  private CachedPlan plan(Planned planned, PlanInputs context) {
     Answers.Recorder recorder = new Answers.Recorder(catalog, -1);
     Plan plan =
         new Rewriter(context.options()).plan(planned.original(), recorder, context.session());

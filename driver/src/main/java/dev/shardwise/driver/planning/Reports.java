@@ -34,7 +34,7 @@ final class Reports {
 
   static @Nullable SQLWarning warnings(Planned planned) {
     List<SQLWarning> warnings = new ArrayList<>();
-    if (planned.basis() instanceof Planned.Fault fault) {
+    if (planned.basis() instanceof Planned.Unplanned fault) {
       warnings.add(
           new SQLWarning(
               "Shardwise sends the statement unchanged. " + describe(fault.cause()),

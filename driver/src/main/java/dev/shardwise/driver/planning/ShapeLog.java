@@ -4,7 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Plan;
-import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.text.Tokens;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -74,6 +74,6 @@ final class ShapeLog {
   }
 
   private static String shapeOf(String sql) {
-    return SqlText.of(sql.substring(0, Math.min(sql.length(), 64 * 1024))).shape();
+    return Tokens.of(sql.substring(0, Math.min(sql.length(), 64 * 1024))).shape();
   }
 }

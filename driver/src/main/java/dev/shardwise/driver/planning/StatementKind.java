@@ -1,6 +1,6 @@
 package dev.shardwise.driver.planning;
 
-import dev.shardwise.rewriter.SqlScanner;
+import dev.shardwise.rewriter.text.Lexer;
 import java.util.List;
 
 /** What a statement may change, by its first word. */
@@ -33,7 +33,7 @@ enum StatementKind {
           "DELETE");
 
   static StatementKind of(String sql) {
-    SqlScanner scanner = new SqlScanner(sql);
+    Lexer scanner = new Lexer(sql);
     scanner.next();
     if (scanner.is("SELECT") || scanner.is("WITH")) {
       return NEUTRAL;

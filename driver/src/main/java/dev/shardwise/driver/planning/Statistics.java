@@ -41,7 +41,7 @@ final class Statistics implements StatisticsMXBean {
       return;
     }
     Total.KEPT.add(1);
-    if (planned.basis() instanceof Planned.Fault) {
+    if (planned.basis() instanceof Planned.Unplanned) {
       faults.increment();
       Total.FAULTS.add(1);
     }

@@ -48,7 +48,5 @@ public interface StatisticsMXBean {
   long getPlacementChecks();
 
   /** Validations that have run, each for all the statements that waited. */
-  default long getValidations() {
-    return 0;
-  }
+  long getValidations();
 }

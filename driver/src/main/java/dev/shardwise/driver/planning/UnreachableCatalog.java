@@ -3,15 +3,22 @@ package dev.shardwise.driver.planning;
 import dev.shardwise.driver.lookup.LookupException;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
+import dev.shardwise.rewriter.catalog.ColumnSample;
+import dev.shardwise.rewriter.catalog.Keys;
+import dev.shardwise.rewriter.catalog.Locality;
 import dev.shardwise.rewriter.catalog.Placement;
+import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.Presence;
 import dev.shardwise.rewriter.catalog.ServerVersion;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.TableSize;
+import dev.shardwise.rewriter.catalog.ViewAccess;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -75,6 +82,66 @@ record UnreachableCatalog(LookupException failure) implements Catalog {
 
   @Override
   public Optional<TableSize> size(Table table) {
+    throw failure;
+  }
+
+  @Override
+  public Placement knownPlacement(Table distributed) {
+    throw failure;
+  }
+
+  @Override
+  public boolean provesPlacement() {
+    return false;
+  }
+
+  @Override
+  public PlacementProof proof(Table distributed) {
+    throw failure;
+  }
+
+  @Override
+  public Set<String> clockColumns(TableName table, String cluster, @Nullable Table through) {
+    throw failure;
+  }
+
+  @Override
+  public Locality locality(Keys left, Keys right) {
+    throw failure;
+  }
+
+  @Override
+  public ViewAccess access(Table view) {
+    throw failure;
+  }
+
+  @Override
+  public Optional<String> aliasExpression(Table table, String column) {
+    throw failure;
+  }
+
+  @Override
+  public String expandMacros(String clusterName) {
+    return clusterName;
+  }
+
+  @Override
+  public List<String> versionColumns(Table table) {
+    throw failure;
+  }
+
+  @Override
+  public boolean mayCallCluster(String cluster) {
+    throw failure;
+  }
+
+  @Override
+  public Map<String, ColumnSample> sample(Table table, Set<String> columns) {
+    throw failure;
+  }
+
+  @Override
+  public OptionalLong rowsToRead(Table table, String condition) {
     throw failure;
   }
 }

@@ -1,8 +1,8 @@
 package dev.shardwise.driver.planning;
 
-import dev.shardwise.rewriter.SqlScanner;
-import dev.shardwise.rewriter.TokenType;
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.text.Lexer;
+import dev.shardwise.rewriter.text.TokenKind;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -16,8 +16,8 @@ final class Words {
   /** The names and keywords near the start of a statement. */
   static Set<String> names(String sql) {
     Set<String> names = new HashSet<>();
-    SqlScanner scanner = new SqlScanner(sql);
-    for (int read = 0; read < MOST_TOKENS && scanner.next() != TokenType.END; read++) {
+    Lexer scanner = new Lexer(sql);
+    for (int read = 0; read < MOST_TOKENS && scanner.next() != TokenKind.END; read++) {
       if (scanner.kind().isName()) {
         names.add(scanner.value());
       }
@@ -25,8 +25,9 @@ final class Words {
     return names;
   }
 
-  static String secondWord(String sql) {
-    return after(sql, 2).value();
+  /** Counts from 1. */
+  static String word(String sql, int number) {
+    return after(sql, number).value();
   }
 
   /** The text after that many tokens. */
@@ -36,7 +37,7 @@ final class Words {
 
   /** The table of {@code INSERT INTO [TABLE] [database.]table}. */
   static TableName insertTarget(String sql, String database) {
-    SqlScanner scanner = after(sql, 3);
+    Lexer scanner = after(sql, 3);
     if (scanner.is("TABLE")) {
       scanner.next();
     }
@@ -49,11 +50,11 @@ final class Words {
 
   /** Whether sending the statement twice can do no harm. WITH may also begin an INSERT. */
   static boolean onlyReads(String sql) {
-    SqlScanner scanner = after(sql, 1);
+    Lexer scanner = after(sql, 1);
     if (!scanner.is("SELECT") && !scanner.is("WITH") && !scanner.is("(")) {
       return false;
     }
-    while (scanner.next() != TokenType.END) {
+    while (scanner.next() != TokenKind.END) {
       if (scanner.is("INSERT") || scanner.is("INTO") || (scanner.is(";") && hasMore(scanner))) {
         return false;
       }
@@ -70,19 +71,19 @@ final class Words {
 
   static int parameterCount(String sql) {
     int count = 0;
-    SqlScanner scanner = new SqlScanner(sql);
-    while (scanner.next() != TokenType.END) {
-      count += scanner.kind() == TokenType.QUESTION_MARK ? 1 : 0;
+    Lexer scanner = new Lexer(sql);
+    while (scanner.next() != TokenKind.END) {
+      count += scanner.kind() == TokenKind.QUESTION_MARK ? 1 : 0;
     }
     return count;
   }
 
-  private static boolean hasMore(SqlScanner scanner) {
-    return scanner.next() != TokenType.END;
+  private static boolean hasMore(Lexer scanner) {
+    return scanner.next() != TokenKind.END;
   }
 
-  private static SqlScanner after(String sql, int tokens) {
-    SqlScanner scanner = new SqlScanner(sql);
+  private static Lexer after(String sql, int tokens) {
+    Lexer scanner = new Lexer(sql);
     for (int read = 0; read < tokens; read++) {
       scanner.next();
     }

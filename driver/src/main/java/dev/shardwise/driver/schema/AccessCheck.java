@@ -3,10 +3,10 @@ package dev.shardwise.driver.schema;
 import dev.shardwise.driver.lookup.ErrorCodes;
 import dev.shardwise.driver.lookup.Lookups;
 import dev.shardwise.driver.lookup.Row;
-import dev.shardwise.rewriter.SqlQuoting;
-import dev.shardwise.rewriter.SqlText;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.ViewAccess;
+import dev.shardwise.rewriter.text.Quoting;
+import dev.shardwise.rewriter.text.Tokens;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -46,7 +46,7 @@ public record AccessCheck(TableName view, String select) {
 
   /** The server stores a definition with the database of each table; a bare name is a CTE's. */
   String checkGrant() {
-    SqlText text = SqlText.of(select);
+    Tokens text = Tokens.of(select);
     Stream<TableName> tables =
         text.tableNames().stream()
             .filter(name -> name.length() == 3)
@@ -71,7 +71,7 @@ public record AccessCheck(TableName view, String select) {
     String from =
         "system.row_policies WHERE database = %s AND %s%s"
             .formatted(
-                SqlQuoting.string(view.database()),
+                Quoting.string(view.database()),
                 // A policy on a whole database names no table.
                 Row.among("table", List.of("", view.table())),
                 server.settings().forLoad());

@@ -3,13 +3,13 @@ package dev.shardwise.driver.schema;
 import com.github.benmanes.caffeine.cache.Ticker;
 import dev.shardwise.driver.lookup.Lookups;
 import dev.shardwise.driver.lookup.Row;
-import dev.shardwise.rewriter.SqlQuoting;
-import dev.shardwise.rewriter.SqlText;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.text.Quoting;
+import dev.shardwise.rewriter.text.Tokens;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -67,7 +67,7 @@ public record Definition(
               null, "", 0, false, false, Map.of(), List.of(), false, server.macros(), now, 200);
       some.forEach(name -> definitions.put(name, gone));
 
-      String inDatabase = " WHERE database = " + SqlQuoting.string(database);
+      String inDatabase = " WHERE database = " + Quoting.string(database);
       String settings = server.settings().forLoad();
       List<Row> tables =
           lookups.load(
@@ -125,7 +125,7 @@ public record Definition(
 
   /** The strings before them are a Replicated engine's path and replica. */
   static List<String> versionColumns(String engine) {
-    SqlText clause = SqlText.of(engine.contains("ReplacingMergeTree(") ? engine : "");
+    Tokens clause = Tokens.of(engine.contains("ReplacingMergeTree(") ? engine : "");
     return !clause.value(0).endsWith("ReplacingMergeTree") || !clause.is(1, "(")
         ? List.of()
         : clause.arguments(1).stream()
@@ -176,7 +176,7 @@ public record Definition(
         macro -> {
           try {
             String from = "system.one" + server.settings().forLoad();
-            return lookups.load(from, "getMacro(" + SqlQuoting.string(macro) + ")").get(0).text(0);
+            return lookups.load(from, "getMacro(" + Quoting.string(macro) + ")").get(0).text(0);
           } catch (SQLException e) {
             return "{" + macro + "}";
           }

@@ -2,7 +2,7 @@ package dev.shardwise.driver.schema;
 
 import dev.shardwise.driver.lookup.Lookups;
 import dev.shardwise.driver.lookup.Row;
-import dev.shardwise.rewriter.SqlQuoting;
+import dev.shardwise.rewriter.text.Quoting;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -27,7 +27,7 @@ record Listing(Map<String, Entry> tables, long mark) {
     List<Row> rows =
         lookups.load(
             "system.tables WHERE database = "
-                + SqlQuoting.string(database)
+                + Quoting.string(database)
                 + server.settings().forLoad(),
             "name",
             stamp(server),

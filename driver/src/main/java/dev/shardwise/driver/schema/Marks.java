@@ -2,8 +2,8 @@ package dev.shardwise.driver.schema;
 
 import dev.shardwise.driver.lookup.Row;
 import dev.shardwise.driver.lookup.ShardQueries;
-import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.text.Quoting;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -85,7 +85,7 @@ public final class Marks {
       return summed(
           number,
           ofListed(server),
-          "system.tables WHERE database = " + SqlQuoting.string(database.name()));
+          "system.tables WHERE database = " + Quoting.string(database.name()));
     }
     if (subject instanceof Subject.DistributedTables all) {
       return summed(number, OF_NAME, DistributedIndex.DATABASES)

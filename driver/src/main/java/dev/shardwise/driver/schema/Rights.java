@@ -8,9 +8,9 @@ import dev.shardwise.driver.lookup.Lookups;
 import dev.shardwise.driver.lookup.ShardQueries;
 import dev.shardwise.driver.lookup.Verdicts;
 import dev.shardwise.driver.lookup.Wait;
-import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.ViewAccess;
+import dev.shardwise.rewriter.text.Quoting;
 import java.sql.SQLException;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -88,7 +88,7 @@ public final class Rights {
           .get()
           .rows(
               "SELECT 1 AS _one FROM cluster(%s, view(SELECT 1)) LIMIT 0"
-                  .formatted(SqlQuoting.string(cluster)),
+                  .formatted(Quoting.string(cluster)),
               "_one");
       return true;
     } catch (SQLException e) {

@@ -1,9 +1,9 @@
 package dev.shardwise.driver.schema;
 
-import dev.shardwise.rewriter.SqlQuoting;
-import dev.shardwise.rewriter.SqlText;
-import dev.shardwise.rewriter.TokenType;
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.text.Quoting;
+import dev.shardwise.rewriter.text.TokenKind;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -14,16 +14,16 @@ import java.util.Map;
  */
 record SampleCall(String view, String definition, boolean parameterized) {
   static SampleCall of(TableName view, String select) {
-    SqlText text = SqlText.of(select);
+    Tokens text = Tokens.of(select);
     Map<String, String> arguments = new LinkedHashMap<>();
     StringBuilder definition = new StringBuilder();
     int done = 0;
     for (int at = 0; at < text.size(); at++) {
-      if (text.kind(at) == TokenType.SERVER_PARAMETER) {
+      if (text.kind(at) == TokenKind.SERVER_PARAMETER) {
         String[] nameAndType = select.substring(text.start(at) + 1, text.end(at) - 1).split(":", 2);
-        String name = SqlText.of(nameAndType[0]).value(0);
-        String value = "defaultValueOfTypeName(" + SqlQuoting.string(nameAndType[1].strip()) + ")";
-        arguments.putIfAbsent(name, SqlQuoting.name(name) + " = " + value);
+        String name = Tokens.of(nameAndType[0]).value(0);
+        String value = "defaultValueOfTypeName(" + Quoting.string(nameAndType[1].strip()) + ")";
+        arguments.putIfAbsent(name, Quoting.name(name) + " = " + value);
         definition.append(select, done, text.start(at)).append(value);
         done = text.end(at);
       }

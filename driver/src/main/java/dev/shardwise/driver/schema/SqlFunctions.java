@@ -2,8 +2,8 @@ package dev.shardwise.driver.schema;
 
 import dev.shardwise.driver.lookup.Lookups;
 import dev.shardwise.driver.lookup.Row;
-import dev.shardwise.rewriter.SqlScanner;
 import dev.shardwise.rewriter.catalog.Lambda;
+import dev.shardwise.rewriter.text.Lexer;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
@@ -49,7 +49,7 @@ public record SqlFunctions(Map<String, String> lambdas, Set<String> builtIn, @Nu
 
   /** Empty for a function in another language than SQL. */
   static Optional<String> lambdaOf(String create) {
-    SqlScanner scanner = new SqlScanner(create);
+    Lexer scanner = new Lexer(create);
     // CREATE FUNCTION name AS
     for (int read = 0; read < 4; read++) {
       scanner.next();

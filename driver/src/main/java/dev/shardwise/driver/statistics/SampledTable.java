@@ -3,11 +3,11 @@ package dev.shardwise.driver.statistics;
 import dev.shardwise.driver.lookup.LookupSettings;
 import dev.shardwise.driver.lookup.Lookups;
 import dev.shardwise.driver.lookup.Row;
-import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.ColumnSample;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.text.Quoting;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -53,7 +53,7 @@ public record SampledTable(
 
   Map<String, ColumnSample> sample(List<String> columns, Lookups lookups, LookupSettings settings)
       throws SQLException {
-    List<String> names = columns.stream().map(SqlQuoting::name).toList();
+    List<String> names = columns.stream().map(Quoting::name).toList();
     String measures =
         names.stream()
             .map(

@@ -3,8 +3,8 @@ package dev.shardwise.driver.validation;
 import dev.shardwise.driver.lookup.Row;
 import dev.shardwise.driver.placement.Survey;
 import dev.shardwise.rewriter.Assumptions;
-import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.text.Quoting;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -66,7 +66,7 @@ final class Judge {
                 Row.MARK,
                 Row.nonce(),
                 survey.everyRow(),
-                SqlQuoting.name(read.alias()),
+                Quoting.name(read.alias()),
                 Row.among("_partition_id", survey.doubtfulPartitions()),
                 read.filter());
     return new Report.PartitionTest(read.table(), sql, read.parameters());

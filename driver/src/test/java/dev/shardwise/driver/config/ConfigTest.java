@@ -96,8 +96,8 @@ class ConfigTest {
     Options named = PlannerOptions.parse(Map.of("shardwise.disable", "large-broadcast"));
 
     assertThat(all.disabled()).contains(Rule.FILTER_EARLY).doesNotContain(Rule.LARGE_BROADCAST);
-    assertThat(PlannerOptions.withoutOptimisations(Options.DEFAULTS)).isEqualTo(all);
-    assertThat(PlannerOptions.withoutOptimisations(named).disabled())
+    assertThat(Options.DEFAULTS.withoutOptimisations()).isEqualTo(all);
+    assertThat(named.withoutOptimisations().disabled())
         .contains(Rule.FILTER_EARLY, Rule.LARGE_BROADCAST);
   }
 

@@ -7,22 +7,30 @@ import dev.shardwise.rewriter.Session;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Column;
+import dev.shardwise.rewriter.catalog.ColumnSample;
 import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.catalog.Keys;
+import dev.shardwise.rewriter.catalog.Locality;
 import dev.shardwise.rewriter.catalog.Placement;
+import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.Presence;
 import dev.shardwise.rewriter.catalog.ServerVersion;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.TableSize;
+import dev.shardwise.rewriter.catalog.ViewAccess;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
 class PlanCacheTest {
   private static final String JOIN = "SELECT 1 FROM a JOIN b ON a.id = b.id WHERE a.id > ";
-  private static final Context CONTEXT = Context.of(Session.in("d"), Options.DEFAULTS);
+  private static final PlanInputs CONTEXT = PlanInputs.of(Session.in("d"), Options.DEFAULTS);
 
   private final PlanCache cache = new PlanCache(1 << 20);
   private final List<String> planned = new ArrayList<>();
@@ -73,7 +81,8 @@ class PlanCacheTest {
   @Test
   void otherOptionsHavePlansOfTheirOwn() {
     sent(JOIN + 1);
-    Context off = Context.of(Session.in("d"), Options.DEFAULTS.withColocate(Options.Colocate.OFF));
+    PlanInputs off =
+        PlanInputs.of(Session.in("d"), Options.DEFAULTS.withColocate(Options.Colocate.OFF));
 
     assertThat(cache.plan(JOIN + 1, off, catalog(), epoch, (shape, plan) -> {}).plan().sql())
         .contains("GLOBAL");
@@ -144,6 +153,71 @@ class PlanCacheTest {
       @Override
       public Optional<TableSize> size(Table table) {
         return Optional.empty();
+      }
+
+      @Override
+      public Placement knownPlacement(Table distributed) {
+        return placement(distributed);
+      }
+
+      @Override
+      public boolean provesPlacement() {
+        return false;
+      }
+
+      @Override
+      public PlacementProof proof(Table distributed) {
+        return PlacementProof.none(placement(distributed));
+      }
+
+      @Override
+      public Set<String> clockColumns(TableName table, String cluster, Table through) {
+        return Set.of();
+      }
+
+      @Override
+      public Locality locality(Keys left, Keys right) {
+        return Locality.UNKNOWN;
+      }
+
+      @Override
+      public Optional<String> sqlFunction(String name) {
+        return Optional.empty();
+      }
+
+      @Override
+      public ViewAccess access(Table view) {
+        return ViewAccess.UNKNOWN;
+      }
+
+      @Override
+      public Optional<String> aliasExpression(Table table, String column) {
+        return Optional.empty();
+      }
+
+      @Override
+      public String expandMacros(String clusterName) {
+        return clusterName;
+      }
+
+      @Override
+      public List<String> versionColumns(Table table) {
+        return List.of();
+      }
+
+      @Override
+      public boolean mayCallCluster(String cluster) {
+        return false;
+      }
+
+      @Override
+      public Map<String, ColumnSample> sample(Table table, Set<String> columns) {
+        return Map.of();
+      }
+
+      @Override
+      public OptionalLong rowsToRead(Table table, String condition) {
+        return OptionalLong.empty();
       }
     };
   }

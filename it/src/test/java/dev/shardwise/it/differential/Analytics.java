@@ -241,7 +241,7 @@ final class Analytics {
             dice.pick("moment", left.fields()).qualified(),
             closest,
             closest,
-            bound);
+            dice.oneOf("chosen", bound, " % 2 = 0"));
   }
 
   private String keyInsideOr() {

@@ -120,9 +120,9 @@ final class Arrivals {
   private void countFalseMatches(Connection cluster) throws SQLException {
     Map<String, String> joinsByMark =
         Map.of(
-            "shardwise_row",
+            "groupArray(",
                 "SELECT a.seq AS seq, s.id AS found FROM arrival a LEFT JOIN stock s ON a.id = s.id ORDER BY seq DESC LIMIT 50",
-            "shardwise_key",
+            "transform(",
                 "SELECT a.seq AS seq, max(s.id) AS found FROM stock s FULL JOIN arrival a ON s.id = a.id GROUP BY seq");
     for (Map.Entry<String, String> join : joinsByMark.entrySet()) {
       String sql =

@@ -22,14 +22,17 @@ import java.util.function.IntConsumer;
 final class Differential {
   private final String server;
   private final boolean forced;
+  private final boolean unparsed;
   private final String compatibility;
   private final Map<Long, Verdict> verdicts = new ConcurrentSkipListMap<>();
 
   /**
    * @param forced whether every optimisation is applied wherever it is right
+   * @param unparsed whether the unparser writes every SELECT that it can
    * @param compatibility the value of that setting, or empty
    */
-  Differential(String server, boolean forced, String compatibility) {
+  Differential(String server, boolean forced, boolean unparsed, String compatibility) {
+    this.unparsed = unparsed;
     this.compatibility = compatibility;
     this.server = server;
     this.forced = forced;
@@ -39,11 +42,12 @@ final class Differential {
     AtomicInteger next = new AtomicInteger();
     Callable<Void> worker =
         () -> {
-          try (Examiner examiner = new Examiner(server)) {
+          try (Examiner examiner = new Examiner(server);
+              Plans plans = new Plans(server)) {
             for (int i = next.getAndIncrement(); i < seeds.size(); i = next.getAndIncrement()) {
               long seed = seeds.get(i);
               verdicts.put(
-                  seed, examiner.classify(Generated.of(seed, compatibility, Set.of()), forced));
+                  seed, classify(examiner, plans, Generated.of(seed, compatibility, Set.of())));
               progress.accept(i + 1);
             }
             examiner.requireServer();
@@ -51,6 +55,12 @@ final class Differential {
           return null;
         };
     Workers.run(worker);
+  }
+
+  private Verdict classify(Examiner examiner, Plans plans, Generated query) {
+    return unparsed
+        ? examiner.classify(query, plans.unparsed(query, forced))
+        : examiner.classify(query, forced);
   }
 
   long count(Kind kind) {
@@ -88,9 +98,9 @@ final class Differential {
         Generated small =
             Shrinker.shrink(
                 Generated.of(seed, compatibility, Set.of()),
-                query -> examiner.classify(query, forced).fault().equals(first.fault()));
-        Verdict again = examiner.classify(small, forced);
-        Plan plan = plans.of(small, forced);
+                query -> classify(examiner, plans, query).fault().equals(first.fault()));
+        Verdict again = classify(examiner, plans, small);
+        Plan plan = unparsed ? plans.unparsed(small, forced) : plans.of(small, forced);
         reports.add(report(small, again.fails() ? again : first, plan));
       }
     }

@@ -44,6 +44,9 @@ public final class DifferentialCommand implements Callable<Integer> {
   @Option(names = "--optimise", description = "Force every optimisation on, whatever the sizes.")
   boolean forced;
 
+  @Option(names = "--unparse", description = "Have the unparser write every SELECT that it can.")
+  boolean unparsed;
+
   @Option(
       names = "--shrink",
       description = "How many failures of each kind to shrink and print. Default: 2.")
@@ -159,7 +162,7 @@ public final class DifferentialCommand implements Callable<Integer> {
   }
 
   private int compare(String address, List<Long> seeds) throws Exception {
-    Differential run = new Differential(address, forced, compatibility);
+    Differential run = new Differential(address, forced, unparsed, compatibility);
     long start = System.nanoTime();
     run.run(
         seeds,

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.shardwise.it.Resources;
 import dev.shardwise.it.differential.Verdict.Kind;
 import dev.shardwise.it.planner.Annex;
+import dev.shardwise.it.planner.FaultExample;
 import dev.shardwise.rewriter.Options;
+import dev.shardwise.rewriter.dialect.Fault;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
@@ -23,13 +25,19 @@ class DifferentialIT {
   @Test
   @Tag("long")
   void generatedQueriesGetTheAnswersOfOneNode() throws Exception {
-    assertAllAgree(1, false);
+    assertAllAgree(1, false, false);
   }
 
   @Test
   @Tag("long")
   void theyDoWithEveryOptimisationForcedOn() throws Exception {
-    assertAllAgree(1 + COUNT, true);
+    assertAllAgree(1 + COUNT, true, false);
+  }
+
+  @Test
+  @Tag("long")
+  void theyDoWithEverySelectWrittenByTheUnparser() throws Exception {
+    assertAllAgree(1 + 2 * COUNT, false, true);
   }
 
   @Test
@@ -56,6 +64,35 @@ class DifferentialIT {
         assertThat(verdict.kind()).as("forced %s: %s", forced, verdict).isEqualTo(Kind.AGREES);
       }
     }
+  }
+
+  /** Through Shardwise, the statement that shows a fault gets the answer of one node. */
+  @ParameterizedTest
+  @Tag("long")
+  @MethodSource("faults")
+  void theServersFaultsAreAvoided(FaultExample example) throws Exception {
+    String onOneNode =
+        example
+            .meant()
+            .replace("annex.", "annex_truth.")
+            .replace("school.", "truth.")
+            .replaceAll("_l\\b", "");
+    queriesThatOnceFailedAgree(
+        example.fault().analyzer() == Fault.Analyzer.OLD ? "old " : "new ",
+        Template.either(example.meant(), onOneNode));
+  }
+
+  /**
+   * Without an IN or JOIN, or over local tables, a fault that ends in an error is left to show
+   * itself.
+   */
+  static Stream<FaultExample> faults() {
+    return FaultExample.all().stream()
+        .filter(
+            one ->
+                one.fault().step() != Fault.Step.RUN_AT_ALL
+                    && (one.fault().isSilent()
+                        || one.meant().matches("(?!.*_l\\b).*(IN \\(|(?<!ARRAY) JOIN ).*")));
   }
 
   static Stream<String[]> found() {
@@ -102,8 +139,9 @@ class DifferentialIT {
     assertThat(later.toString()).startsWith("21\t");
   }
 
-  private static void assertAllAgree(long firstSeed, boolean forced) throws Exception {
-    Differential run = new Differential(Annex.server(), forced, "");
+  private static void assertAllAgree(long firstSeed, boolean forced, boolean unparsed)
+      throws Exception {
+    Differential run = new Differential(Annex.server(), forced, unparsed, "");
     run.run(LongStream.range(firstSeed, firstSeed + COUNT).boxed().toList(), done -> {});
 
     assertThat(run.failures(3)).as("failing seeds: %s", run.failingSeeds()).isEmpty();

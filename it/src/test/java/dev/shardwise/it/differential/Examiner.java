@@ -5,9 +5,10 @@ import static java.util.stream.Collectors.joining;
 import dev.shardwise.it.differential.Verdict.Kind;
 import dev.shardwise.it.planner.Annex;
 import dev.shardwise.it.planner.Answers;
+import dev.shardwise.it.planner.FaultExample;
+import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.dialect.Fault;
-import dev.shardwise.rewriter.dialect.Faults;
 import dev.shardwise.testkit.QueryResult;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -73,8 +75,20 @@ final class Examiner implements AutoCloseable {
   Verdict classify(Generated query, boolean forced) {
     String url = driverUrl(query, forced);
     Verdict verdict = compare(query, url, query.sql(), query.template().parameters());
+    return classify(query, verdict, () -> doubts(url, query.sql()));
+  }
+
+  /** The same for a plan that was made without the driver. */
+  Verdict classify(Generated query, Plan plan) {
+    return classify(
+        query,
+        asPlanned(query, plan),
+        () -> plan.decisions().stream().filter(one -> !one.safe()).map(Decision::reason).toList());
+  }
+
+  private Verdict classify(Generated query, Verdict verdict, Supplier<List<String>> inDoubt) {
     List<String> doubts =
-        verdict.kind() == Kind.AGREES || verdict.fails() ? doubts(url, query.sql()) : List.of();
+        verdict.kind() == Kind.AGREES || verdict.fails() ? inDoubt.get() : List.of();
     if (!doubts.isEmpty() && doubts.stream().allMatch(Examiner::isFaultWithoutJoin)) {
       return Verdict.of(Kind.UNSAFE_WITHOUT_JOIN, verdict.detail());
     }
@@ -93,9 +107,11 @@ final class Examiner implements AutoCloseable {
 
   /** HazardsIT shows each fault by its example. */
   private static boolean isFaultWithoutJoin(String doubt) {
-    return Faults.all().stream()
-        .filter(fault -> fault.step() == Fault.Step.RUN_AT_ALL && doubt.contains(fault.effect()))
-        .anyMatch(fault -> !Joins.anyIn(fault.example().sql()));
+    return FaultExample.all().stream()
+        .filter(
+            one ->
+                one.fault().step() == Fault.Step.RUN_AT_ALL && doubt.contains(one.fault().effect()))
+        .anyMatch(one -> !Joins.anyIn(one.sql()));
   }
 
   /** The text that the driver would send. */

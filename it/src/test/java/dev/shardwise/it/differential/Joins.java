@@ -1,7 +1,7 @@
 package dev.shardwise.it.differential;
 
-import dev.shardwise.rewriter.SqlText;
-import dev.shardwise.rewriter.TokenType;
+import dev.shardwise.rewriter.text.TokenKind;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -19,7 +19,7 @@ final class Joins {
 
   /** Whether it has an EXISTS, or any spelling of a JOIN, or of an IN of more than literals. */
   static boolean anyIn(String sql) {
-    SqlText text = SqlText.of(sql);
+    Tokens text = Tokens.of(sql);
     return IntStream.range(0, text.size())
         .anyMatch(
             at ->
@@ -29,17 +29,17 @@ final class Joins {
                     || (text.is(at, "FROM") && hasComma(text, at)));
   }
 
-  private static boolean isIn(SqlText text, int at) {
+  private static boolean isIn(Tokens text, int at) {
     if (text.is(at, "ANY") || text.is(at, "ALL")) {
       return text.is(at + 1, "(")
           && Stream.of("=", "==", "!=", "<>").anyMatch(sign -> text.is(at - 1, sign));
     }
-    return text.kind(at) == TokenType.WORD
+    return text.kind(at) == TokenKind.WORD
         && IN_FUNCTION.matcher(text.value(at)).matches()
-        && text.kind(at + 1) != TokenType.LITERAL_LIST;
+        && text.kind(at + 1) != TokenKind.LITERAL_LIST;
   }
 
-  private static boolean hasComma(SqlText text, int from) {
+  private static boolean hasComma(Tokens text, int from) {
     return IntStream.iterate(
             from,
             at -> at < text.size() && AFTER_FROM.stream().noneMatch(word -> text.is(at, word)),

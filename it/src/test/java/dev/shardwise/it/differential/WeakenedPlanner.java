@@ -1,6 +1,11 @@
 package dev.shardwise.it.differential;
 
+import static net.bytebuddy.matcher.ElementMatchers.isEquals;
+import static net.bytebuddy.matcher.ElementMatchers.isHashCode;
+import static net.bytebuddy.matcher.ElementMatchers.isToString;
 import static net.bytebuddy.matcher.ElementMatchers.named;
+import static net.bytebuddy.matcher.ElementMatchers.none;
+import static net.bytebuddy.matcher.ElementMatchers.not;
 
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Plan;
@@ -10,8 +15,11 @@ import dev.shardwise.rewriter.catalog.Catalog;
 import java.io.IOException;
 import java.util.regex.Pattern;
 import net.bytebuddy.ByteBuddy;
+import net.bytebuddy.asm.MemberSubstitution;
 import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.dynamic.ClassFileLocator;
+import net.bytebuddy.dynamic.DynamicType;
+import net.bytebuddy.dynamic.scaffold.MethodGraph;
 import net.bytebuddy.pool.TypePool;
 
 /** A second copy of the planner's classes, in which one safeguard is swapped for a careless one. */
@@ -19,7 +27,7 @@ final class WeakenedPlanner extends ClassLoader {
   private static final Pattern PLANNER =
       Pattern.compile(
           "dev\\.shardwise\\.rewriter\\."
-              + "(Rewriter|(bind|relation|distribute|cost|optimise|check|restate|emit|planner)\\..*)");
+              + "(Rewriter|(bind|rel|translate|context|layout|hazard|spelling|distribute|cost|optimise|recast|check|unparse|emit|planner)\\..*)");
 
   private final ClassFileLocator files = ClassFileLocator.ForClassLoader.of(getParent());
   private final Safeguard without;
@@ -62,10 +70,19 @@ final class WeakenedPlanner extends ClassLoader {
 
   private byte[] weakened() {
     TypeDescription type = TypePool.Default.of(files).describe(without.type).resolve();
-    return new ByteBuddy()
-        .redefine(type, files)
-        .method(named(type.getDeclaredMethods().filter(named(without.method)).getOnly().getName()))
-        .intercept(without.careless)
+    // Lambdas count too, but not the methods that a record is given, which cannot be read.
+    DynamicType.Builder<?> builder =
+        new ByteBuddy()
+            .with(MethodGraph.Compiler.ForDeclaredMethods.INSTANCE)
+            .ignore(none())
+            .redefine(type, files);
+    return (type.getDeclaredMethods().filter(named(without.method)).isEmpty()
+            ? builder.visit(
+                MemberSubstitution.strict()
+                    .method(named(without.method))
+                    .replaceWithConstant(without.answer)
+                    .on(not(isToString().or(isHashCode()).or(isEquals()))))
+            : builder.method(named(without.method)).intercept(without.careless))
         .make()
         .getBytes();
   }

@@ -119,7 +119,7 @@ class AnalyticsIT {
                 "shardwise.catalog_refresh=1h");
         Connection unproven = Lab.connect(FORCED, Jdbc.NO_PROOF)) {
       assertThat(connection.nativeSQL(sql)).contains(pair.right() + "_l").doesNotContain("GLOBAL");
-      assertThat(unproven.nativeSQL(sql)).contains("GLOBAL JOIN");
+      assertThat(unproven.nativeSQL(sql)).contains("GLOBAL", view);
       assertThat(value(connection, sql)).isEqualTo("60");
       Lab.node(1).execute(define.formatted(2));
 

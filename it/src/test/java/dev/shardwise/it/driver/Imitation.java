@@ -2,7 +2,7 @@ package dev.shardwise.it.driver;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.text.Tokens;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -99,7 +99,7 @@ final class Imitation implements AutoCloseable {
             "toUInt32(1)",
             "getMacro",
             "'1'");
-    SqlText text = SqlText.of(request.sql());
+    Tokens text = Tokens.of(request.sql());
     StringBuilder sql = new StringBuilder();
     int done = 0;
     int subqueryEnd = -1;

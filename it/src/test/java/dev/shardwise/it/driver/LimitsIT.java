@@ -10,8 +10,8 @@ import static org.junit.jupiter.api.Named.named;
 
 import dev.shardwise.driver.planning.StatisticsMXBean;
 import dev.shardwise.rewriter.Rewriter;
-import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.Strategy;
+import dev.shardwise.rewriter.text.Quoting;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -105,7 +105,7 @@ class LimitsIT {
       strings = {"x'); DROP TABLE y; --", "tick`\"\\", "a.b ? {fn c} %s $1", "/* два\nслова 😀"})
   void aHostileNameStaysAName(String name) throws SQLException {
     Pair pair = new Pair(name + "1", name + "2").define("main", "UInt32", "id").fill("number");
-    String sql = new Pair(SqlQuoting.name(pair.left()), SqlQuoting.name(pair.right())).join();
+    String sql = new Pair(Quoting.name(pair.left()), Quoting.name(pair.right())).join();
     try (Connection connection = Lab.connect("shardwise.mode=strict");
         PreparedStatement statement = connection.prepareStatement(sql + " WHERE a.id < ?")) {
       statement.setInt(1, 40);

@@ -1,6 +1,6 @@
 package dev.shardwise.it.driver;
 
-import dev.shardwise.rewriter.SqlQuoting;
+import dev.shardwise.rewriter.text.Quoting;
 import java.util.List;
 
 /** Two Distributed tables in the lab, each with the ids 0 to 59, and local tables named x_l. */
@@ -34,7 +34,7 @@ record Pair(String left, String right) {
           .executeOnEveryNode(
               "CREATE TABLE %s %s; %s"
                   .formatted(
-                      SqlQuoting.name(table + "_l"), definition, distributed(table, cluster, key)));
+                      Quoting.name(table + "_l"), definition, distributed(table, cluster, key)));
     }
     return this;
   }
@@ -49,7 +49,7 @@ record Pair(String left, String right) {
       Lab.node(1)
           .execute(
               "INSERT INTO %s SELECT %s FROM numbers(%d)"
-                  .formatted(SqlQuoting.name(table), values, rows));
+                  .formatted(Quoting.name(table), values, rows));
     }
     return this;
   }
@@ -106,10 +106,10 @@ record Pair(String left, String right) {
   private static String distributed(String table, String cluster, String key) {
     return "CREATE TABLE %s AS %s ENGINE = Distributed('%s', lab, %s, %s)"
         .formatted(
-            SqlQuoting.name(table),
-            SqlQuoting.name(table + "_l"),
+            Quoting.name(table),
+            Quoting.name(table + "_l"),
             cluster,
-            SqlQuoting.string(table + "_l"),
+            Quoting.string(table + "_l"),
             key);
   }
 }

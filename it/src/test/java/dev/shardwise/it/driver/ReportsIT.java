@@ -17,6 +17,35 @@ import org.junit.jupiter.api.Test;
 /** {@code EXPLAIN SHARDWISE} and the counters. {@link JarsIT} reads the log. */
 class ReportsIT {
   @Test
+  void explainShowsTheTreeWithItsExchangesAndNoLiteral() throws SQLException {
+    try (Connection connection = Jdbc.school()) {
+      List<String> lines =
+          explain(
+                  connection,
+                  "tree "
+                      + Jdbc.JOIN
+                      + " WHERE s.cls IN (SELECT course FROM course WHERE title != 'secret')")
+              .stream()
+              .map(row -> row.get("explain"))
+              .toList();
+
+      assertThat(String.join("\n", lines))
+          .containsSubsequence(
+              "Aggregate",
+              "Gather",
+              "Join INNER s.id = c.id",
+              "Scan school.score_l",
+              "Broadcast",
+              "Scan school.course")
+          .doesNotContain("secret");
+      assertThat(explain(connection, "TREE SHOW TABLES"))
+          .singleElement()
+          .asString()
+          .contains("Only a query");
+    }
+  }
+
+  @Test
   void explainShowsEachInAndJoinWithItsReasonCostAndFinalText() throws SQLException {
     String sql =
         Jdbc.JOIN

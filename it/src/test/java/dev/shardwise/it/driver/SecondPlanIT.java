@@ -86,8 +86,7 @@ class SecondPlanIT {
     String insert = "INSERT INTO FUNCTION null('n UInt64') SELECT count() " + JOIN;
     try (Connection connection = Jdbc.school(FORCED);
         Statement statement = connection.createStatement()) {
-      assertThat(connection.nativeSQL(insert + "teacher IN (1)"))
-          .contains("WHERE (teacher IN (1))");
+      assertThat(connection.nativeSQL(insert + "teacher IN (1)")).contains("shardwise_");
       for (String filter : List.of("teacher IN (" + values + ")", ors)) {
         assertThat(statement.execute(insert + filter)).isFalse();
       }

@@ -8,9 +8,9 @@ import dev.shardwise.driver.catalog.LiveCatalog;
 import dev.shardwise.driver.catalog.ShardRows;
 import dev.shardwise.it.Fixture;
 import dev.shardwise.it.planner.Annex;
-import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.text.Quoting;
 import dev.shardwise.testkit.QueryResult;
 import dev.shardwise.testkit.ShardedCluster;
 import java.nio.file.Path;
@@ -124,7 +124,7 @@ class PublishIT {
         .node(1)
         .execute(
             "TRUNCATE TABLE fleet.checks; INSERT INTO fleet.checks SELECT '`fleet`.`a`', 1, now(), concat('shardwise-placement 1 ', toString(CRC32(%1$s)), '\\n', %1$s)"
-                .formatted(SqlQuoting.string(body)));
+                .formatted(Quoting.string(body)));
     long before = rowsReadByChecks();
 
     assertThat(count()).isEqualTo("20000");

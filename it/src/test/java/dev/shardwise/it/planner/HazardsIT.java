@@ -12,7 +12,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -23,10 +22,9 @@ import org.junit.jupiter.params.provider.ValueSource;
  * fails, the server was fixed: give the fault's record the version that mended it.
  */
 class HazardsIT {
-  static Stream<Named<Fault>> faults() {
-    return Faults.all().stream()
-        .filter(fault -> fault.versions().include(ServerVersion.TESTED))
-        .map(fault -> Named.of(fault.id(), fault));
+  static Stream<FaultExample> examples() {
+    return FaultExample.all().stream()
+        .filter(example -> example.fault().versions().include(ServerVersion.TESTED));
   }
 
   @Test
@@ -34,24 +32,26 @@ class HazardsIT {
     String version = Annex.cluster().node(1).value("SELECT version()");
     assertThat(ServerVersion.parse(version)).isEqualTo(ServerVersion.TESTED);
     assertThat(Faults.all()).extracting(Fault::id).doesNotHaveDuplicates();
+    assertThat(FaultExample.all()).extracting(FaultExample::fault).containsAll(Faults.all());
   }
 
   @ParameterizedTest
-  @MethodSource("faults")
-  void theServerStillHasIt(Fault fault) throws SQLException {
-    String sql = fault.example().sql();
+  @MethodSource("examples")
+  void theServerStillHasIt(FaultExample example) throws SQLException {
+    Fault fault = example.fault();
+    String sql = example.sql();
     String analyzer =
         fault.analyzer() == Fault.Analyzer.OLD
             ? Fixture.OLD_ANALYZER
             : "clickhouse_setting_enable_analyzer=1";
-    QueryResult expected = Runs.truth(fault.example().meant().replaceAll("_l\\b", ""), analyzer);
+    QueryResult expected = Runs.truth(example.meant().replaceAll("_l\\b", ""), analyzer);
     assertThat(expected.rows()).isNotEmpty();
     try (Connection plain = Runs.plain("school", Fixture.COUNT_EVERY_SHARD, analyzer)) {
-      if (fault.example().error() == Fault.Example.WRONG_RESULT) {
+      if (fault.isSilent()) {
         assertThat(Answers.of(plain, sql, List.of()).differenceFrom(expected)).isPresent();
       } else {
         assertThatThrownBy(() -> Answers.of(plain, sql, List.of()))
-            .hasMessageContaining("Code: " + fault.example().error() + ".");
+            .hasMessageContaining("Code: " + example.error() + ".");
       }
     }
   }

@@ -6,9 +6,9 @@ import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Operator;
 import dev.shardwise.rewriter.syntax.Statement;
-import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.syntax.Unreadable;
 import dev.shardwise.rewriter.text.Quoting;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
  * @param names those of the columns in it
  * @param type what the expression itself gives, where that is known
  */
-public record AliasColumn(ColumnId column, Tokens tokens, List<Expr.Name> names, DataType type) {
+public record AliasColumn(InputColumn column, Tokens tokens, List<Expr.Name> names, DataType type) {
   /** Null if the catalog lacks it, or it reads anything else. */
-  public static @Nullable AliasColumn of(ColumnId column) {
+  public static @Nullable AliasColumn of(InputColumn column) {
     Catalog catalog = column.input().catalog();
     Table table = column.input().relation().table();
     Tokens tokens =
@@ -50,7 +50,7 @@ public record AliasColumn(ColumnId column, Tokens tokens, List<Expr.Name> names,
                   .allMatch(
                       name ->
                           name.simple()
-                              && new ColumnId(column.input(), name.last())
+                              && new InputColumn(column.input(), name.last())
                                   .is(Column.Kind.ORDINARY));
       return plain
           ? new AliasColumn(column, tokens, names, typeOf(value, tokens, column.input()))
@@ -61,7 +61,7 @@ public record AliasColumn(ColumnId column, Tokens tokens, List<Expr.Name> names,
   }
 
   /** The columns behind an ALIAS column: all of its table's, unless its expression is plain. */
-  public static List<String> mayRead(ColumnId column) {
+  public static List<String> mayRead(InputColumn column) {
     AliasColumn alias = of(column);
     if (alias != null) {
       return alias.names.stream().map(Expr.Name::last).toList();
@@ -71,7 +71,7 @@ public record AliasColumn(ColumnId column, Tokens tokens, List<Expr.Name> names,
   }
 
   /** Whether the first is an ALIAS column whose expression names the second. */
-  static boolean reads(ColumnId alias, ColumnId other) {
+  static boolean reads(InputColumn alias, InputColumn other) {
     Table table = alias.input().relation().table();
     return table != null
         && alias.is(Column.Kind.ALIAS)
@@ -130,7 +130,7 @@ public record AliasColumn(ColumnId column, Tokens tokens, List<Expr.Name> names,
   /** Only whole-number arithmetic is worked out. */
   private static DataType typeOf(Expr expr, Tokens tokens, Input table) {
     if (expr instanceof Expr.Name name) {
-      return new ColumnId(table, name.last()).type();
+      return new InputColumn(table, name.last()).type();
     }
     if (expr instanceof Expr.Value) {
       return DataType.ofLiteral(tokens.text(expr.span()));

@@ -34,7 +34,15 @@ public record AliasColumnUse(BoundSelect select, Scalar.Reference name) {
     return displacesAliasOfWith()
         || (select.showsInsideLabel(name)
             && select.joins().size() <= 1
-            && (window() != null || (select.aggregates() && !isAggregated())));
+            && (window() != null
+                || isInsideLinearAggregate()
+                || (select.aggregates() && !isAggregated())));
+  }
+
+  /** Of a copy, the server would move the arithmetic in {@code sum(due + 1)} out. */
+  private boolean isInsideLinearAggregate() {
+    Scalar.Call aggregate = aggregate();
+    return aggregate != null && !isOperandOf(aggregate);
   }
 
   /** Under {@code WITH due AS d}, the label of {@code d + 1} shows the expression, and not d. */

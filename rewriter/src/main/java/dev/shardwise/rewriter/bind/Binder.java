@@ -72,7 +72,7 @@ public final class Binder {
 
   BoundQuery query(Query written, Environment environment, BoundQuery.Role role) {
     BoundQuery known = bound.get(written);
-    if (known != null && (role == BoundQuery.Role.TABLE || !known.reach().isCorrelated())) {
+    if (known != null && (role == BoundQuery.Role.TABLE || !known.isCorrelated())) {
       return known;
     }
     if (++depth > MAX_DEPTH) {
@@ -87,8 +87,7 @@ public final class Binder {
       selects.add(select);
     }
     depth--;
-    query.reach = Reach.of(query, server.runsScalarsFirst());
-    query.sorted = query.branches.stream().anyMatch(RowOrder::isGivenBy);
+    query.noteWhatItReads();
     bound.put(written, query);
     return query;
   }
@@ -210,7 +209,7 @@ public final class Binder {
         query(Objects.requireNonNull(cte.query()), environment, BoundQuery.Role.TABLE);
     open.remove(cte);
     if (recursive.contains(cte)) {
-      query.reach.closeRecursion();
+      query.recursive = true;
       cte.usedUnseen = true;
     }
     return new Relation.Cte(cte, query);

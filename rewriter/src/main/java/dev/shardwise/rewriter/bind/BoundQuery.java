@@ -1,11 +1,10 @@
 package dev.shardwise.rewriter.bind;
 
 import dev.shardwise.rewriter.catalog.Column;
-import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Query;
-import dev.shardwise.rewriter.syntax.Select.Place;
 import dev.shardwise.rewriter.syntax.SetOperation;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -27,8 +26,9 @@ public final class BoundQuery {
   private final boolean comparesBranches;
   final List<BoundSelect> branches = new ArrayList<>(1);
   final Set<BoundSelect> readers = new LinkedHashSet<>(2);
-  Reach reach = Reach.NOTHING;
-  boolean sorted;
+  boolean recursive;
+  private boolean readsShards;
+  private final Set<BoundSelect> correlations = new HashSet<>(0);
   private @Nullable Columns columns;
   private boolean columnsRead;
 
@@ -65,8 +65,30 @@ public final class BoundQuery {
     return readers;
   }
 
-  public Reach reach() {
-    return reach;
+  /** Whether it is the definition of a CTE that reads itself. */
+  public boolean isRecursive() {
+    return recursive;
+  }
+
+  public boolean readsShards() {
+    return readsShards;
+  }
+
+  /** Whether it reads a column of a SELECT around it. */
+  boolean isCorrelated() {
+    return !correlations.isEmpty();
+  }
+
+  void noteWhatItReads() {
+    for (BoundSelect select : branches) {
+      correlations.addAll(select.correlations);
+      for (Relation relation : select.relations()) {
+        BoundQuery inner = relation.query();
+        readsShards |= relation.readsShards();
+        correlations.addAll(inner == null ? Set.of() : inner.correlations);
+      }
+      correlations.remove(select);
+    }
   }
 
   /** Whether a set operation of that kind in it may remove duplicates. */
@@ -89,17 +111,6 @@ public final class BoundQuery {
   /** Whether it has a set operation other than UNION ALL. */
   public boolean comparesBranches() {
     return comparesBranches;
-  }
-
-  /** Whether it leaves rows out by comparing them with other rows. */
-  boolean sifts() {
-    return comparesBranches
-        || branches.stream()
-            .anyMatch(
-                select ->
-                    select.has(Feature.DISTINCT)
-                        || !select.in(Place.LIMIT_BY).isEmpty()
-                        || !select.in(Place.DISTINCT_ON).isEmpty());
   }
 
   private static boolean sifts(Query query) {

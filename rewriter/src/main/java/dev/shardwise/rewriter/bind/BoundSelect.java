@@ -5,8 +5,8 @@ import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Select;
 import dev.shardwise.rewriter.syntax.Select.Place;
-import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -78,25 +78,32 @@ public final class BoundSelect {
     return joins;
   }
 
-  /** Whether a join may give rows in which that table has default values. */
-  public boolean pads(Input input) {
-    return (input.index() > 0 && joins.get(input.index() - 1).padsRight())
-        || joins.stream().skip(input.index()).anyMatch(JoinStep::padsLeft);
+  /**
+   * The columns of that table that it may read: also one whose name it uses for another table's.
+   */
+  public List<String> columnsRead(Input input) {
+    Columns columns = input.columns();
+    Set<String> names = new LinkedHashSet<>();
+    for (Column column : columns == null ? List.<Column>of() : columns.all()) {
+      if (column.kind() != Column.Kind.EPHEMERAL
+          && (mentions(column.name())
+              || (!stars.isEmpty() && scope().rules().inStar().contains(column.kind())))) {
+        names.add(column.name());
+      }
+    }
+    for (Scalar.Reference name : references) {
+      if (name.referent() instanceof InputColumn column && column.input().equals(input)) {
+        names.add(column.name());
+      }
+    }
+    return List.copyOf(names);
   }
 
-  /** The columns of that table that it may read. */
-  public List<ColumnId> columnsRead(Input input) {
-    Columns columns = input.columns();
-    return columns == null
-        ? List.of()
-        : columns.all().stream()
-            .filter(column -> column.kind() != Column.Kind.EPHEMERAL)
-            .filter(
-                column ->
-                    mentioned().contains(column.name())
-                        || (!stars.isEmpty() && scope().rules().inStar().contains(column.kind())))
-            .map(column -> new ColumnId(input, column.name()))
-            .toList();
+  /** Column {@code n.a} of a Nested is also read through {@code ARRAY JOIN n}. */
+  private boolean mentions(String column) {
+    int dot = column.indexOf('.');
+    return mentioned().contains(column)
+        || (dot > 0 && mentioned().contains(column.substring(0, dot)));
   }
 
   /** The outermost expressions of that clause. Those of WITH are bound where they are used. */
@@ -139,21 +146,18 @@ public final class BoundSelect {
     return lookups;
   }
 
-  /** Whether a value in it may depend on the node that computes it, as {@code hostName()} does. */
-  public boolean readsNodeState() {
-    return !lookups.isEmpty() || calls(Scalar.Nature.UNKNOWN);
+  /** Whether it takes a column of that SELECT, which is around it. */
+  public boolean isCorrelatedWith(BoundSelect outer) {
+    return correlations.contains(outer);
   }
 
-  /** Whether it reads a column of a SELECT around it. */
-  public boolean isCorrelated() {
-    return !correlations.isEmpty();
-  }
-
-  /** Whether one of its tables or subqueries reads a column from outside itself. */
-  public boolean holdsCorrelation() {
-    return inputs.stream().anyMatch(input -> input.relation().reach().isCorrelated())
-        || memberships.stream().anyMatch(in -> in.right().reach().isCorrelated())
-        || subqueries.stream().anyMatch(one -> one.query().reach().isCorrelated());
+  /** What stands in its FROM, on the right of its INs, and as its scalar subqueries. */
+  public List<Relation> relations() {
+    List<Relation> all = new ArrayList<>(inputs.size() + memberships.size());
+    inputs.forEach(input -> all.add(input.relation()));
+    memberships.forEach(in -> all.add(in.right()));
+    subqueries.forEach(one -> all.add(new Relation.Subquery(one.query(), false)));
+    return all;
   }
 
   public boolean hasInOrJoin() {
@@ -168,15 +172,6 @@ public final class BoundSelect {
     return calls(Scalar.Nature.AGGREGATE)
         || has(Feature.GROUP_BY_ALL)
         || !in(Place.GROUP_BY).isEmpty();
-  }
-
-  /** Whether it has groups or windows, for which the shards' rows must come together. */
-  public boolean merges() {
-    return aggregates()
-        || calls(Scalar.Nature.WINDOW)
-        || calls(Scalar.Nature.UNKNOWN)
-        || has(Feature.FILL)
-        || !in(Place.HAVING).isEmpty();
   }
 
   /** Whether its rows are the statement's result. */
@@ -234,6 +229,14 @@ public final class BoundSelect {
     return scope().rules().tree() && hasTiedName();
   }
 
+  /**
+   * The columns of that table that would clash with a key of USING or an element of ARRAY JOIN,
+   * once a plan has changed its tables. No qualifier can tell those two from a column.
+   */
+  public List<String> namesakes(Input input) {
+    return Rearrangement.namesakes(this, input);
+  }
+
   /** The names that USING, or NATURAL, joins by. */
   public List<String> usingNames() {
     return scope().usingNames();
@@ -274,6 +277,22 @@ public final class BoundSelect {
 
   public Prewhere prewhere() {
     return new Prewhere(this);
+  }
+
+  /** For a key of USING, the column that certainly has its values; otherwise null. */
+  public @Nullable InputColumn columnOfKey(Referent key) {
+    InputColumn twin = scope().twinOf(key);
+    return twin != null ? twin : scope().column(key);
+  }
+
+  /** Whether the initiator runs each of its scalar subqueries before it is sent. */
+  public boolean runsScalarsFirst() {
+    return scope().rules().tree();
+  }
+
+  /** What each column of that star stands for, or null where they are not known. */
+  public @Nullable List<Scope.Meaning> expand(Scalar.Star star) {
+    return star.written().transformed() ? null : scope().expand(star.written());
   }
 
   public ClauseKeys keys() {
@@ -368,12 +387,6 @@ public final class BoundSelect {
                     .filter(later -> later.isUsed() && later.span().from() >= item.span().to())
                     .isPresent())
         .toList();
-  }
-
-  /** Whether an alias of a WITH around, which the old analyzer copies here, names that item. */
-  public boolean isNamedByOuterAlias(WithItem own) {
-    Environment around = withAliases == null ? null : withAliases.parent();
-    return own.value() != null && around != null && around.hasAliasThatNames(own.name());
   }
 
   private Optional<WithItem> withAlias(String name) {

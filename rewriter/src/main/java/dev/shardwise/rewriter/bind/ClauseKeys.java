@@ -2,16 +2,10 @@ package dev.shardwise.rewriter.bind;
 
 import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Select.Place;
-import dev.shardwise.rewriter.syntax.Tokens;
-import java.util.ArrayDeque;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Deque;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What a SELECT joins, groups, sorts and limits by. A key may be a position. */
@@ -29,52 +23,14 @@ public final class ClauseKeys {
     return keys;
   }
 
-  /** Whether a column of such a type may be a join's key. WHERE can give keys too. */
-  public boolean joinOn(Predicate<DataType> type) {
-    if (select.joins().isEmpty()) {
-      return false;
-    }
-    Stream<ColumnId> compared =
-        Stream.concat(
-                select.in(Place.ON).stream(), select.filters().stream().filter(this::equatesTables))
-            .flatMap(condition -> condition.references().stream())
-            .map(name -> name.referent().stored());
-    Stream<ColumnId> shared =
-        select.usingNames().stream()
-            .flatMap(name -> select.inputs().stream().map(input -> input.column(name)));
-    return Stream.concat(compared, shared).anyMatch(key -> key != null && type.test(key.type()));
-  }
-
-  private boolean equatesTables(Scalar filter) {
-    return filter.has(part -> !JoinStep.Equality.of(part).isEmpty());
-  }
-
   /** The items that ORDER BY or LIMIT BY names by their position. */
   public List<Scalar> itemsSortedByPosition() {
     return itemsByPosition(sortKeys());
   }
 
-  public List<Scalar> itemsGroupedByPosition() {
-    return itemsByPosition(select.in(Place.GROUP_BY).stream());
-  }
-
-  /** Whether the server drops this key of GROUP BY, as the other keys determine it. */
-  public boolean isRedundant(Scalar key) {
-    Set<Scalar> known = Collections.newSetFromMap(new IdentityHashMap<>());
-    of(Place.GROUP_BY).stream()
-        .filter(other -> !other.equals(key))
-        .forEach(other -> known.add(other.expanded()));
-    Deque<Scalar> open = new ArrayDeque<>(List.of(key));
-    while (!open.isEmpty()) {
-      Scalar part = open.pop().expanded();
-      if (known.add(part) && !(part instanceof Scalar.Literal)) {
-        if (!(part instanceof Scalar.Call)) {
-          return false;
-        }
-        open.addAll(part.operands());
-      }
-    }
-    return !select.has(Feature.SUBTOTALS);
+  /** The same with those of GROUP BY. */
+  public List<Scalar> itemsNamedByPosition() {
+    return itemsByPosition(allKeys());
   }
 
   private List<Scalar> itemsByPosition(Stream<Scalar> keys) {
@@ -87,7 +43,7 @@ public final class ClauseKeys {
   }
 
   /** Whether one of those clauses may name a literal, by its alias or its position. */
-  boolean haveLiteral() {
+  public boolean haveLiteral() {
     return allKeys().anyMatch(key -> key instanceof Scalar.Alias && isLiteral(key))
         || (select.items().stream().anyMatch(ClauseKeys::isLiteral) && usePositions());
   }
@@ -105,7 +61,8 @@ public final class ClauseKeys {
     return Stream.concat(select.in(Place.GROUP_BY).stream(), sortKeys());
   }
 
-  private boolean isPosition(Scalar key) {
+  /** Whether that key of one of those clauses is a literal or ALL, and so names result columns. */
+  public boolean isPosition(Scalar key) {
     Tokens tokens = select.text().tokens();
     int first = key.written().span().from();
     boolean inList = tokens.is(first - 1, "BY") || tokens.is(first - 1, ",");
@@ -126,16 +83,9 @@ public final class ClauseKeys {
         && !(part instanceof Scalar.Call call && call.nature() == Scalar.Nature.DETERMINISTIC);
   }
 
-  private List<Scalar> itemsAt(Scalar position) {
+  /** The items that a position names, or that position itself where they are not certain. */
+  public List<Scalar> itemsAt(Scalar position) {
     return position instanceof Scalar.Literal literal ? List.of(numbered(literal)) : select.items();
-  }
-
-  /** The item that one of the {@link #numbers} names, or that number itself. */
-  public Scalar itemAt(Scalar number) {
-    return number instanceof Scalar.Literal literal
-            && allKeys().filter(this::isPosition).anyMatch(number::equals)
-        ? numbered(literal)
-        : number;
   }
 
   /** Where the item is not certain, as beside a star, the position itself stands for it. */

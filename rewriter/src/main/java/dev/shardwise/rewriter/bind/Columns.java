@@ -5,6 +5,7 @@ import dev.shardwise.rewriter.catalog.Table;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** All the columns of a table or subquery, in order. One whose label is not known has no name. */
@@ -42,6 +43,15 @@ public final class Columns {
       }
     }
     return byName.get(name);
+  }
+
+  public boolean any(Predicate<Column> test) {
+    for (Column column : all) {
+      if (test.test(column)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   boolean has(String name) {

@@ -66,7 +66,7 @@ public record DataType(String name) {
   }
 
   public boolean isText() {
-    return bare().name.matches("(Fixed)?String.*");
+    return bare().name.startsWith("String") || bare().name.startsWith("FixedString");
   }
 
   public boolean isWholeNumberOrTime() {

@@ -1,8 +1,8 @@
 package dev.shardwise.rewriter.bind;
 
 import dev.shardwise.rewriter.syntax.Expr;
-import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,10 +55,9 @@ record Environment(
         || (parent != null && parent.usesAlias(name));
   }
 
-  /** Whether the value of an alias that is in use has that bare name, outside any subquery. */
+  /** Whether the value of an alias has that bare name, outside any subquery. */
   boolean hasAliasThatNames(String name) {
     return aliases.values().stream()
-            .filter(WithItem::isUsed)
             .map(item -> Objects.requireNonNull(item.value()))
             .anyMatch(
                 value ->

@@ -55,7 +55,7 @@ final class ExpressionBinder {
             bindRoot(place, root, entries.size());
           }
         });
-    names.keepAliasesThatRelabel();
+    names.keepUnusedAliases();
     Uses.note(select);
   }
 
@@ -71,13 +71,13 @@ final class ExpressionBinder {
     Expr on = join.on();
     List<Scalar> conditions =
         on == null ? List.of() : bindRoot(Place.ON, on, index + 2).conjuncts();
-    List<JoinStep.Equality> using = new ArrayList<>(0);
+    List<JoinStep.Key> using = new ArrayList<>(0);
     for (Expr key : join.using()) {
       if (key instanceof Expr.Name name && name.simple()) {
-        ColumnId left = names.leftOfUsing(name, index);
-        ColumnId column = right.column(name.last());
+        InputColumn left = names.leftOfUsing(name, index);
+        InputColumn column = right.column(name.last());
         if (left != null && column != null) {
-          using.add(new JoinStep.Equality(left, column, null));
+          using.add(new JoinStep.Key(left, column));
         }
       } else {
         bindRoot(Place.ON, key, index + 2);
@@ -88,7 +88,8 @@ final class ExpressionBinder {
       boolean any = join.kind() != Join.Kind.CROSS && binder.rules().joinsAnyByDefault();
       strictness = any ? Join.Strictness.ANY : Join.Strictness.ALL;
     }
-    select.joins.add(new JoinStep(right, join, join.kind(), strictness, conditions, using));
+    select.joins.add(
+        new JoinStep(right, join, new JoinType(join.kind(), strictness), conditions, using));
   }
 
   private Scalar bind(Expr expr, Frame frame) {
@@ -183,7 +184,12 @@ final class ExpressionBinder {
     select.natures.add(nature);
     Scalar.Call call =
         new Scalar.Call(
-            expr, Operators.function(expr), nature, operands, partition(expr, operands, frame));
+            expr,
+            Operators.function(expr),
+            nature,
+            operands,
+            partition(expr, operands, frame),
+            frame.environment().text());
     if (call.function().equals("or")
         && operands.size() == 2
         && operands.get(0) instanceof Membership in
@@ -264,11 +270,11 @@ final class ExpressionBinder {
       return false;
     }
     return lambda == null
-        || select.inputs().stream().anyMatch(input -> input.relation().reach().readsShards())
+        || select.inputs().stream().anyMatch(input -> input.relation().readsShards())
         || lambda.has(
             part ->
                 part instanceof Expr.Subquery
-                    && binder.relation(part, inside, BoundQuery.Role.SCALAR).reach().readsShards());
+                    && binder.relation(part, inside, BoundQuery.Role.SCALAR).readsShards());
   }
 
   /** What the right side of an IN reads, or null if it is a list, an array or a column. */

@@ -4,9 +4,9 @@ import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Source;
-import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.text.Span;
 import dev.shardwise.rewriter.text.TokenKind;
+import dev.shardwise.rewriter.text.Tokens;
 import org.jspecify.annotations.Nullable;
 
 /** One table of a FROM clause. */
@@ -44,8 +44,8 @@ public final class Input {
   }
 
   /** Null unless it is known to have that column. */
-  public @Nullable ColumnId column(String name) {
-    return declared(name) == null ? null : new ColumnId(this, name);
+  public @Nullable InputColumn column(String name) {
+    return declared(name) == null ? null : new InputColumn(this, name);
   }
 
   Catalog catalog() {

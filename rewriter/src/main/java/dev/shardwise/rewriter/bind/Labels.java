@@ -4,8 +4,8 @@ import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Select.Place;
-import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -97,7 +97,7 @@ final class Labels {
 
   /** The old analyzer labels {@code max(x)} as a bare x under GROUP BY x. */
   boolean givesWayToKey(Scalar item) {
-    ColumnId column = isGroupKeyAgain(item) ? item.operands().get(0).column() : null;
+    InputColumn column = isGroupKeyAgain(item) ? item.operands().get(0).column() : null;
     return column != null
         && column.is(Column.Kind.ALIAS)
         && !select.scope().rules().tree()
@@ -156,13 +156,17 @@ final class Labels {
 
   List<Integer> mayRepeat() {
     Set<String> seen = new HashSet<>();
+    for (Scalar item : select.items()) {
+      if (item.written() instanceof Expr.Aliased aliased) {
+        seen.add(aliased.alias());
+      }
+    }
     List<Integer> positions = new ArrayList<>(0);
     for (int at = 0; at < select.items().size(); at++) {
       Expr item = select.items().get(at).written();
       Expr value = isGroupKeyAgain(select.items().get(at)) ? item.children().get(0) : item;
-      if (item instanceof Expr.Aliased aliased) {
-        seen.add(aliased.alias());
-      } else if (!seen.add(value instanceof Expr.Name name ? name.last() : unqualified(value))) {
+      if (!(item instanceof Expr.Aliased)
+          && !seen.add(value instanceof Expr.Name name ? name.last() : unqualified(value))) {
         positions.add(at);
       }
     }

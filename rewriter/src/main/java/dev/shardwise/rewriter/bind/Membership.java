@@ -47,11 +47,6 @@ public final class Membership implements Scalar {
     return text;
   }
 
-  /** The members of its left side; none for EXISTS. */
-  public List<Scalar> left() {
-    return left == null ? List.of() : left.members();
-  }
-
   /** The subquery, name or table function on the right. */
   public Expr operand() {
     return operand;
@@ -63,15 +58,6 @@ public final class Membership implements Scalar {
 
   public Set<Use> uses() {
     return uses;
-  }
-
-  public boolean isIn(Place place) {
-    return uses.contains(new Use(place, false));
-  }
-
-  /** Inside an aggregate too. */
-  public boolean isInResultColumn() {
-    return uses.stream().anyMatch(use -> use.place() == Place.ITEM);
   }
 
   public boolean isGlobal() {

@@ -110,9 +110,9 @@ final class NameBinder {
   }
 
   /** The column on the left of USING in the join at that index, if it is certain. */
-  @Nullable ColumnId leftOfUsing(Expr.Name key, int join) {
+  @Nullable InputColumn leftOfUsing(Expr.Name key, int join) {
     String name = key.last();
-    ColumnId left = select.scope().leftOf(new Referent.UsingKey(name, join));
+    InputColumn left = select.scope().leftOf(new Referent.UsingKey(name, join));
     WithItem item = environment.alias(name);
     Frame frame = new Frame(environment, Map.of(), select.inputs().size(), Place.ITEM);
     if (item != null && rules.usingSeesAliases()) {
@@ -126,22 +126,27 @@ final class NameBinder {
     return redefined ? null : left;
   }
 
-  /** After several joins, the old analyzer relabels a column for an alias that nothing uses. */
-  void keepAliasesThatRelabel() {
-    if (rules.tree() || select.joins().size() < 2) {
+  /**
+   * The old analyzer heeds an alias of WITH that the SELECT does not use: after several joins it
+   * relabels a column for it, and it copies an alias from around, which may name it.
+   */
+  void keepUnusedAliases() {
+    if (rules.tree()) {
       return;
     }
     Frame frame = new Frame(environment, Map.of(), select.inputs().size(), Place.ITEM);
+    Environment outside = environment.parent();
     for (WithItem item : select.with()) {
       boolean relabels =
-          item.value() != null
-              && !item.isUsed()
+          select.joins().size() > 1
               && select.owners(item.name()) == 1
               && select.items().stream()
                   .filter(Scalar.Call.class::isInstance)
                   .flatMap(call -> call.references().stream())
                   .anyMatch(name -> name.written().last().equals(item.name()));
-      if (relabels) {
+      if (item.value() != null
+          && !item.isUsed()
+          && (relabels || (outside != null && outside.hasAliasThatNames(item.name())))) {
         keep(item, new Expr.Name(item.span(), List.of(item.name())), frame);
       }
     }
@@ -162,7 +167,14 @@ final class NameBinder {
       return parameter.isPresent() && name.simple()
           ? new Scalar.Alias(name, first, parameter.get(), null)
           : new Scalar.Reference(
-              name, Referent.Other.LAMBDA_PARAMETER, null, null, select, 0, true);
+              name,
+              Referent.Other.LAMBDA_PARAMETER,
+              null,
+              null,
+              select,
+              0,
+              true,
+              frame.environment().text());
     }
     Scope scope = frame.place() == Place.PREWHERE ? select.scope().inPrewhere() : select.scope();
     Scope.Meaning meaning = scope.resolve(name.parts(), frame.visible());
@@ -197,7 +209,7 @@ final class NameBinder {
           frame,
           !frame.environment().text().equals(select.text()));
     }
-    Scalar outer = correlated(name);
+    Scalar outer = correlated(name, frame.environment().text());
     return outer != null ? outer : reference(name, Referent.Other.UNKNOWN, null, frame, true);
   }
 
@@ -221,7 +233,7 @@ final class NameBinder {
 
   private boolean isAliasColumn(String name) {
     return select.inputs().stream()
-        .anyMatch(input -> new ColumnId(input, name).is(Column.Kind.ALIAS));
+        .anyMatch(input -> new InputColumn(input, name).is(Column.Kind.ALIAS));
   }
 
   /** In ON, an alias that reads a table of a later join gives way to a column. */
@@ -291,7 +303,13 @@ final class NameBinder {
       both.add(alias(name, value, item, frame));
     }
     select.scalars.addAll(both);
-    return new Scalar.Call(name, Scalar.Call.EITHER, Scalar.Nature.ROW_BY_ROW, both, List.of());
+    return new Scalar.Call(
+        name,
+        Scalar.Call.EITHER,
+        Scalar.Nature.ROW_BY_ROW,
+        both,
+        List.of(),
+        frame.environment().text());
   }
 
   Scalar value(String alias, Expr written, Frame frame) {
@@ -342,13 +360,14 @@ final class NameBinder {
             meaning,
             select,
             frame.visible(),
-            fixed || unsure);
+            fixed || unsure,
+            frame.environment().text());
     select.references.add(reference);
     return reference;
   }
 
   /** What the nearest SELECT around makes of a name that this one lacks, or null. */
-  private @Nullable Scalar correlated(Expr.Name name) {
+  private @Nullable Scalar correlated(Expr.Name name, Text text) {
     for (NameBinder outer = this.around; outer != null; outer = outer.around) {
       BoundSelect around = outer.select;
       int visible = around.inputs().size();
@@ -361,7 +380,8 @@ final class NameBinder {
         Referent referent =
             meaning == null || alias != null ? Referent.Other.UNKNOWN : meaning.referent();
         Scalar.Reference reference =
-            new Scalar.Reference(name, referent, null, meaning, around, visible, alias != null);
+            new Scalar.Reference(
+                name, referent, null, meaning, around, visible, alias != null, text);
         around.references.add(reference);
         return reference;
       }

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * @param names the names that change
  * @param stars the stars that must be written out
  * @param hidden the bare table names that a new alias would hide
- * @param heavy whether it needs more than other qualifiers, and aliases on result columns
  */
 public record Naming(
     Map<Input, String> aliases,
@@ -26,8 +25,7 @@ public record Naming(
     Map<Input, List<String>> setApart,
     IdentityHashMap<Scalar, Spelling> names,
     IdentityHashMap<Scalar, List<Spelling>> stars,
-    Set<String> hidden,
-    boolean heavy) {
+    Set<String> hidden) {
 
   public static final Naming UNCHANGED =
       new Naming(
@@ -37,8 +35,7 @@ public record Naming(
           Map.of(),
           new IdentityHashMap<>(0),
           new IdentityHashMap<>(0),
-          Set.of(),
-          false);
+          Set.of());
 
   /**
    * A name.
@@ -61,20 +58,18 @@ public record Naming(
     REPLACE
   }
 
-  /**
-   * Null if there is none.
-   *
-   * @param onInitiator whether the SELECT runs there, so that other tables may be wrapped too: see
-   *     {@link #wraps}
-   */
+  /** Null if there is none. */
   public static @Nullable Naming of(
-      BoundSelect select, List<Input> order, Map<Input, Standing> standings, boolean onInitiator) {
-    return Respelling.find(select, order, standings, onInitiator);
+      BoundSelect select, List<Input> order, Map<Input, Substitute> substitutes) {
+    return Renamer.of(select, order, substitutes);
   }
 
-  /** Whether the table is read through a subquery. */
-  public boolean wraps(Input input) {
-    return listed.containsKey(input);
+  /** Whether it needs more than other qualifiers, and aliases on result columns. */
+  public boolean isHeavy() {
+    return !copies.isEmpty()
+        || !setApart.isEmpty()
+        || !stars.isEmpty()
+        || names.values().stream().anyMatch(name -> name.by() != Labelling.ALIAS);
   }
 
   /** What qualifies the table's columns from now on. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param column the table column that it passes on unchanged, if any
  * @param item the item of the select list that it comes from
  */
-public record Output(String label, @Nullable ColumnId column, Scalar item) {
+public record Output(String label, @Nullable InputColumn column, Scalar item) {
   public DataType type() {
     return column == null ? DataType.UNKNOWN : column.type();
   }

@@ -27,7 +27,7 @@ public final class Prewhere {
     return names().stream()
         .map(reference -> reference.referent().stored())
         .filter(column -> column != null && select.inputs.contains(column.input()))
-        .map(ColumnId::input)
+        .map(InputColumn::input)
         .max(Comparator.comparingInt(Input::index))
         .orElse(select.inputs.get(0));
   }
@@ -49,13 +49,13 @@ public final class Prewhere {
   }
 
   /** Whether it reads the column, itself or for an ALIAS column. */
-  public boolean reads(ColumnId column) {
+  public boolean reads(InputColumn column) {
     return names().stream()
         .map(Scalar.Reference::referent)
         .anyMatch(
             read ->
                 read.equals(column)
-                    || (read instanceof ColumnId alias && AliasColumn.reads(alias, column)));
+                    || (read instanceof InputColumn alias && AliasColumn.reads(alias, column)));
   }
 
   private boolean isColumnOrWithAlias(Scalar part) {

@@ -19,56 +19,71 @@ import org.jspecify.annotations.Nullable;
 final class Rearrangement {
   final BoundSelect select;
   final Scope before;
-  final Map<Input, Standing> standings;
+  final Map<Input, Substitute> substitutes;
   final Map<Input, String> aliases = new HashMap<>();
   final Map<Input, List<String>> listed = new HashMap<>();
+
   final Map<Input, List<String>> setApart = new HashMap<>(0);
   final boolean reordered;
   private final Map<Input, Scope.Entry> entries = new LinkedHashMap<>();
 
-  /**
-   * With {@code ownNames}, a table keeps its name wherever it can; otherwise it gets one of ours.
-   */
-  Rearrangement(
-      BoundSelect select, List<Input> order, Map<Input, Standing> standings, boolean ownNames) {
+  Rearrangement(BoundSelect select, List<Input> order, Map<Input, Substitute> substitutes) {
     this.select = select;
     this.before = select.scope();
-    this.standings = standings;
+    this.substitutes = substitutes;
     this.reordered = !order.equals(select.inputs());
-    order.forEach(input -> entries.put(input, entry(input, ownNames)));
+    order.forEach(input -> entries.put(input, entry(input)));
+  }
+
+  static List<String> namesakes(BoundSelect select, Input input) {
+    Scope scope = select.scope();
+    Scope.Entry own = scope.entries.get(input.index());
+    List<Scope.Entry> earlier = scope.entries.subList(0, input.index());
+    boolean tied =
+        own.read() != null
+            && earlier.stream().anyMatch(left -> own.read().equals(left.read()))
+            && select.hasTiedName();
+    return !scope.rules().tree() || earlier.isEmpty()
+        ? List.of()
+        : Stream.concat(scope.usingNames().stream(), scope.aliases.ofArrayJoin().stream())
+            .distinct()
+            .filter(
+                name ->
+                    own.has(name)
+                        && !scope.using(input.index() - 1).contains(name)
+                        && earlier.stream().anyMatch(left -> left.has(name))
+                        && (tied || mustSayKey(select, name))
+                        && !isUnresolved(select, name))
+            .toList();
   }
 
   /**
-   * Has each wrapped table give up the columns that have the name of a USING key or of an element
-   * of ARRAY JOIN. No qualifier can tell those two from a column.
+   * Whether a star or a qualified name stands for that key, which has no other name than its bare
+   * one.
    */
-  Rearrangement settingNamesakesApart() {
-    for (Input input : listed.keySet()) {
-      Scope.Entry entry = entryOf(input);
-      Columns columns = entry.columns();
-      if (columns != null && Standing.Wrapped.WHOLE.equals(standings.get(input))) {
-        List<String> names =
-            columns.all().stream()
-                .map(Column::name)
-                .filter(name -> isNamesake(input, name))
-                .toList();
-        Columns rest =
-            new Columns(columns.all().stream().filter(one -> !names.contains(one.name())).toList());
-        setApart.put(input, names);
-        entries.put(input, new Scope.Entry(input, entry.alias(), null, null, null, rest, false));
-      }
-    }
-    return this;
+  private static boolean mustSayKey(BoundSelect select, String key) {
+    Predicate<Referent> isIt =
+        referent ->
+            referent instanceof Referent.UsingKey one
+                && one.name().equals(key)
+                && select.columnOfKey(one) == null;
+    return select.references().stream()
+            .anyMatch(name -> !name.written().simple() && isIt.test(name.referent()))
+        || select.stars().stream()
+            .map(select::expand)
+            .filter(Objects::nonNull)
+            .flatMap(List::stream)
+            .map(Scope.Meaning::referent)
+            .anyMatch(isIt);
   }
 
-  private boolean isNamesake(Input input, String column) {
-    return before.entries.subList(0, input.index()).stream().anyMatch(left -> left.has(column))
-        && !before.using(input.index() - 1).contains(column)
-        && (before.usingNames().contains(column) || before.aliases.ofArrayJoin().contains(column));
-  }
-
-  boolean isSetApart(ColumnId column) {
-    return setApart.getOrDefault(column.input(), List.of()).contains(column.name());
+  /** A name whose meaning is not known must find all as it was. */
+  private static boolean isUnresolved(BoundSelect select, String word) {
+    return select.references().stream()
+        .anyMatch(
+            name ->
+                name.referent() == Referent.Other.UNKNOWN
+                    && name.written().parts().get(0).equals(word));
   }
 
   /** What names see then, if the SELECT has these aliases too. */
@@ -81,10 +96,10 @@ final class Rearrangement {
   }
 
   /** The usual case: a table with an alias, by which alone it is called, gives way to its twin. */
-  static boolean changesNoName(BoundSelect select, Map<Input, Standing> standings) {
-    for (Map.Entry<Input, Standing> change : standings.entrySet()) {
+  static boolean changesNoName(BoundSelect select, Map<Input, Substitute> substitutes) {
+    for (Map.Entry<Input, Substitute> change : substitutes.entrySet()) {
       Input input = change.getKey();
-      Table local = change.getValue() instanceof Standing.Replaced one ? one.local() : null;
+      Table local = change.getValue() instanceof Substitute.Replaced one ? one.local() : null;
       Columns columns = input.columns();
       if (local == null
           || input.source().alias() == null
@@ -93,7 +108,7 @@ final class Rearrangement {
         return false;
       }
     }
-    return standings.isEmpty()
+    return substitutes.isEmpty()
         || (!select.scope().hasTiedUsing()
             && select.stars().stream().allMatch(star -> star.written().qualifier().isEmpty())
             && select.inputs().stream()
@@ -103,7 +118,7 @@ final class Rearrangement {
 
   private static boolean saysNoTableName(Scalar.Reference name) {
     Scope.Meaning meaning = name.meaning();
-    ColumnId column = meaning == null ? null : meaning.referent().stored();
+    InputColumn column = meaning == null ? null : meaning.referent().stored();
     return name.written().simple()
         ? meaning == null || !meaning.tied()
         : column != null
@@ -111,18 +126,18 @@ final class Rearrangement {
             && name.written().parts().get(0).equals(column.input().source().alias());
   }
 
-  private Scope.Entry entry(Input input, boolean ownName) {
+  private Scope.Entry entry(Input input) {
     Scope.Entry old = before.entries.get(input.index());
-    Standing standing = standings.get(input);
-    if (standing == null) {
+    Substitute substitute = substitutes.get(input);
+    if (substitute == null) {
       return old;
     }
     String alias = input.qualifier();
-    if (alias == null || !ownName || isTaken(alias, input, standing)) {
+    if (alias == null || isTaken(alias, input, substitute)) {
       alias = OwnNames.PREFIX + input.index();
     }
     boolean needless =
-        standing instanceof Standing.Replaced replaced
+        substitute instanceof Substitute.Replaced replaced
             && replaced.local() != null
             && select.inputs().size() == 1
             && input.source().alias() == null
@@ -136,10 +151,10 @@ final class Rearrangement {
     if (!needless && !alias.equals(input.source().alias())) {
       aliases.put(input, alias);
     }
-    if (standing instanceof Standing.Wrapped wrapped) {
+    if (substitute instanceof Substitute.Wrapped wrapped) {
       return new Scope.Entry(input, alias, null, null, null, wrap(input, wrapped), false);
     }
-    Table local = ((Standing.Replaced) standing).local();
+    Table local = ((Substitute.Replaced) substitute).local();
     return local == null
         ? new Scope.Entry(input, alias, null, null, null, input.columns(), false)
         : new Scope.Entry(
@@ -157,12 +172,16 @@ final class Rearrangement {
    * {@code sum(score) AS score FROM score}. The old one has each shard take the name of a CTE for
    * its definition.
    */
-  private boolean isTaken(String alias, Input input, Standing standing) {
-    boolean wrapped = standing instanceof Standing.Wrapped;
+  private boolean isTaken(String alias, Input input, Substitute substitute) {
+    boolean wrapped = substitute instanceof Substitute.Wrapped;
     boolean bareCte = input.relation() instanceof Relation.Cte && alias.equals(input.tableName());
     boolean firstGetsAlias = input.index() == 0 && input.source().alias() == null;
     if (before.rules().tree()
-        ? (wrapped || firstGetsAlias) && before.isAlias(alias)
+        ? (wrapped || firstGetsAlias)
+            && (before.isAlias(alias)
+                || (select.inputs().size() > 2
+                    && select.isNameOfAnotherTable(input)
+                    && !isUnresolved(select, alias)))
         : wrapped && bareCte) {
       return true;
     }
@@ -178,14 +197,18 @@ final class Rearrangement {
   }
 
   /** A star leaves out MATERIALIZED, ALIAS and virtual columns, so those are listed after it. */
-  private @Nullable Columns wrap(Input input, Standing.Wrapped wrapped) {
+  private @Nullable Columns wrap(Input input, Substitute.Wrapped wrapped) {
     List<String> only = wrapped.only();
     Columns columns = input.columns();
     List<String> more = new ArrayList<>(only);
     List<Column> all = new ArrayList<>();
+    List<String> apart = reordered || !only.isEmpty() ? List.of() : select.namesakes(input);
+    if (!apart.isEmpty()) {
+      setApart.put(input, apart);
+    }
     boolean byPattern = select.stars().stream().anyMatch(star -> star.written().pattern() != null);
     for (Column column : columns == null ? List.<Column>of() : columns.all()) {
-      if (!only.isEmpty()) {
+      if (!only.isEmpty() || apart.contains(column.name())) {
         continue;
       }
       if (before.rules().inStar().contains(column.kind())) {
@@ -195,14 +218,14 @@ final class Rearrangement {
       }
     }
     for (Scalar.Reference name : select.references()) {
-      if (name.referent() instanceof ColumnId column
+      if (name.referent() instanceof InputColumn column
           && column.input().equals(input)
           && column.isVirtual()
           && !more.contains(column.name())) {
         more.add(column.name());
       }
     }
-    more.forEach(name -> all.add(Column.of(name, new ColumnId(input, name).type().name())));
+    more.forEach(name -> all.add(Column.of(name, new InputColumn(input, name).type().name())));
     wrapped.added().forEach(name -> all.add(Column.of(name, "")));
     listed.put(input, more);
     return columns == null ? null : new Columns(all);
@@ -217,7 +240,7 @@ final class Rearrangement {
   boolean losesQualifier(List<String> parts) {
     for (int length = 1; length < parts.size() && length <= 2; length++) {
       List<String> words = parts.subList(0, length);
-      for (Input input : standings.keySet()) {
+      for (Input input : substitutes.keySet()) {
         if (before.entries.get(input.index()).answersTo(words)
             && !entryOf(input).answersTo(words)) {
           return true;
@@ -231,7 +254,7 @@ final class Rearrangement {
   boolean keepsUnknownStar(Expr.Star star) {
     return !reordered
         && !losesQualifier(Stream.concat(star.qualifier().stream(), Stream.of("*")).toList())
-        && standings.keySet().stream().allMatch(this::looksTheSame);
+        && substitutes.keySet().stream().allMatch(this::looksTheSame);
   }
 
   private boolean looksTheSame(Input input) {

@@ -5,9 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a name stands for, when it is no alias. */
 public sealed interface Referent
-    permits ColumnId, Referent.Member, Referent.UsingKey, Referent.Other {
+    permits InputColumn, Referent.Member, Referent.UsingKey, Referent.Other {
   /** A subcolumn, such as {@code point.x}. */
-  record Member(ColumnId column, List<String> path) implements Referent {}
+  record Member(InputColumn column, List<String> path) implements Referent {}
 
   /** The one column that USING makes of two, in the join at that index. */
   record UsingKey(String name, int join) implements Referent {}
@@ -20,8 +20,8 @@ public sealed interface Referent
   }
 
   /** The column that it is, or is part of; otherwise null. */
-  default @Nullable ColumnId stored() {
-    return this instanceof ColumnId column
+  default @Nullable InputColumn stored() {
+    return this instanceof InputColumn column
         ? column
         : this instanceof Member member ? member.column() : null;
   }

@@ -29,8 +29,9 @@ public sealed interface Relation {
     return Columns.of(table());
   }
 
-  default Reach reach() {
-    return Reach.of(this);
+  default boolean readsShards() {
+    BoundQuery query = query();
+    return this instanceof Sharded || (query != null && query.readsShards());
   }
 
   /**
@@ -42,7 +43,15 @@ public sealed interface Relation {
    */
   record Sharded(
       String label, @Nullable Table table, @Nullable String cluster, @Nullable Table distributed)
-      implements Relation {}
+      implements Relation {
+    public static Sharded of(Table distributed) {
+      return new Sharded(
+          distributed.name().toString(),
+          distributed,
+          ((Engine.Distributed) distributed.engine()).cluster(),
+          distributed);
+    }
+  }
 
   /**
    * A table that holds one node's rows.

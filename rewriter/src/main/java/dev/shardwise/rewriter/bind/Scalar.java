@@ -48,11 +48,12 @@ public sealed interface Scalar
   record Reference(
       Expr.Name written,
       Referent referent,
-      @Nullable ColumnId column,
+      @Nullable InputColumn column,
       Scope.@Nullable Meaning meaning,
       BoundSelect select,
       int visible,
-      boolean fixed)
+      boolean fixed,
+      Text text)
       implements Scalar {}
 
   /** A star or COLUMNS that stands for columns; the one in {@code count(*)} does not. */
@@ -65,7 +66,12 @@ public sealed interface Scalar
    * @param partition for a window function, what it is partitioned by
    */
   record Call(
-      Expr written, String function, Nature nature, List<Scalar> operands, List<Scalar> partition)
+      Expr written,
+      String function,
+      Nature nature,
+      List<Scalar> operands,
+      List<Scalar> partition,
+      Text text)
       implements Scalar {
     /** The function of a name that may be an alias or a column, over both. */
     public static final String EITHER = "";
@@ -107,6 +113,11 @@ public sealed interface Scalar
     public List<Scalar> operands() {
       return List.of(body);
     }
+
+    /** The server shows a mark in place of a secret, so such a definition cannot be written out. */
+    public boolean hidesSecrets() {
+      return definition.tokens().sql().contains(SqlFunctions.HIDDEN);
+    }
   }
 
   /** A subquery that is replaced by its value. */
@@ -122,7 +133,7 @@ public sealed interface Scalar
   }
 
   /** The column whose values it certainly has, or null. */
-  default @Nullable ColumnId column() {
+  default @Nullable InputColumn column() {
     return expanded() instanceof Reference reference ? reference.column() : null;
   }
 
@@ -149,29 +160,6 @@ public sealed interface Scalar
   /** Whether the test holds for it or anything inside. Enters aliases, but no subquery. */
   default boolean has(Predicate<Scalar> test) {
     return new Search(test).finds(this);
-  }
-
-  /** Whether it names columns of that table, and nothing else. */
-  default boolean readsOnly(Input input) {
-    List<Reference> names = references();
-    return !names.isEmpty()
-        && names.stream()
-            .allMatch(
-                name -> name.referent() instanceof ColumnId column && column.input().equals(input));
-  }
-
-  /** Whether it is a deterministic function of columns and literals, all written right here. */
-  default boolean isSelfContained() {
-    return !has(
-        part ->
-            part instanceof Reference name
-                ? !(name.referent() instanceof ColumnId column)
-                    || column.isVirtual()
-                    || name.fixed()
-                : !(part instanceof Literal)
-                    && !(part instanceof Call call
-                        && call.nature() == Nature.DETERMINISTIC
-                        && !call.is("lambda")));
   }
 
   /** The references inside it. */

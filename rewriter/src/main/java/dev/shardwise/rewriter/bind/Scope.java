@@ -6,9 +6,9 @@ import dev.shardwise.rewriter.dialect.NameRules;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Join;
 import dev.shardwise.rewriter.syntax.Source;
-import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.text.Span;
 import dev.shardwise.rewriter.text.TokenKind;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -184,20 +184,20 @@ public abstract sealed class Scope permits TreeScope, TextScope {
   }
 
   static String nameOf(Referent referent) {
-    ColumnId column = referent.stored();
+    InputColumn column = referent.stored();
     return referent instanceof Referent.UsingKey key
         ? key.name()
         : column == null ? "" : column.name();
   }
 
   /** The column whose values that certainly has, or null. */
-  @Nullable ColumnId column(Referent referent) {
+  @Nullable InputColumn column(Referent referent) {
     if (!(referent instanceof Referent.UsingKey key)) {
-      return referent instanceof ColumnId column ? column : null;
+      return referent instanceof InputColumn column ? column : null;
     }
     Join.Kind kind = joins.get(key.join()).kind();
-    ColumnId left = leftOf(key);
-    ColumnId right = entries.get(key.join() + 1).input().column(key.name());
+    InputColumn left = leftOf(key);
+    InputColumn right = entries.get(key.join() + 1).input().column(key.name());
     boolean keepsLeft = kind != Join.Kind.RIGHT && kind != Join.Kind.FULL;
     return keepsLeft && left != null && right != null && left.type().equals(right.type())
         ? left
@@ -205,12 +205,12 @@ public abstract sealed class Scope permits TreeScope, TextScope {
   }
 
   /** For the key of a USING that is not FULL, the column that has the same values; else null. */
-  @Nullable ColumnId twinOf(Referent referent) {
+  @Nullable InputColumn twinOf(Referent referent) {
     if (!(referent instanceof Referent.UsingKey key) || !rules.tree()) {
       return null;
     }
-    ColumnId left = leftOf(key);
-    ColumnId right = entries.get(key.join() + 1).input().column(key.name());
+    InputColumn left = leftOf(key);
+    InputColumn right = entries.get(key.join() + 1).input().column(key.name());
     return joins.get(key.join()).kind() == Join.Kind.RIGHT
             && left != null
             && right != null
@@ -220,7 +220,7 @@ public abstract sealed class Scope permits TreeScope, TextScope {
   }
 
   /** The column on the left of that USING, if it is certain. */
-  @Nullable ColumnId leftOf(Referent.UsingKey key) {
+  @Nullable InputColumn leftOf(Referent.UsingKey key) {
     Meaning left = resolve(List.of(key.name()), key.join() + 1);
     return left == null || left.tied() ? null : column(left.referent());
   }
@@ -261,7 +261,9 @@ public abstract sealed class Scope permits TreeScope, TextScope {
   }
 
   List<String> usingNames() {
-    return using.stream().flatMap(List::stream).toList();
+    List<String> all = new ArrayList<>(0);
+    using.forEach(all::addAll);
+    return all;
   }
 
   private List<String> keyNames(Join join, int index) {
@@ -291,16 +293,16 @@ public abstract sealed class Scope permits TreeScope, TextScope {
     if (columns == null) {
       return skip == 0
           ? null
-          : lastWord ? new ColumnId(entry.input(), first) : Referent.Other.UNKNOWN;
+          : lastWord ? new InputColumn(entry.input(), first) : Referent.Other.UNKNOWN;
     }
     for (int end = parts.size(); end > skip; end--) {
       Column column = columns.get(end == skip + 1 ? first : join(parts.subList(skip, end)));
       if (column != null && end == parts.size()) {
-        return new ColumnId(entry.input(), column.name());
+        return new InputColumn(entry.input(), column.name());
       }
       if (column != null && new DataType(column.type()).hasMember(parts.get(end))) {
         return new Referent.Member(
-            new ColumnId(entry.input(), column.name()), parts.subList(end, parts.size()));
+            new InputColumn(entry.input(), column.name()), parts.subList(end, parts.size()));
       }
     }
     boolean virtual =
@@ -308,12 +310,12 @@ public abstract sealed class Scope permits TreeScope, TextScope {
             && first.startsWith("_")
             && entry.hasVirtualColumns()
             && (skip > 0 || (entry.equals(entries.get(0)) && owners(first) == 0));
-    return virtual ? new ColumnId(entry.input(), first) : null;
+    return virtual ? new InputColumn(entry.input(), first) : null;
   }
 
   /** What a bare name is where some table's columns are not known. */
   Meaning amongUnknown(List<String> parts, @Nullable Meaning found) {
-    ColumnId column = found == null ? null : found.referent().stored();
+    InputColumn column = found == null ? null : found.referent().stored();
     boolean winsAnyway =
         column != null
             && entries.size() == 2

@@ -3,8 +3,8 @@ package dev.shardwise.rewriter.bind;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Statement;
-import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.syntax.Unreadable;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +30,7 @@ final class SqlFunctions {
   }
 
   /** What the server shows in place of a secret. Such a definition cannot be written out. */
-  private static final String HIDDEN = "'[HIDDEN]'";
+  static final String HIDDEN = "'[HIDDEN]'";
 
   private final Catalog catalog;
   private final String database;

@@ -2,8 +2,8 @@ package dev.shardwise.rewriter.bind;
 
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Select.Place;
-import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;

@@ -7,8 +7,8 @@ import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Statement;
-import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.syntax.Unreadable;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -54,8 +54,8 @@ final class Tables {
   private Relation classify(Table table) {
     String label = table.name().toString();
     Engine engine = table.engine();
-    if (engine instanceof Engine.Distributed distributed) {
-      return new Relation.Sharded(label, table, distributed.cluster(), table);
+    if (engine instanceof Engine.Distributed) {
+      return Relation.Sharded.of(table);
     }
     if (engine instanceof Engine.View view) {
       return view(table, view.select());
@@ -128,7 +128,7 @@ final class Tables {
         distributed.addAll(plain.distributed());
       } else if (member instanceof Relation.Sharded sharded) {
         clusters.add(sharded.cluster());
-      } else if (member instanceof Relation.View && member.reach().readsShards()) {
+      } else if (member instanceof Relation.View && member.readsShards()) {
         clusters.add(null);
       }
     }

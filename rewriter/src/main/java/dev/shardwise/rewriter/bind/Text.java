@@ -1,6 +1,6 @@
 package dev.shardwise.rewriter.bind;
 
-import dev.shardwise.rewriter.syntax.Tokens;
+import dev.shardwise.rewriter.text.Tokens;
 
 /**
  * The SQL that something is written in.

@@ -4,7 +4,7 @@ import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.dialect.NameRules;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Join;
-import dev.shardwise.rewriter.syntax.Tokens;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -25,7 +25,7 @@ final class TextScope extends Scope {
     Columns first = entries.isEmpty() || entries.size() > 2 ? null : entries.get(0).columns();
     if (found == null
         || first == null
-        || !(found.referent() instanceof ColumnId column)
+        || !(found.referent() instanceof InputColumn column)
         || !column.input().equals(entries.get(0).input())
         || first.all().stream()
             .noneMatch(
@@ -115,7 +115,7 @@ final class TextScope extends Scope {
         if (!whole || at == 0 || entries.size() > 2 || !using(0).contains(name)) {
           List<String> parts =
               entry.qualifier() == null ? List.of(name) : List.of(entry.qualifier(), name);
-          all.add(qualified(at, new ColumnId(entry.input(), name), parts, name));
+          all.add(qualified(at, new InputColumn(entry.input(), name), parts, name));
         }
       }
     }

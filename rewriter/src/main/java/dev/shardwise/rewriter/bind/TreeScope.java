@@ -4,7 +4,7 @@ import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.dialect.NameRules;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Join;
-import dev.shardwise.rewriter.syntax.Tokens;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -122,7 +122,7 @@ final class TreeScope extends Scope {
       }
       for (Column column : columns) {
         if (!keys.contains(column.name())) {
-          all.add(new Meaning(new ColumnId(entry.input(), column.name()), label(at, column)));
+          all.add(new Meaning(new InputColumn(entry.input(), column.name()), label(at, column)));
         }
       }
     }

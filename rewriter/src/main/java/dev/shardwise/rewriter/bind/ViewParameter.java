@@ -1,6 +1,6 @@
 package dev.shardwise.rewriter.bind;
 
-import dev.shardwise.rewriter.syntax.Tokens;
+import dev.shardwise.rewriter.text.Tokens;
 
 /** {@code {name:Type}} in the definition of a view. */
 public record ViewParameter(String name, String type) {

@@ -1,7 +1,7 @@
 package dev.shardwise.rewriter.catalog;
 
 import dev.shardwise.rewriter.syntax.Outline;
-import dev.shardwise.rewriter.syntax.Tokens;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -107,9 +107,13 @@ public sealed interface Engine {
       return name.startsWith("Replicated") || name.startsWith("Shared");
     }
 
+    public boolean isMergeTree() {
+      return name.endsWith("MergeTree");
+    }
+
     /** Whether merges, and FINAL, make one row of those that have the same sorting key. */
     public boolean mergesRows() {
-      return name.endsWith("MergeTree") && !name.matches("(Replicated|Shared)?MergeTree");
+      return isMergeTree() && !name.matches("(Replicated|Shared)?MergeTree");
     }
 
     /** Whether the node holds the rows, so that reading them has no effect and costs no network. */

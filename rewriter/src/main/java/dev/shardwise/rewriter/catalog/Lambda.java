@@ -1,7 +1,7 @@
 package dev.shardwise.rewriter.catalog;
 
-import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 
 /** Reads the definition of a SQL function, for {@link Catalog#sqlFunction}. */

@@ -14,22 +14,16 @@ public interface PlacementCatalog {
   /**
    * The same, for advice that changes no plan: a driver neither starts a check nor waits for one.
    */
-  default Placement knownPlacement(Table distributed) {
-    return placement(distributed);
-  }
+  Placement knownPlacement(Table distributed);
 
   /**
    * Whether a plan may colocate only with a {@link #proof}. Whoever sends such a plan must then
    * validate its {@code assumptions}.
    */
-  default boolean provesPlacement() {
-    return false;
-  }
+  boolean provesPlacement();
 
   /** Asked in place of {@link #placement}, where the catalog {@link #provesPlacement}. */
-  default PlacementProof proof(Table distributed) {
-    return PlacementProof.none(new Placement(Placement.Verdict.UNKNOWN, ""));
-  }
+  PlacementProof proof(Table distributed);
 
   /**
    * Which nodes of a cluster have a table or view that is not Distributed.
@@ -43,9 +37,7 @@ public interface PlacementCatalog {
    * For a table that is on {@link Presence#EVERY_NODE}, the columns in which its copies differ, as
    * each node filled them from its own clock.
    */
-  default Set<String> clockColumns(TableName table, String cluster, @Nullable Table through) {
-    return Set.of();
-  }
+  Set<String> clockColumns(TableName table, String cluster, @Nullable Table through);
 
   /**
    * Looks for a row which shows that equal keys lie on different shards. Asked only where the text
@@ -54,7 +46,5 @@ public interface PlacementCatalog {
    * @param left of a Distributed table
    * @param right of a Distributed table, or of one that each of the left's shards has
    */
-  default Locality locality(Keys left, Keys right) {
-    return Locality.UNKNOWN;
-  }
+  Locality locality(Keys left, Keys right);
 }

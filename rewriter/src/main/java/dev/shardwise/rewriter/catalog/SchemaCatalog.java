@@ -18,22 +18,16 @@ public interface SchemaCatalog {
    * <p>A server shows {@code '[HIDDEN]'} in place of secret arguments, as of {@code encrypt}. A
    * text that holds that literal is not the whole definition, and must not be written into a query.
    */
-  default Optional<String> sqlFunction(String name) {
-    return Optional.empty();
-  }
+  Optional<String> sqlFunction(String name);
 
   /**
    * Whether this user, running the view's definition written into a query, would have the same
    * rights and get the same rows as through the view.
    */
-  default ViewAccess access(Table view) {
-    return ViewAccess.UNKNOWN;
-  }
+  ViewAccess access(Table view);
 
   /** The expression of an ALIAS column, as SQL. Empty for other columns, and when unknown. */
-  default Optional<String> aliasExpression(Table table, String column) {
-    return Optional.empty();
-  }
+  Optional<String> aliasExpression(Table table, String column);
 
   /** The tables of a database. Asked only to see into a Merge table. */
   List<Table> tables(String database);
@@ -45,20 +39,14 @@ public interface SchemaCatalog {
   Optional<Cluster> cluster(String name);
 
   /** The cluster name with its macros expanded, as far as they are known. */
-  default String expandMacros(String clusterName) {
-    return clusterName;
-  }
+  String expandMacros(String clusterName);
 
   /**
    * For a ReplacingMergeTree, the column of its version, and then any that marks a row as deleted.
    * Empty when there is no version, or it is not known.
    */
-  default List<String> versionColumns(Table table) {
-    return List.of();
-  }
+  List<String> versionColumns(Table table);
 
   /** Whether this user may read that cluster through the table function {@code cluster()}. */
-  default boolean mayCallCluster(String cluster) {
-    return false;
-  }
+  boolean mayCallCluster(String cluster);
 }

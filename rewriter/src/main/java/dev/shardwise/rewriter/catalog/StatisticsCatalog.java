@@ -13,9 +13,7 @@ public interface StatisticsCatalog {
   /**
    * Those of the columns that are known. Asked only where a large table leaves a choice of plans.
    */
-  default Map<String, ColumnSample> sample(Table table, Set<String> columns) {
-    return Map.of();
-  }
+  Map<String, ColumnSample> sample(Table table, Set<String> columns);
 
   /**
    * The rows that the table's indexes leave to be read, over all its shards. Asked only where two
@@ -23,7 +21,5 @@ public interface StatisticsCatalog {
    *
    * @param condition SQL over the table's bare column names, with the statement's literals
    */
-  default OptionalLong rowsToRead(Table table, String condition) {
-    return OptionalLong.empty();
-  }
+  OptionalLong rowsToRead(Table table, String condition);
 }

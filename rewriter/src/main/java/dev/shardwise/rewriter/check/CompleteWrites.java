@@ -2,13 +2,13 @@ package dev.shardwise.rewriter.check;
 
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.context.Context;
 import dev.shardwise.rewriter.dialect.Setting;
 import dev.shardwise.rewriter.dialect.Settings;
-import dev.shardwise.rewriter.distribute.Context;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Site;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Site;
 import dev.shardwise.rewriter.syntax.Target;
 import dev.shardwise.rewriter.text.Span;
 import java.util.List;

@@ -1,13 +1,11 @@
 package dev.shardwise.rewriter.check;
 
-import dev.shardwise.rewriter.bind.BoundQuery;
-import dev.shardwise.rewriter.bind.BoundSelect;
-import dev.shardwise.rewriter.bind.Input;
-import dev.shardwise.rewriter.bind.Relation;
-import dev.shardwise.rewriter.distribute.Context;
+import dev.shardwise.rewriter.context.Context;
 import dev.shardwise.rewriter.distribute.Finals;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Site;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.Subplan;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -17,7 +15,7 @@ import java.util.Set;
 final class FinalAcrossShards {
   private final Context context;
   private final Finals finals;
-  private final Set<BoundQuery> seen = new HashSet<>();
+  private final Set<Subplan> seen = new HashSet<>();
   private final List<Finding> problems = new ArrayList<>(0);
 
   FinalAcrossShards(Context context, Finals finals) {
@@ -26,21 +24,22 @@ final class FinalAcrossShards {
   }
 
   List<Finding> check() {
-    context
-        .ownSelects()
-        .forEach(select -> select.inputs().forEach(input -> check(select, input, input, false)));
+    context.blocks().stream()
+        .filter(Block::isOwnText)
+        .forEach(block -> block.sources().forEach(source -> check(block, source, source, false)));
     return problems;
   }
 
   /** What is wrong inside a view is reported where the statement uses it. */
-  private void check(BoundSelect select, Input input, Input used, boolean inView) {
-    Relation relation = input.relation();
-    BoundQuery query = relation.query();
-    if (query != null && (inView || relation instanceof Relation.View) && seen.add(query)) {
-      query
-          .branches()
-          .forEach(branch -> branch.inputs().forEach(inner -> check(branch, inner, used, true)));
+  private void check(Block block, Rel.Source source, Rel.Source used, boolean inView) {
+    if (source instanceof Rel.Derived derived
+        && (inView || derived.isView())
+        && seen.add(derived.subplan())) {
+      derived
+          .subplan()
+          .blocks()
+          .forEach(branch -> branch.sources().forEach(inner -> check(branch, inner, used, true)));
     }
-    finals.problem(select, input, Site.of(used)).ifPresent(problems::add);
+    finals.problem(block, source, used).ifPresent(problems::add);
   }
 }

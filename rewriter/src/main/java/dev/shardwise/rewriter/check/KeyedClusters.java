@@ -4,13 +4,13 @@ import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Strategy;
 import dev.shardwise.rewriter.bind.BoundSelect;
 import dev.shardwise.rewriter.bind.Input;
-import dev.shardwise.rewriter.distribute.Context;
+import dev.shardwise.rewriter.context.Context;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Site;
-import dev.shardwise.rewriter.syntax.Tokens;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Site;
 import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -42,6 +42,10 @@ final class KeyedClusters {
             || select.inputs().size() > 1
             || !select.with().isEmpty()
             || IntStream.range(key.from(), key.to())
-                .anyMatch(at -> tokens.kind(at).isName() && select.hasAlias(tokens.value(at))));
+                .anyMatch(
+                    at ->
+                        tokens.kind(at).isName()
+                            && (select.hasAlias(tokens.value(at))
+                                || select.seesWithAlias(tokens.value(at)))));
   }
 }

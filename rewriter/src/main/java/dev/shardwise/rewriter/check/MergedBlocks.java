@@ -1,15 +1,15 @@
 package dev.shardwise.rewriter.check;
 
 import dev.shardwise.rewriter.Rule;
-import dev.shardwise.rewriter.bind.BoundSelect;
+import dev.shardwise.rewriter.context.Context;
 import dev.shardwise.rewriter.dialect.Fault.Step;
 import dev.shardwise.rewriter.dialect.Setting;
-import dev.shardwise.rewriter.distribute.Context;
-import dev.shardwise.rewriter.distribute.Hazards;
+import dev.shardwise.rewriter.hazard.Hazards;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Site;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Site;
 import java.util.List;
 
 /** Keeps joins from putting small blocks together, where the server then loses rows. */
@@ -21,11 +21,11 @@ final class MergedBlocks {
   private MergedBlocks() {}
 
   static List<Finding> check(Context context) {
-    for (BoundSelect select : context.selects()) {
+    for (Block select : context.blocks()) {
       Reason fault =
           select.joins().isEmpty()
               ? null
-              : new Hazards(context, select, select.inputs().get(0)).of(Step.MERGE_JOINED_BLOCKS);
+              : new Hazards(context, select).of(Step.MERGE_JOINED_BLOCKS);
       if (fault != null) {
         return cure(context, fault);
       }

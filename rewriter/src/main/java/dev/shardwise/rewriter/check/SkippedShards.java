@@ -2,16 +2,20 @@ package dev.shardwise.rewriter.check;
 
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.bind.Relation;
-import dev.shardwise.rewriter.bind.Scalar;
+import dev.shardwise.rewriter.context.Context;
 import dev.shardwise.rewriter.dialect.Setting;
-import dev.shardwise.rewriter.distribute.Colocation;
-import dev.shardwise.rewriter.distribute.Context;
-import dev.shardwise.rewriter.distribute.ShardSkipping;
+import dev.shardwise.rewriter.layout.Colocator;
+import dev.shardwise.rewriter.layout.ShardSkipping;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Sharding;
-import dev.shardwise.rewriter.relation.Site;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Lists;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.Sharding;
+import dev.shardwise.rewriter.rel.Site;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -23,13 +27,13 @@ record SkippedShards(Context context, ShardSkipping skipping) {
     if (!skipping.isOn()) {
       return List.of();
     }
-    Colocation colocation = skipping.colocation();
+    Colocator colocator = skipping.colocator();
     for (Relation.Sharded sharded : context.sharded()) {
-      Sharding sharding = colocation.keys().shardingOf(sharded);
+      Sharding sharding = colocator.keys().shardingOf(sharded);
       if (sharding == null
           || !isPinnedAnywhere(sharding)
-          || colocation.isTrusted(sharding)
-          || colocation.assumeIfValidated(sharding)) {
+          || colocator.isTrusted(sharding)
+          || colocator.assumeIfValidated(sharding)) {
         continue;
       }
       if (skipping.isMisplaced(sharding)) {
@@ -45,12 +49,12 @@ record SkippedShards(Context context, ShardSkipping skipping) {
   }
 
   private Site siteOf(Relation.Sharded table) {
-    return context
-        .ownSelects()
-        .flatMap(select -> select.inputs().stream())
-        .filter(input -> input.relation().reach().sharded().contains(table))
-        .map(Site::of)
-        .findFirst()
+    return context.blocks().stream()
+        .filter(Block::isOwnText)
+        .flatMap(block -> block.sources().stream())
+        .filter(source -> source.reads().sharded().contains(table))
+        .map(Rel.Source::site)
+        .reduce((outer, inner) -> inner)
         .orElse(Site.STATEMENT);
   }
 
@@ -71,25 +75,35 @@ record SkippedShards(Context context, ShardSkipping skipping) {
 
   /** Only then is it certain that the server skips shards. */
   private boolean isPinnedWhereRead(Relation.Sharded table, Sharding sharding) {
-    return context.selects().stream()
-        .anyMatch(
-            select ->
-                select.inputs().stream().limit(1).anyMatch(first -> first.relation().equals(table))
-                    && ShardSkipping.pins(select, sharding.columns()));
+    return Lists.any(
+        context.blocks(),
+        block ->
+            !block.tables().isEmpty()
+                && table.equals(block.source(0).relation())
+                && ShardSkipping.pins(block, sharding.columns()));
   }
 
   /** A filter reaches the key through aliases and through the equalities of joins. */
   private boolean isPinnedAnywhere(Sharding sharding) {
-    List<List<String>> alike =
-        context.selects().stream()
-            .flatMap(select -> select.scalars().stream())
-            .filter(part -> part instanceof Scalar.Alias || part.is("equals"))
-            .map(
-                part ->
-                    ShardSkipping.names(
-                            part instanceof Scalar.Alias ? List.of(part) : part.operands())
-                        .toList())
-            .toList();
+    List<List<String>> alike = new ArrayList<>();
+    for (Block block : context.blocks()) {
+      block
+          .items()
+          .forEach(
+              item ->
+                  alike.add(
+                      ShardSkipping.names(List.of(item.column(), item.value()))
+                          .filter(name -> !name.isEmpty())
+                          .toList()));
+      block.parts().stream()
+          .filter(part -> part instanceof Expression.Named || part.is("equals"))
+          .forEach(
+              part ->
+                  alike.add(
+                      ShardSkipping.names(
+                              part instanceof Expression.Named ? List.of(part) : part.operands())
+                          .toList()));
+    }
     Set<String> names = new HashSet<>(sharding.columns());
     int known = 0;
     while (known < names.size()) {

@@ -3,23 +3,24 @@ package dev.shardwise.rewriter.check;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.bind.BoundSelect;
 import dev.shardwise.rewriter.bind.Relation;
+import dev.shardwise.rewriter.context.Context;
 import dev.shardwise.rewriter.dialect.Setting;
 import dev.shardwise.rewriter.dialect.Settings;
-import dev.shardwise.rewriter.distribute.Context;
 import dev.shardwise.rewriter.reason.Phrase;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Plans;
-import dev.shardwise.rewriter.relation.QueryPlan;
-import dev.shardwise.rewriter.relation.Site;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Lists;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.Site;
+import dev.shardwise.rewriter.rel.Subplan;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Settings that go wrong on a cluster wherever in the statement its IN or JOIN stands. */
 record StatementSettings(Context context) {
-  List<Finding> check(QueryPlan root) {
+  List<Finding> check(Subplan root) {
     List<Finding> findings = new ArrayList<>(0);
     Settings settings = context.settings();
-    boolean joins = context.selects().stream().anyMatch(select -> !select.joins().isEmpty());
+    boolean joins = Lists.any(context.blocks(), block -> !block.joins().isEmpty());
     if (settings.isWritten(Setting.PROFILE)) {
       findings.add(doubt(Phrase.PROFILE_UNSEEN));
     }
@@ -43,10 +44,10 @@ record StatementSettings(Context context) {
           set(Site.STATEMENT, Setting.ENFORCE_STRICT_IDENTIFIER_FORMAT, "0", Phrase.LABEL_REFUSED));
     }
     if (context.server().turnsInsIntoJoins()) {
-      Plans.pipelines(root).stream()
-          .flatMap(pipeline -> pipeline.semiJoins().stream())
-          .filter(in -> !in.in().isExists() && !in.isGlobal())
-          .map(in -> in.in().text().own() ? Site.of(in.in()) : Site.STATEMENT)
+      root.allBlocks().stream()
+          .flatMap(block -> block.ins().stream())
+          .filter(in -> !in.ref().isExists() && !in.isGlobal())
+          .map(in -> in.source().subject().text().own() ? in.site() : Site.STATEMENT)
           .findFirst()
           .map(site -> set(site, Setting.REWRITE_IN_TO_JOIN, "0", Phrase.IN_WOULD_BE_CORRELATED))
           .ifPresent(findings::add);
@@ -58,10 +59,9 @@ record StatementSettings(Context context) {
   List<Finding> forCorrelation() {
     Phrase harm = Phrase.NO_DECORRELATION;
     boolean hides =
-        context.selects().stream()
-            .filter(select -> context.isCorrelated(select.text()))
-            .anyMatch(
-                select -> Context.relationsOf(select).anyMatch(Relation.Sharded.class::isInstance));
+        context.blocks().stream()
+            .filter(context::isCorrelated)
+            .anyMatch(block -> Lists.any(block.tablesAndSets(), Rel.Source::isShardedTable));
     return !hides
         ? List.of()
         : context.server().neededToDecorrelate().entrySet().stream()

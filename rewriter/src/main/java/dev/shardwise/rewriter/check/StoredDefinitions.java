@@ -4,12 +4,12 @@ import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.bind.BoundQuery;
 import dev.shardwise.rewriter.bind.BoundSelect;
 import dev.shardwise.rewriter.bind.Scalar;
+import dev.shardwise.rewriter.context.Context;
 import dev.shardwise.rewriter.dialect.Setting;
-import dev.shardwise.rewriter.distribute.Context;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Site;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Site;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -23,7 +23,7 @@ public final class StoredDefinitions {
    * For the SELECT of a view, as it would be planned in a query. A query over it is planned too.
    */
   public static List<Finding> ofView(List<Finding> asQuery) {
-    return restated(asQuery, Phrase.VIEW_NOT_REWRITTEN, Finding::isWrong);
+    return asDoubts(asQuery, Phrase.VIEW_NOT_REWRITTEN, Finding::isWrong);
   }
 
   /** The same for a refreshable view, whose query the server runs by itself. */
@@ -31,13 +31,13 @@ public final class StoredDefinitions {
     boolean denies =
         !context.server().makesEverythingGlobal()
             && context.settings().values(Setting.DISTRIBUTED_PRODUCT_MODE).equals(Set.of("deny"));
-    return restated(
+    return asDoubts(
         asQuery,
         Phrase.REFRESH_NOT_REWRITTEN,
         one -> one.wrongAsWritten() || (denies && one.rule() == Rule.DOUBLE_DISTRIBUTED));
   }
 
-  private static List<Finding> restated(
+  private static List<Finding> asDoubts(
       List<Finding> asQuery, Phrase phrase, Predicate<Finding> wrong) {
     return asQuery.stream()
         .filter(Finding::isProblem)
@@ -56,7 +56,7 @@ public final class StoredDefinitions {
 
   /** For a subquery in other DDL, such as a column's default. */
   public static List<Finding> ofExpression(BoundQuery query) {
-    return query.reach().readsShards()
+    return query.readsShards()
         ? List.of(doubt(Site.of(query.first(), "subquery"), Phrase.EVERY_REPLICA_RUNS_IT.of()))
         : List.of();
   }
@@ -70,7 +70,7 @@ public final class StoredDefinitions {
     List<Finding> doubts = new ArrayList<>(0);
     for (BoundSelect select : query.branches()) {
       select.joins().stream()
-          .filter(step -> step.right().relation().reach().readsShards())
+          .filter(step -> step.right().relation().readsShards())
           .forEach(step -> doubts.add(doubt(Site.of(step), reason)));
       BoundQuery source =
           select.inputs().isEmpty() ? null : select.inputs().get(0).relation().query();
@@ -78,14 +78,14 @@ public final class StoredDefinitions {
         doubts.addAll(distributedReads(source, reason));
       }
       select.memberships().stream()
-          .filter(in -> in.right().reach().readsShards())
+          .filter(in -> in.right().readsShards())
           .forEach(
               in ->
                   doubts.add(
                       doubt(in.text().own() ? Site.of(in) : Site.of(select, "SELECT"), reason)));
       select.subqueries().stream()
           .map(Scalar.Subquery::query)
-          .filter(scalar -> scalar.reach().readsShards())
+          .filter(scalar -> scalar.readsShards())
           .forEach(
               scalar ->
                   doubts.add(

@@ -5,18 +5,19 @@ import dev.shardwise.rewriter.Strategy;
 import dev.shardwise.rewriter.bind.BoundSelect;
 import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.bind.WithItem;
+import dev.shardwise.rewriter.context.Context;
 import dev.shardwise.rewriter.dialect.Fault;
 import dev.shardwise.rewriter.dialect.Fault.Step;
 import dev.shardwise.rewriter.dialect.Trait;
-import dev.shardwise.rewriter.distribute.Context;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Site;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Site;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.text.Span;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -24,14 +25,21 @@ import java.util.Set;
 final class WithItems {
   private WithItems() {}
 
+  /** An item that nothing uses is not bound, so its IN is not among the statement's. */
+  static boolean hideASubquery(Context context) {
+    return !context.sharded().isEmpty()
+        && context
+            .bound()
+            .withItems()
+            .anyMatch(item -> !item.isUsed() && item.value() != null && item.holdsSubquery());
+  }
+
   /** Those to take out, and to write where they are used. */
   static Map<WithItem, Finding> dissolved(Context context) {
     Map<WithItem, Finding> dissolved = new HashMap<>(0);
-    Map<WithItem, BoundSelect> owners = new HashMap<>(0);
-    context.ownSelects().forEach(select -> select.with().forEach(item -> owners.put(item, select)));
-    Set<WithItem> shown = owners.isEmpty() ? Set.of() : shownInLabels(context);
-    for (Map.Entry<WithItem, BoundSelect> owned : owners.entrySet()) {
-      WithItem item = owned.getKey();
+    List<WithItem> items = context.ownSelects().flatMap(select -> select.with().stream()).toList();
+    Set<WithItem> shown = items.isEmpty() ? Set.of() : shownInLabels(context);
+    for (WithItem item : items) {
       boolean mayGo =
           !item.isUsedUnseen()
               && (!item.isUsed() || (item.value() != null && !shown.contains(item)));
@@ -39,7 +47,7 @@ final class WithItems {
           mayGo && context.mayCopy(item.span())
               ? context.server().faultOf(Step.KEEP_IN_WITH, trait -> has(item, trait))
               : null;
-      if (fault != null && !owned.getValue().isNamedByOuterAlias(item)) {
+      if (fault != null) {
         Reason reason = Phrase.TAKEN_OUT_OF_WITH.of(fault);
         Site site = new Site(Span.of(item.span().from()), "WITH " + item.name());
         dissolved.put(item, Finding.edit(site, Strategy.KEEP, Rule.SERVER_HAZARD, reason));

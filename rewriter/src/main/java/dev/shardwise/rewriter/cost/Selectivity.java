@@ -1,10 +1,8 @@
 package dev.shardwise.rewriter.cost;
 
-import dev.shardwise.rewriter.bind.ColumnId;
-import dev.shardwise.rewriter.bind.Membership;
-import dev.shardwise.rewriter.bind.Relation;
-import dev.shardwise.rewriter.bind.Scalar;
-import dev.shardwise.rewriter.syntax.Expr;
+import dev.shardwise.rewriter.rel.ColumnId;
+import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Rel;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 
@@ -12,40 +10,37 @@ import java.util.function.ToDoubleFunction;
  * The share of rows that a condition keeps. It reads no literal, so the answer serves every
  * statement of a shape.
  */
-record Selectivity(ToDoubleFunction<ColumnId> distinct, ToDoubleFunction<Relation> rows) {
+record Selectivity(ToDoubleFunction<ColumnId> distinct, ToDoubleFunction<Rel.Source> rows) {
   static final double EQUALITY = 0.1;
   private static final double BETWEEN = 0.25;
   private static final double OTHER = 0.5;
   private static final int VALUES_IN_A_LIST = 4;
 
-  double of(List<Scalar> conditions) {
+  double of(List<Expression> conditions) {
     return conditions.stream().mapToDouble(this::of).reduce(1, (one, other) -> one * other);
   }
 
-  double of(Scalar condition) {
-    // An alias may stand for a very large tree.
-    List<Scalar> operands = condition.operands();
-    if (condition instanceof Membership in) {
-      boolean negated = in.written() instanceof Expr.In written && written.negated();
+  private double of(Expression condition) {
+    List<Expression> operands = condition.arguments();
+    if (condition.bare() instanceof Expression.Subquery in) {
       double share =
-          in.left().size() == 1 ? rows.applyAsDouble(in.right()) / values(in.left().get(0)) : OTHER;
-      return negated || !(share < OTHER) ? OTHER : share;
+          in.left().size() == 1
+              ? rows.applyAsDouble(in.source()) / values(in.left().get(0))
+              : OTHER;
+      return in.ref().isNegated() || !(share < OTHER) ? OTHER : share;
     }
-    if (!(condition instanceof Scalar.Call call)) {
-      return condition instanceof Scalar.Literal ? 1 : OTHER;
-    }
-    return switch (call.function()) {
+    return switch (condition.functionName()) {
       case "and" -> of(operands);
       case "or" -> Math.min(1, operands.stream().mapToDouble(this::of).sum());
       case "equals" -> matching(operands, 1);
       case "in" -> matching(operands, VALUES_IN_A_LIST);
       case "between", "like" -> BETWEEN;
       case "isnotnull" -> 1;
-      default -> OTHER;
+      default -> condition.bare() instanceof Expression.Literal ? 1 : OTHER;
     };
   }
 
-  private double matching(List<Scalar> sides, int wanted) {
+  private double matching(List<Expression> sides, int wanted) {
     double values =
         sides.stream()
             .mapToDouble(this::values)
@@ -55,7 +50,7 @@ record Selectivity(ToDoubleFunction<ColumnId> distinct, ToDoubleFunction<Relatio
     return Double.isNaN(values) ? EQUALITY : Math.min(OTHER, wanted / values);
   }
 
-  private double values(Scalar side) {
+  private double values(Expression side) {
     ColumnId column = side.column();
     return column == null ? Double.NaN : distinct.applyAsDouble(column);
   }

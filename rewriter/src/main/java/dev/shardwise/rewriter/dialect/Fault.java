@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param step what a plan must not do while the fault strikes
  * @param effect a clause that can follow "because"
- * @param example a statement over the test fixture that shows it, without Shardwise
+ * @param isSilent whether it gives a wrong result, and no error
  */
 public record Fault(
     String id,
@@ -18,9 +18,12 @@ public record Fault(
     Step step,
     Predicate<Situation> strikes,
     String effect,
-    Example example) {
+    boolean isSilent) {
 
-  /** What a plan may do. Each has a way round, which the planner takes when a fault strikes. */
+  /**
+   * What a plan may do. If a fault strikes, the planner tries the unparser's text, and failing that
+   * avoids the step.
+   */
   public enum Step {
     /** Otherwise the SELECT is gathered. */
     RUN_ON_SHARDS,
@@ -68,8 +71,7 @@ public record Fault(
     PIN_IN,
     /** Put a subquery around a side, for speed. */
     NARROW,
-    /** Join the tables in another order. */
-    REORDER,
+
     /** Otherwise shards are not skipped. */
     SKIP_SHARDS,
     /** Let a join put small blocks of its input together. Otherwise settings forbid that. */
@@ -111,31 +113,27 @@ public record Fault(
     }
   }
 
-  /**
-   * One node answers {@code meant}, and a cluster does not give that answer for {@code sql}.
-   *
-   * @param error the code that the cluster gives, or {@link #WRONG_RESULT}
-   */
-  public record Example(int error, String sql, String meant) {
-    public static final int WRONG_RESULT = 0;
-
-    static Example failsWith(int error, String sql) {
-      return new Example(error, sql, sql);
-    }
-
-    static Example goesWrong(String sql) {
-      return failsWith(WRONG_RESULT, sql);
-    }
-
-    /** For a fault that only a rewrite of the user's statement runs into. */
-    Example inPlaceOf(String written) {
-      return new Example(error, sql, written);
-    }
+  static Fault fails(String id, Step step, Predicate<Situation> strikes, String effect) {
+    return new Fault(id, Versions.ALL, Analyzer.BOTH, step, strikes, effect, false);
   }
 
-  /** Whether it gives a wrong result, and no error. */
-  public boolean isSilent() {
-    return example.error() == Example.WRONG_RESULT;
+  static Fault givesWrongResult(String id, Step step, Predicate<Situation> strikes, String effect) {
+    return new Fault(id, Versions.ALL, Analyzer.BOTH, step, strikes, effect, true);
+  }
+
+  Fault since(int major, int minor) {
+    return new Fault(
+        id,
+        new Versions(new ServerVersion(major, minor), versions.until()),
+        analyzer,
+        step,
+        strikes,
+        effect,
+        isSilent);
+  }
+
+  Fault in(Analyzer only) {
+    return new Fault(id, versions, only, step, strikes, effect, isSilent);
   }
 
   @Override

@@ -9,8 +9,11 @@ import java.util.stream.Stream;
 /** Every known {@link Fault}. {@code HazardsIT} fails when the server no longer has one. */
 public final class Faults {
   private static final List<Fault> ALL =
-      Stream.of(SharedFaults.ALL, NewAnalyzerFaults.ALL, OldAnalyzerFaults.ALL)
-          .flatMap(List::stream)
+      Stream.of(
+              SharedFaults.ALL.stream(),
+              NewAnalyzerFaults.ALL.stream().map(fault -> fault.in(Fault.Analyzer.NEW)),
+              OldAnalyzerFaults.ALL.stream().map(fault -> fault.in(Fault.Analyzer.OLD)))
+          .flatMap(part -> part)
           .toList();
   private static final Map<Fault.Step, List<Fault>> BY_STEP =
       ALL.stream()

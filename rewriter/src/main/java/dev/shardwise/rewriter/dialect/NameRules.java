@@ -1,7 +1,10 @@
 package dev.shardwise.rewriter.dialect;
 
 import dev.shardwise.rewriter.catalog.Column;
+import dev.shardwise.rewriter.catalog.Table;
+import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How the server resolves names and labels result columns.
@@ -22,4 +25,14 @@ public record NameRules(
     boolean usingSeesAliases,
     boolean joinsAnyByDefault,
     boolean numbersArePositions,
-    Set<Column.Kind> inStar) {}
+    Set<Column.Kind> inStar) {
+  /** The columns that a star takes from that table. */
+  public List<String> starOver(@Nullable Table table) {
+    return table == null
+        ? List.of()
+        : table.columns().stream()
+            .filter(column -> inStar.contains(column.kind()))
+            .map(Column::name)
+            .toList();
+  }
+}

@@ -87,6 +87,18 @@ public final class Server {
     return !newAnalyzer;
   }
 
+  /**
+   * The unparser keeps labels by aliases inside expressions, which the old analyzer does not show.
+   */
+  public boolean takesUnparsedText() {
+    return newAnalyzer;
+  }
+
+  /** The old analyzer gets GLOBAL and plain colocation, and nothing for speed. */
+  public boolean isOptimisedFor() {
+    return newAnalyzer;
+  }
+
   /** Whether the initiator runs every scalar subquery before the query is sent. */
   public boolean runsScalarsFirst() {
     return newAnalyzer;
@@ -121,7 +133,7 @@ public final class Server {
   public Map<Setting, String> neededToDecorrelate() {
     Map<Setting, String> needed = new EnumMap<>(Setting.class);
     if (version.atLeast(26, 1)) {
-      needed.put(Setting.CORRELATED_SUBQUERIES_DEFAULT_JOIN_KIND, "'right'");
+      needed.put(Setting.CORRELATED_SUBQUERIES_DEFAULT_JOIN_KIND, "right");
       needed.put(Setting.CORRELATED_SUBQUERIES_USE_IN_MEMORY_BUFFER, "1");
       needed
           .keySet()

@@ -3,9 +3,9 @@ package dev.shardwise.rewriter.dialect;
 import dev.shardwise.rewriter.catalog.ServerVersion;
 import dev.shardwise.rewriter.syntax.Clauses;
 import dev.shardwise.rewriter.syntax.Statement;
-import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.text.Span;
 import dev.shardwise.rewriter.text.TokenKind;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -179,11 +179,14 @@ public final class Settings {
    * The session's value; or, if nobody chose that, the default of the statement's compatibility.
    */
   private Set<String> inherited(Setting setting) {
-    String implied = defaultUnder(sessionValue(Setting.COMPATIBILITY).orElse(""), setting);
-    String value = sessionValue(setting).orElse(implied).toLowerCase(Locale.ROOT);
-    if (setting == Setting.COMPATIBILITY
-        || !isWritten(Setting.COMPATIBILITY)
-        || isChosen(setting, value, implied)) {
+    Optional<String> inSession = sessionValue(setting);
+    boolean moves = setting != Setting.COMPATIBILITY && isWritten(Setting.COMPATIBILITY);
+    String implied =
+        inSession.isPresent() && !moves
+            ? ""
+            : defaultUnder(sessionValue(Setting.COMPATIBILITY).orElse(""), setting);
+    String value = inSession.orElse(implied).toLowerCase(Locale.ROOT);
+    if (!moves || isChosen(setting, value, implied)) {
       return Set.of(value);
     }
     return values(Setting.COMPATIBILITY).stream()
@@ -199,7 +202,7 @@ public final class Settings {
   }
 
   private String defaultUnder(String compatibility, Setting setting) {
-    if (!VERSION.matcher(compatibility).matches()) {
+    if (compatibility.isEmpty() || !VERSION.matcher(compatibility).matches()) {
       return setting.defaultIn(version);
     }
     ServerVersion wanted = ServerVersion.parse(compatibility);
@@ -208,7 +211,8 @@ public final class Settings {
 
   private Optional<String> sessionValue(Setting setting) {
     Map<String, String> all = session.settings();
-    return Optional.ofNullable(all.getOrDefault(setting.toString(), all.get(setting.otherName())));
+    String value = all.get(setting.toString());
+    return Optional.ofNullable(value != null ? value : all.get(setting.otherName()));
   }
 
   /** Whether this entry reaches every part of the statement. */

@@ -5,6 +5,7 @@ import java.util.function.Predicate;
 /** What a {@link Fault} may ask about a {@link Situation}. */
 public enum Trait implements Predicate<Situation> {
   // Of the SELECT.
+  FROM_SHARDED_TABLE,
   FROM_MERGE_TABLE,
   FROM_SHARDED_VIEW,
   /** One that stores its rows in a sharded table. */
@@ -39,18 +40,12 @@ public enum Trait implements Predicate<Situation> {
   WHOLE_STATEMENT,
   /** WHERE, or a SELECT around, may filter it. */
   FILTERED,
-  /** {@code WHERE x != 0 AND 1 % x}. */
-  GUARDED_CONDITION,
   /** {@code WHERE key = 1}, on the first table's sharding key. */
   PINS_KEY,
   /** {@code SELECT a + 1 AS b, b + 1 AS c ORDER BY 2}, or the like with GROUP BY. */
   POSITION_OVER_ALIAS,
   /** An IN of its ON reads a CTE. */
   ON_READS_CTE,
-  /** It is part of a subquery that is sent as a whole. */
-  IN_SENT_SUBQUERY,
-  /** {@code SELECT x AS t FROM t WHERE t.y}. */
-  QUALIFIES_BY_ALIAS,
   /** {@code SELECT a.id FROM a FULL JOIN b USING (id) WHERE id > 1}. */
   READS_FULL_KEY_BOTH_WAYS,
   /** {@code id + 1 AS id}, with {@code id AS again} or {@code max(id)}. */
@@ -65,8 +60,6 @@ public enum Trait implements Predicate<Situation> {
   LABELS_TWO_COLUMNS_ALIKE,
   /** An alias has the name of a column of the first table. */
   SHADOWS_FIRST_TABLE,
-  /** Or of any table. */
-  SHADOWS_ANY_TABLE,
   /** {@code FROM (SELECT id + 1 AS id FROM t)}: a label is that of another column that it reads. */
   RELABELS_FOR_A_READER,
   /** It has DISTINCT or ORDER BY, and no LIMIT that would keep a filter from outside out. */
@@ -86,14 +79,12 @@ public enum Trait implements Predicate<Situation> {
   /** An ALIAS column that it reads has the name of another column, or of an alias. */
   READS_AMBIGUOUS_ALIAS_COLUMN,
   JOINS_ON_ALIAS_COLUMN,
-  IN_NAMED_BY_POSITION,
+  SUBQUERY_NAMED_BY_POSITION,
   /** A result column holds an IN whose subquery has an ARRAY JOIN. */
   RETURNS_IN_OF_ARRAY_JOIN,
   IN_RETURNS_LOW_CARDINALITY,
   /** The server may copy an IN into a joined subquery that every shard runs whole. */
   IN_FILTERS_UNSHARDED_SUBQUERY,
-  /** Somewhere in the statement. */
-  IN_STANDS_IN_ON,
   /** Somewhere in the statement. */
   ANY_WITH_SHADOWS_COLUMN,
   /** Somewhere in the statement. */
@@ -108,7 +99,6 @@ public enum Trait implements Predicate<Situation> {
   SIDE_IS_FUNCTION,
   SIDE_IS_OPTIONAL,
 
-  SIDE_IS_FINAL,
   SIDE_IS_SENT,
   SIDE_IS_LOCAL,
   SIDE_IS_GATHERED,
@@ -125,7 +115,6 @@ public enum Trait implements Predicate<Situation> {
   /** One that a SELECT around this one defines. */
   SIDE_READS_OUTER_CTE,
   SIDE_READS_OWN_NODE,
-  SIDE_HAS_ARRAY_JOIN,
   SIDE_HAS_VIEW_ARGUMENTS,
   /** It may group or sort by a literal. */
   SIDE_HAS_LITERAL_KEY,
@@ -134,7 +123,6 @@ public enum Trait implements Predicate<Situation> {
 
   // Of the IN.
   IN_IS_RESULT_COLUMN,
-  IN_IS_IN_ON,
   /** Another IN is part of its left side. */
   IN_TESTS_ANOTHER,
   IN_IS_AFTER_MERGE,

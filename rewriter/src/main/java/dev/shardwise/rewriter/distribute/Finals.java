@@ -2,43 +2,46 @@ package dev.shardwise.rewriter.distribute;
 
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Strategy;
-import dev.shardwise.rewriter.bind.BoundSelect;
-import dev.shardwise.rewriter.bind.Input;
 import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Keys;
 import dev.shardwise.rewriter.catalog.Locality;
 import dev.shardwise.rewriter.catalog.Placement;
 import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.context.Context;
+import dev.shardwise.rewriter.context.Result;
 import dev.shardwise.rewriter.dialect.Setting;
+import dev.shardwise.rewriter.layout.Colocator;
+import dev.shardwise.rewriter.layout.Shards;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Distribution;
-import dev.shardwise.rewriter.relation.Envelope;
-import dev.shardwise.rewriter.relation.Exchange;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Sharding;
-import dev.shardwise.rewriter.relation.Side;
-import dev.shardwise.rewriter.relation.Site;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Choice.Option;
+import dev.shardwise.rewriter.rel.ColumnId;
+import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Lists;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.Sharding;
+import dev.shardwise.rewriter.rel.TableRef;
+import dev.shardwise.rewriter.rel.Wrappers;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Statement;
-import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.text.Span;
-import java.util.ArrayList;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * FINAL runs on each shard, so it merges a row's versions only if they lie together. Where they are
  * known not to, and the engine says which wins, the initiator merges them.
  */
-public record Finals(Context context, Colocation colocation) {
+public record Finals(Context context, Colocator colocator) {
 
   /**
    * Why the versions of a row may lie on several shards.
@@ -47,86 +50,126 @@ public record Finals(Context context, Colocation colocation) {
    */
   private record Parting(Table table, Engine.Plain engine, Reason because, boolean known) {}
 
+  /**
+   * How a ReplacingMergeTree keeps one row for each key.
+   *
+   * @param version the column whose highest value wins; null if any row will do
+   * @param deleted the column by which the winner says that there is no row, or null
+   */
+  private record Merge(
+      List<Expression> key, @Nullable ColumnId version, @Nullable ColumnId deleted) {}
+
   /** What a SELECT on the shards would get wrong, and the initiator can mend; or null. */
-  @Nullable Obstacle obstacle(BoundSelect select) {
-    for (Input input : select.inputs()) {
-      Parting parting = parting(select, input);
-      if (parting != null && merge(select, input, parting) != null) {
-        Reason reason = Phrase.VERSIONS_LIE_APART.of(parting.table().name(), parting.because());
-        return new Obstacle(Site.of(input), Rule.FINAL_ACROSS_SHARDS, reason, true);
+  @Nullable Obstacle obstacle(Block block) {
+    for (Rel.Source source : block.sources()) {
+      Parting parting = parting(source);
+      if (parting != null && merge((Rel.Scan) source, parting) != null) {
+        return new Obstacle(
+            source.site(),
+            Rule.FINAL_ACROSS_SHARDS,
+            Phrase.VERSIONS_LIE_APART.of(parting.table().name(), parting.because()),
+            true);
       }
     }
     return null;
   }
 
-  /** The side as the initiator must read it. */
-  Side merging(BoundSelect select, Side side) {
-    Input input = side.input();
-    Parting parting = parting(select, input);
-    Envelope.Merge merge = parting == null ? null : merge(select, input, parting);
+  /** The table as the initiator must read it. */
+  Rel merging(Rel table) {
+    Rel.Source source = Rel.sourceOf(table);
+    Parting parting = parting(source);
+    Merge merge = parting == null ? null : merge((Rel.Scan) source, parting);
     if (parting == null || merge == null) {
-      return side;
+      return table;
     }
-    Reason reason = Phrase.VERSIONS_MERGED.of(parting.table().name(), parting.because());
     Finding finding =
-        Finding.edit(Site.of(input), Strategy.GATHER, Rule.FINAL_ACROSS_SHARDS, reason)
+        Finding.edit(
+                source.site(),
+                Strategy.GATHER,
+                Rule.FINAL_ACROSS_SHARDS,
+                Phrase.VERSIONS_MERGED.of(parting.table().name(), parting.because()))
             .wrongAsWritten(true);
-    return new Side(
-            input,
-            side.rows(),
-            Exchange.GATHER,
-            side.envelopeOrPlain().merging(merge),
-            side.findings())
-        .noting(finding);
+    Rel.Scan scan = (Rel.Scan) source.noting(finding);
+    // The shards must not drop a deleted row, which may hide an older one on another.
+    Rel read = Rel.withSource(table, merge.deleted() == null ? scan : scan.withFinal(false));
+    return Wrappers.changed(read, wrapper -> winners(wrapper, merge, scan.ref()));
+  }
+
+  private static Block winners(Block wrapper, Merge merge, TableRef table) {
+    Rel rows = wrapper.root().input();
+    ColumnId version = merge.version();
+    ColumnId deleted = merge.deleted();
+    if (version != null) {
+      // Of two rows with one version on one shard, the engine keeps the later.
+      Expression block =
+          Expression.call(
+              "toInt64",
+              Expression.call(
+                  "arrayElement",
+                  Expression.call(
+                      "splitByChar", new Expression.Constant("_"), table.column("_part")),
+                  new Expression.Constant(3L)));
+      rows =
+          new Rel.Sort(
+              rows, deleted == null ? List.of(version) : List.of(version, block), List.of(), false);
+    }
+    Rel.Project inner =
+        Wrappers.star(Rel.Limit.firstOfEach(rows, Rel.Limit.Kind.LIMIT_BY, merge.key()));
+    Rel.Item mark = deleted == null ? null : Rel.Item.computing(deleted);
+    Rel kept =
+        Wrappers.behindBarrier(
+            mark == null ? inner : inner.withItems(Lists.plus(inner.items(), mark)));
+    kept =
+        mark == null
+            ? kept
+            : Rel.Filter.where(
+                kept, List.of(Expression.call("equals", mark.column(), Expression.Constant.ZERO)));
+    return new Block(Wrappers.star(kept).with(wrapper.choice().with(Option.GATHERED)));
   }
 
   /** What is left to say of a FINAL that no plan mends, at that site. */
-  public Optional<Finding> problem(BoundSelect select, Input input, Site site) {
-    Parting parting = parting(select, input);
-    if (parting == null || merge(select, input, parting) != null) {
+  public Optional<Finding> problem(Block block, Rel.Source source, Rel.Source used) {
+    Parting parting = parting(source);
+    if (parting == null || merge((Rel.Scan) source, parting) != null) {
       return Optional.empty();
     }
     boolean wrong =
         parting.known()
             && areSpread(parting.table(), parting.engine())
-            && !addsUpAgain(select, parting.engine());
+            && !addsUpAgain(block, parting.engine());
     Phrase phrase = wrong ? Phrase.VERSIONS_CANNOT_BE_MERGED : Phrase.VERSIONS_PART;
     return Optional.of(
         Finding.doubt(
-                site,
+                used.site(),
                 Rule.FINAL_ACROSS_SHARDS,
                 phrase.of(parting.table().name(), parting.because()))
             .wrongAsWritten(wrong));
   }
 
-  private @Nullable Parting parting(BoundSelect select, Input input) {
+  private @Nullable Parting parting(Rel.Source source) {
     Table table =
-        input.relation() instanceof Relation.Sharded sharded ? sharded.distributed() : null;
+        source.relation() instanceof Relation.Sharded sharded ? sharded.distributed() : null;
     if (table == null
-        || !isFinal(select, input)
+        || !(((Rel.Scan) source).isFinal() || context.settings().mayBeOn(Setting.FINAL))
         || !(context.stored(table).engine() instanceof Engine.Plain local)
         || !local.mergesRows()
-        || Shards.of(context, Stream.of(input.relation())).areOneNode()) {
+        || Shards.of(context, source).areOneNode()) {
       return null;
     }
-    Distribution claimed = colocation.keys().of(table);
-    Sharding sharding = claimed.isKnown() ? claimed.keys().get(0).sharding() : null;
+    Result<Sharding, Reason> claimed = colocator.keys().of(table);
+    Sharding sharding = claimed.value().orElse(null);
     if (sharding == null || !followsFrom(sharding, local.sortingKey())) {
       Reason because =
-          sharding == null ? claimed.lost() : Phrase.KEY_NOT_IN_ORDER_BY.of(sharding.columns());
+          sharding == null
+              ? claimed.against().orElseThrow()
+              : Phrase.KEY_NOT_IN_ORDER_BY.of(sharding.columns());
       return new Parting(table, local, because, areSpread(table, local));
     }
-    return !colocation.isTrusted(sharding)
-            && !colocation.assumeIfValidated(sharding)
+    return !colocator.isTrusted(sharding)
+            && !colocator.assumeIfValidated(sharding)
             && context.catalog().placement(table).verdict() == Placement.Verdict.MISPLACED
         ? new Parting(table, local, Phrase.SOME_ROWS_MISPLACED.of(), true)
         : null;
-  }
-
-  private boolean isFinal(BoundSelect select, Input input) {
-    return (input.source().isFinal()
-            && !context.server().ignoresFinal(input.index(), select.inputs().size()))
-        || context.settings().mayBeOn(Setting.FINAL);
   }
 
   private boolean areSpread(Table table, Engine.Plain local) {
@@ -136,39 +179,37 @@ public record Finals(Context context, Colocation colocation) {
   }
 
   /** Null unless the versions are known to lie apart, and can be merged. */
-  private Envelope.@Nullable Merge merge(BoundSelect select, Input input, Parting parting) {
+  private @Nullable Merge merge(Rel.Scan scan, Parting parting) {
     Table local = context.stored(parting.table());
+    TableRef table = scan.ref();
     if (!parting.known()
         || !parting.engine().name().endsWith("ReplacingMergeTree")
         || parting.engine().sortingKey().isEmpty()
-        || !local.columns().stream().allMatch(column -> input.column(column.name()) != null)
-        || (!input.source().isFinal() && context.settings().mayBeOff(Setting.FINAL))) {
+        || !local.columns().stream()
+            .allMatch(column -> table.column(column.name()).type().isKnown())
+        || (!scan.isFinal() && context.settings().mayBeOff(Setting.FINAL))) {
       return null;
     }
-    List<String> key = new ArrayList<>(parting.engine().sortingKey());
+    List<Expression> key = Lists.map(parting.engine().sortingKey(), table::expression);
     if (context.settings().mayBeOn(Setting.DO_NOT_MERGE_ACROSS_PARTITIONS_SELECT_FINAL)) {
-      key.add("_partition_id");
+      key = Lists.plus(key, table.column("_partition_id"));
     }
-    List<String> columns = context.catalog().versionColumns(local);
-    Envelope.Merge merge =
-        new Envelope.Merge(
+    List<ColumnId> columns = Lists.map(context.catalog().versionColumns(local), table::column);
+    // With no version the last insert wins, which the shards cannot tell. The key is alike in all.
+    boolean says = !columns.isEmpty() || key.containsAll(scan.outputs());
+    return says && (columns.size() < 2 || !context.settings().mayBeOn(Setting.FINAL))
+        ? new Merge(
             key,
             columns.isEmpty() ? null : columns.get(0),
-            columns.size() < 2 ? null : columns.get(1));
-    // With no version the last insert wins, which the shards cannot tell. The key is alike in all.
-    boolean says =
-        merge.version() != null || select.columnsRead(input).stream().allMatch(merge::keeps);
-    // The shards must not drop a deleted row, which may hide an older one on another.
-    return says && (merge.deleted() == null || !context.settings().mayBeOn(Setting.FINAL))
-        ? merge
+            columns.size() < 2 ? null : columns.get(1))
         : null;
   }
 
   /** A sum over the shards' partial sums is the sum. So may be one that a SELECT above takes. */
-  private static boolean addsUpAgain(BoundSelect select, Engine.Plain local) {
+  private static boolean addsUpAgain(Block block, Engine.Plain local) {
     return local.name().matches(".*(Summing|Aggregating)MergeTree")
-        && (select.aggregates() || !select.isOutermost())
-        && select.scalars().stream().noneMatch(part -> part.is("count"));
+        && (block.aggregates() || !block.isOutermost())
+        && !block.computes(part -> part.is("count"));
   }
 
   /** Whether the key reads its columns only through whole expressions of the sorting key. */

@@ -1,247 +1,270 @@
 package dev.shardwise.rewriter.distribute;
 
 import dev.shardwise.rewriter.Rule;
-import dev.shardwise.rewriter.bind.Membership;
 import dev.shardwise.rewriter.bind.Relation;
-import dev.shardwise.rewriter.bind.Scalar;
+import dev.shardwise.rewriter.context.Context;
+import dev.shardwise.rewriter.context.Hint;
+import dev.shardwise.rewriter.context.Result;
 import dev.shardwise.rewriter.dialect.Fault.Step;
 import dev.shardwise.rewriter.dialect.Setting;
+import dev.shardwise.rewriter.hazard.Hazards;
+import dev.shardwise.rewriter.hazard.Pushdown;
+import dev.shardwise.rewriter.layout.LostMatches;
+import dev.shardwise.rewriter.layout.Shards;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Distribution;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Node;
-import dev.shardwise.rewriter.relation.Operator;
-import dev.shardwise.rewriter.relation.Pins;
-import dev.shardwise.rewriter.relation.Site;
-import dev.shardwise.rewriter.relation.Slot;
-import java.util.ArrayList;
+import dev.shardwise.rewriter.rel.Choice;
+import dev.shardwise.rewriter.rel.ColumnId;
+import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Partitioning;
+import dev.shardwise.rewriter.rel.Pins;
+import dev.shardwise.rewriter.rel.Rel;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses for one IN of a SELECT that the shards run: the first strategy that is right. */
 final class InStrategies {
   private final OnShards run;
   private final Context context;
-  private final Membership in;
+  private final Expression.Subquery in;
   private final RightSide right;
-  private final Shards.Sight sight;
-  private final Distribution left;
+  private final Shards.Visibility visibility;
+  private final Partitioning left;
 
-  InStrategies(OnShards run, Membership in, Distribution left) {
+  InStrategies(OnShards run, Expression.Subquery in, Partitioning left) {
     this.run = run;
     this.context = run.context();
     this.in = in;
     this.right =
         new RightSide(
-            run.planning(), run.shards(), Site.of(in), in.right(), in.isGlobal() || runsOnce());
-    this.sight = right.sight();
+            run.planning(), run.shards(), in.site(), in.source(), in.isGlobal() || runsOnce());
+    this.visibility = right.visibility();
     this.left = left;
   }
 
-  Verdict<Operator.SemiJoin, Obstacle> choose() {
-    if (sight.unknown() != null) {
-      return asWritten(right.unplanned(), List.of());
+  Result<Expression.Subquery, Obstacle> choose() {
+    if (visibility.unknown() != null) {
+      return asWritten(in.rows(), List.of());
     }
     if (runsOnce()) {
-      Reason reason = Phrase.EXISTS_RUNS_ONCE.of();
-      return asWritten(right.once(), List.of(Finding.keep(right.site(), reason)));
+      return asWritten(
+          run.planning().once(in.rows()),
+          List.of(Finding.keep(right.site(), Phrase.EXISTS_RUNS_ONCE.of())));
     }
     if (right.isUnseen()) {
-      return asWritten(right.unplanned(), right.unseen());
+      return asWritten(in.rows(), right.unseen());
     }
     Obstacle forbidden = right.forbidden(run.nested());
     if (forbidden != null) {
-      return Verdict.no(forbidden);
+      return Result.no(forbidden);
     }
-    if (in.isGlobal() && sight.isEverywhere() && right.isRecursion()) {
-      return Verdict.yes(
-          new Operator.SemiJoin(
-              in, right.unplanned(), Operator.Global.WITHOUT, right.wholeWithoutGlobal()));
+    if (in.isGlobal() && visibility.isEverywhere() && right.isRecursion()) {
+      return Result.yes(in.with(Choice.of(false, right.wholeWithoutGlobal())));
     }
     if (in.isGlobal()) {
       return withoutGlobal()
-          .map(Verdict::<Operator.SemiJoin, Obstacle>yes)
+          .map(Result::<Expression.Subquery, Obstacle>yes)
           .orElseGet(this::keptGlobal);
     }
-    if (wouldBecomeJoin() && sight.partial() == null) {
-      return broadcast(Phrase.IN_BECOMES_JOIN.of());
+    Relation partial = visibility.partial();
+    Reason against =
+        partial != null
+            ? null
+            : wouldBecomeJoin()
+                ? Phrase.IN_BECOMES_JOIN.of()
+                : run.hazards().of(Step.IN_ON_SHARDS, in);
+    if (against != null) {
+      return broadcast(against);
     }
-    Reason fault = sight.partial() == null ? run.hazards().of(Step.IN_ON_SHARDS, in) : null;
-    if (fault != null) {
-      return broadcast(fault);
+    if (visibility.isEverywhere()) {
+      return asWritten(in.rows(), right.whole());
     }
-    if (sight.isEverywhere()) {
-      return asWritten(right.unplanned(), right.whole());
-    }
-    Relation partial = sight.partial();
-    return colocated(sight.rule())
+    return colocated(visibility.rule())
         .fold(
-            Verdict::yes,
-            why -> partial == null ? broadcast(why) : Verdict.yes(ofLocalTable(partial, why)));
+            Result::yes,
+            why -> partial == null ? broadcast(why) : Result.yes(ofLocalTable(partial, why)));
   }
 
   /** For a text that is never rewritten, and whose right side each node has a part of. */
-  Operator.SemiJoin asStored(Relation partial) {
-    return colocated(sight.rule()).fold(semiJoin -> semiJoin, why -> ofLocalTable(partial, why));
+  Expression.Subquery asStored(Relation partial) {
+    return colocated(visibility.rule()).fold(planned -> planned, why -> ofLocalTable(partial, why));
   }
 
   private boolean runsOnce() {
-    return in.isExists() && context.server().runsExistsOnce();
+    return in.ref().isExists() && context.server().runsExistsOnce();
   }
 
   /** Only GLOBAL then keeps the server from making a join of it. */
   private boolean wouldBecomeJoin() {
-    return !in.isExists()
+    return !in.ref().isExists()
         && context.server().turnsInsIntoJoins()
         && !context.settings().mayChange(Setting.REWRITE_IN_TO_JOIN);
   }
 
-  private Verdict<Operator.SemiJoin, Obstacle> asWritten(Node rows, List<Finding> findings) {
-    return Verdict.yes(new Operator.SemiJoin(in, rows, Operator.Global.AS_WRITTEN, findings));
+  private Result<Expression.Subquery, Obstacle> asWritten(Rel rows, List<Finding> findings) {
+    return Result.yes(in.with(rows, Choice.of(in.isGlobal(), findings)));
   }
 
-  private Verdict<Operator.SemiJoin, Reason> colocated(Rule rule) {
+  private Result<Expression.Subquery, Reason> colocated(Rule rule) {
     Reason against =
-        context.hint() == Hint.BROADCAST && sight.partial() == null
+        context.hint() == Hint.BROADCAST && visibility.partial() == null
             ? Phrase.COMMENT_ASKS_FOR_BROADCAST.of()
             : againstLocalTable();
     return against != null
-        ? Verdict.no(against)
+        ? Result.no(against)
         : run.localReading()
             .of(in)
             .then(
                 local ->
                     run.planning()
-                        .colocation()
-                        .prove(left, local.distribution(), this::matches)
+                        .colocator()
+                        .prove(left, Partitioning.of(local), matches(local))
                         .map(
-                            proof ->
-                                new Operator.SemiJoin(
-                                    in,
+                            colocation ->
+                                in.with(
                                     local,
-                                    in.isGlobal()
-                                        ? Operator.Global.WITHOUT
-                                        : Operator.Global.AS_WRITTEN,
-                                    Set.of(),
-                                    proof,
-                                    right.colocated(local, proof, rule, in.isGlobal()))));
+                                    right.colocated(local, colocation, rule, in.isGlobal()))));
   }
 
   /** The author wrote a local table, or a subquery over one. */
-  private Operator.SemiJoin ofLocalTable(Relation partial, Reason because) {
-    Optional<Node> local =
-        run.localReading().of(in).result().filter(rows -> !RightSide.replacesTables(rows));
-    Node rows = local.orElseGet(right::unplanned);
-    Reason evidence = new LostMatches(run.shards()).against(run.chain(), in, partial, because);
-    return new Operator.SemiJoin(
-        in,
+  private Expression.Subquery ofLocalTable(Relation partial, Reason because) {
+    Optional<Rel.Source> local =
+        run.localReading().of(in).value().filter(rows -> !RightSide.replacesTables(rows));
+    Rel rows = local.orElse(in.source());
+    Reason evidence = new LostMatches(run.shards()).against(run.block(), in, partial, because);
+    return in.with(
         rows,
-        Operator.Global.AS_WRITTEN,
-        right.notColocated(
-            partial, because, rows, local.isPresent() || !sight.needsInitiator(), evidence));
+        Choice.of(
+            in.isGlobal(),
+            right.notColocated(
+                partial,
+                because,
+                rows,
+                local.isPresent() || !visibility.needsInitiator(),
+                evidence)));
   }
 
-  private Verdict<Operator.SemiJoin, Obstacle> broadcast(Reason notColocated) {
+  private Result<Expression.Subquery, Obstacle> broadcast(Reason notColocated) {
     Obstacle obstacle = againstBroadcast();
-    if (in.right() instanceof Relation.Lookup lookup && lookup.isSet()) {
-      Reason absent = Objects.requireNonNullElse(sight.absent(), notColocated);
-      obstacle = new Obstacle(right.site(), sight.rule(), Phrase.SET_CANNOT_BE_SENT.of(absent));
-    } else if (obstacle == null && showsInLabel()) {
-      Reason reason = Phrase.GLOBAL_CHANGES_LABEL.of(notColocated);
-      obstacle = new Obstacle(right.site(), sight.rule(), reason);
+    if (in.source().relation() instanceof Relation.Lookup lookup && lookup.isSet()) {
+      obstacle =
+          new Obstacle(
+              right.site(),
+              visibility.rule(),
+              Phrase.SET_CANNOT_BE_SENT.of(
+                  Objects.requireNonNullElse(visibility.absent(), notColocated)));
+    } else if (obstacle == null && in.ref().showsInLabel()) {
+      obstacle =
+          new Obstacle(
+              right.site(), visibility.rule(), Phrase.GLOBAL_CHANGES_LABEL.of(notColocated));
     }
     if (obstacle != null) {
-      return Verdict.no(obstacle);
+      return Result.no(obstacle);
     }
-    Node rows = right.once();
-    return Verdict.yes(
-        new Operator.SemiJoin(in, rows, Operator.Global.WITH, right.broadcast(notColocated, rows)));
+    Rel rows = run.planning().once(in.rows());
+    return Result.yes(
+        in.with(RightSide.broadcastOf(rows), Choice.of(true, right.broadcast(notColocated, rows))));
   }
 
-  private boolean showsInLabel() {
-    return run.select().showsInLabel(in);
+  /** Whether it is written in its SELECT, and not in a SQL function. */
+  private boolean isInOwnSelect() {
+    return in.ref().isWrittenIn(run.block());
   }
 
   private @Nullable Obstacle againstBroadcast() {
-    Obstacle obstacle = right.againstBroadcast(sight.rule(), run.nested());
+    Obstacle obstacle = right.againstBroadcast(visibility.rule(), run.nested());
     Reason fault = obstacle == null ? run.hazards().of(Step.GLOBAL_IN, in) : null;
     return fault == null
         ? obstacle
-        : new Obstacle(right.site(), sight.rule(), fault, in.isGlobal() && Hazards.isSilent(fault));
+        : new Obstacle(
+            right.site(), visibility.rule(), fault, in.isGlobal() && Hazards.isSilent(fault));
   }
 
   /** GLOBAL is part of a label that shows the IN. */
-  private Optional<Operator.SemiJoin> withoutGlobal() {
+  private Optional<Expression.Subquery> withoutGlobal() {
     boolean may =
-        right.mayDropGlobal(run.select())
-            && in.text().own()
-            && !showsInLabel()
+        right.mayDropGlobal(run.block())
+            && isInOwnSelect()
+            && !in.ref().showsInLabel()
             && !context.server().turnsInsIntoJoins()
             && run.hazards().of(Step.IN_ON_SHARDS, in) == null;
     return may
         ? colocated(Rule.GLOBAL_COULD_COLOCATE)
-            .result()
-            .filter(local -> RightSide.isProven(local.proof(), local.right()))
+            .value()
+            .filter(local -> RightSide.isProven(local.choice(), local.rows()))
         : Optional.empty();
   }
 
-  private Verdict<Operator.SemiJoin, Obstacle> keptGlobal() {
+  private Result<Expression.Subquery, Obstacle> keptGlobal() {
     Obstacle obstacle = againstBroadcast();
     if (obstacle != null) {
-      return Verdict.no(obstacle);
+      return Result.no(obstacle);
     }
-    Node rows = right.once();
-    List<Finding> findings = new ArrayList<>(right.alreadyGlobal(rows));
-    if (right.mayAdviseColocation() && againstLocalTable() == null) {
-      run.localReading()
-          .of(in)
-          .then(
-              local ->
-                  run.planning()
-                      .colocation()
-                      .proveFromWhatIsKnown(left, local.distribution(), this::matches))
-          .result()
-          .ifPresent(proof -> findings.add(right.couldColocate(proof)));
-    }
-    return asWritten(rows, findings);
+    Rel rows = run.planning().once(in.rows());
+    return Result.yes(
+        in.with(
+            RightSide.broadcastOf(rows),
+            right.alreadyGlobal(
+                rows,
+                () ->
+                    againstLocalTable() != null
+                        ? Optional.empty()
+                        : run.localReading()
+                            .of(in)
+                            .then(
+                                local ->
+                                    run.planning()
+                                        .colocator()
+                                        .proveFromWhatIsKnown(
+                                            left, Partitioning.of(local), matches(local)))
+                            .value())));
   }
 
-  private boolean matches(Slot key, Slot other) {
-    if (!(other instanceof Slot.Position at)) {
-      // A row that WHERE drops may get any answer.
-      List<Scalar> filters = run.chain().filtersCommuteFrom(0) ? run.select().filters() : List.of();
-      return !isNullable() && new Pins(filters).agree(key, new Pins(List.of()), other);
-    }
-    return key instanceof Slot.Of of
-        && at.index() < in.left().size()
-        && of.column().equals(in.left().get(at.index()).column())
-        && !of.column().type().isNullable();
+  private BiPredicate<Expression, Expression> matches(Rel.Source local) {
+    return (key, other) -> {
+      int at = local.outputs().indexOf(other);
+      if (at < 0) {
+        // A row that WHERE drops may get any answer.
+        List<Expression> filters =
+            run.block().joinKeys().filtersCommuteFrom(0) ? run.block().where() : List.of();
+        return !isNullable() && new Pins(filters).agree(key, new Pins(List.of()), other);
+      }
+      return key instanceof ColumnId column
+          && at < in.left().size()
+          && column.equals(in.left().get(at).column())
+          && !column.type().isNullable();
+    };
   }
 
   /** NULL IN an empty set need not be what NULL IN a full one is. */
   private boolean isNullable() {
     return in.left().stream()
-        .anyMatch(member -> member.column() == null || member.column().type().isNullable());
+        .map(Expression::column)
+        .anyMatch(
+            column ->
+                column == null
+                    || column.type().isNullable()
+                    || run.block().joinKeys().position(column) < 0);
   }
 
   /** A local table is right only for an IN that is applied to each row on that row's shard. */
   private @Nullable Reason againstLocalTable() {
-    if (!in.comparesRowByRow()) {
+    if (!in.ref().comparesRowByRow()) {
       return Phrase.NEEDS_ALL_RIGHT_ROWS.of();
     }
     if (!run.runsEveryJoin()) {
       return Phrase.APPLIED_AFTER_JOINS.of();
     }
-    if (showsInLabel()
-        && (!(in.right() instanceof Relation.Subquery) || !in.text().equals(run.select().text()))
-        && sight.partial() == null) {
+    if (in.ref().showsInLabel()
+        && (!(in.source().relation() instanceof Relation.Subquery) || !isInOwnSelect())
+        && visibility.partial() == null) {
       return Phrase.LABEL_NAMES_RIGHT_SIDE.of();
     }
-    return run.nested() || Pushdown.isBeforeMerge(run.select(), in)
+    return run.nested() || Pushdown.isBeforeMerge(run.block(), in.ref())
         ? null
         : Phrase.APPLIED_AFTER_MERGE.of();
   }

@@ -2,34 +2,42 @@ package dev.shardwise.rewriter.distribute;
 
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.bind.BoundSelect;
-import dev.shardwise.rewriter.bind.Input;
 import dev.shardwise.rewriter.bind.Relation;
-import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.bind.WithItem;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.context.Context;
+import dev.shardwise.rewriter.context.Result;
 import dev.shardwise.rewriter.dialect.Functions;
 import dev.shardwise.rewriter.dialect.Setting;
 import dev.shardwise.rewriter.dialect.Settings;
+import dev.shardwise.rewriter.layout.Colocator;
+import dev.shardwise.rewriter.layout.LocalTables;
+import dev.shardwise.rewriter.layout.LostMatches;
+import dev.shardwise.rewriter.layout.ShardingKeys;
+import dev.shardwise.rewriter.layout.Shards;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Distribution;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Pipeline;
-import dev.shardwise.rewriter.relation.Sharding;
-import dev.shardwise.rewriter.relation.Site;
-import dev.shardwise.rewriter.relation.Slot;
-import dev.shardwise.rewriter.relation.Summary;
-import dev.shardwise.rewriter.syntax.Clauses.Feature;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Lists;
+import dev.shardwise.rewriter.rel.Partitioning;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.Requirement;
+import dev.shardwise.rewriter.rel.Sharding;
+import dev.shardwise.rewriter.rel.Site;
+import dev.shardwise.rewriter.rel.Subplan;
+import dev.shardwise.rewriter.rel.Summary;
 import dev.shardwise.rewriter.syntax.Expr;
-import dev.shardwise.rewriter.syntax.Select.Place;
 import dev.shardwise.rewriter.syntax.Target;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -41,31 +49,30 @@ final class InsertSelect {
   private static final Setting PER_SHARD = Setting.PARALLEL_DISTRIBUTED_INSERT_SELECT;
 
   private final Context context;
-  private final Colocation colocation;
-  private final Pipeline plan;
-  private final BoundSelect select;
-  private final Input first;
+  private final Colocator colocator;
+  private final Block plan;
+  private final Rel.Source first;
   private final Shards shards;
 
-  InsertSelect(OnShards run, Pipeline plan) {
+  InsertSelect(OnShards run, Block plan) {
     this.context = run.context();
-    this.colocation = run.planning().colocation();
+    this.colocator = run.planning().colocator();
     this.plan = plan;
-    this.select = plan.select();
-    this.first = run.chain().first();
+
+    this.first = run.block().source(0);
     this.shards = run.shards();
   }
 
-  Verdict<Pipeline, Obstacle> check() {
+  Result<Block, Obstacle> check() {
     Target target = context.statement().target();
     if (target == null || !mayRunPerShard()) {
-      return Verdict.yes(plan);
+      return Result.yes(plan);
     }
     Reason keyUnknown = Phrase.TARGET_KEY_UNKNOWN.of();
     if (!(target instanceof Target.Named named)) {
       return target.isSharded()
           ? throughInitiator(site("the target"), keyUnknown)
-          : Verdict.yes(plan);
+          : Result.yes(plan);
     }
     TableName name = context.nameOf(named);
     Table table = context.catalog().table(name).orElse(null);
@@ -73,7 +80,7 @@ final class InsertSelect {
     if (table == null || !(table.engine() instanceof Engine.Distributed engine)) {
       return table != null && table.engine() instanceof Engine.Opaque
           ? throughInitiator(site, keyUnknown)
-          : Verdict.yes(plan);
+          : Result.yes(plan);
     }
     return prove(table, engine, named)
         .fold(
@@ -88,15 +95,14 @@ final class InsertSelect {
 
   /** Whether rows that the SELECT must see together are known to lie on several shards. */
   private boolean cutsGroups() {
-    List<Scalar> groups = select.keys().of(Place.GROUP_BY);
-    return select.has(Feature.LIMIT)
-        || (select.aggregates() && groups.isEmpty() && !select.has(Feature.GROUP_BY_ALL))
-        || new LostMatches(shards).spreads(first, groups);
+    return plan.limits()
+        || (plan.aggregates() && plan.groupKeys().isEmpty())
+        || new LostMatches(shards).spreads(plan, plan.groupKeys());
   }
 
   private boolean mayRunPerShard() {
     return plan.joins().isEmpty()
-        && select.isWholeStatement()
+        && plan.isWholeStatement()
         && context.settings().mayBeOn(PER_SHARD);
   }
 
@@ -108,50 +114,61 @@ final class InsertSelect {
         .isPresent();
   }
 
-  private Verdict<Pipeline, Obstacle> noting(Finding finding) {
-    return Verdict.yes(plan.noting(List.of(finding)));
+  private Result<Block, Obstacle> noting(Finding finding) {
+    return Result.yes(plan.noting(List.of(finding)));
   }
 
   private Site site(String target) {
-    return Site.of(select, "INSERT INTO " + target);
+    return plan.site().about("INSERT INTO " + target);
   }
 
   /** Why the shards would store what the initiator would, or why they might not. */
-  private Verdict<Reason, Reason> prove(
+  private Result<Reason, Reason> prove(
       Table target, Engine.Distributed engine, Target.Named written) {
-    Relation.Sharded source = (Relation.Sharded) first.relation();
-    Table from = source.distributed();
-    if (from == null || !from.equals(source.table())) {
-      return Verdict.no(Phrase.SOURCE_NOT_DISTRIBUTED.of(source.label()));
+    Table from =
+        first.relation() instanceof Relation.Sharded sharded
+                && Objects.equals(sharded.distributed(), sharded.table())
+            ? sharded.distributed()
+            : null;
+    if (from == null) {
+      return Result.no(Phrase.SOURCE_NOT_DISTRIBUTED.of(first.label()));
     }
+    Relation.Sharded source = Relation.Sharded.of(from);
     Optional<Reason> against =
-        Optional.ofNullable(colocation.againstLocalTables())
-            .or(() -> Optional.ofNullable(colocation.differenceInShards(from, target)))
+        Optional.ofNullable(colocator.againstLocalTables())
+            .or(() -> Optional.ofNullable(colocator.differenceInShards(from, target)))
             .or(() -> differenceOnLocalTables(source, target, engine))
             .or(this::needOfInitiator);
     if (against.isPresent()) {
-      return Verdict.no(against.get());
+      return Result.no(against.get());
     }
-    Distribution wanted = colocation.keys().of(target);
+    Result<Sharding, Reason> wanted = colocator.keys().of(target);
     boolean anywhere =
-        !wanted.isKnown() && (engine.shardingKey() == null || ShardingKeys.isRandom(engine));
-    if (anywhere && plan.treatsRowsAlone()) {
-      return Verdict.yes(Phrase.ROWS_GO_ANYWHERE.of(target.name()));
+        wanted.value().isEmpty() && (engine.shardingKey() == null || ShardingKeys.isRandom(engine));
+    if (anywhere && !plan.merges() && !Lists.any(plan.stages(), Requirement::isMadeBy)) {
+      return Result.yes(Phrase.ROWS_GO_ANYWHERE.of(target.name()));
     }
-    Distribution rows = plan.distribution();
-    if (!rows.isKnown() || (!anywhere && !wanted.isKnown())) {
-      return Verdict.no(rows.isKnown() ? wanted.lost() : rows.lost());
+    Partitioning rows = Partitioning.of(plan.root());
+    if (!rows.hasKey()) {
+      return Result.no(rows.lost());
     }
-    Distribution.Key key = rows.keys().get(0);
-    Reason other = anywhere ? null : differenceInKey(key, wanted.keys().get(0).sharding(), written);
-    other = other != null ? other : colocation.misplacement(key.claims());
+    Partitioning.Key key = rows.keys().get(0);
+    Reason other =
+        anywhere
+            ? null
+            : wanted
+                .fold(
+                    sharding -> Optional.ofNullable(differenceInKey(key, sharding, written)),
+                    Optional::of)
+                .orElse(null);
+    other = other != null ? other : colocator.misplacement(key.claims());
     return other != null
-        ? Verdict.no(other)
-        : Verdict.yes(Phrase.ROWS_LIE_BY_KEY.of(key.sharding(), target.name()));
+        ? Result.no(other)
+        : Result.yes(Phrase.ROWS_LIE_BY_KEY.of(key.sharding(), target.name()));
   }
 
   private @Nullable Reason differenceInKey(
-      Distribution.Key key, Sharding target, Target.Named written) {
+      Partitioning.Key key, Sharding target, Target.Named written) {
     List<String> columns = written.columns();
     if (columns != null && columns.isEmpty()) {
       columns =
@@ -162,20 +179,17 @@ final class InsertSelect {
     }
     boolean filled =
         columns != null
-            && target.columns().stream()
-                .map(columns::indexOf)
-                .<Slot>map(Slot.Position::new)
-                .toList()
-                .equals(key.slots());
+            && !key.slots().stream().anyMatch(Expression.Literal.class::isInstance)
+            && Lists.map(target.columns(), columns::indexOf)
+                .equals(Lists.map(key.slots(), plan.root().outputs()::indexOf));
     return filled
-        ? colocation.difference(key.sharding(), target)
+        ? colocator.difference(key.sharding(), target)
         : Phrase.KEY_NOT_FILLED.of(target, key.sharding());
   }
 
   private Optional<Reason> differenceOnLocalTables(
       Relation.Sharded source, Table target, Engine.Distributed engine) {
-    Relation.Sharded sink =
-        new Relation.Sharded(target.name().toString(), target, engine.cluster(), target);
+    Relation.Sharded sink = Relation.Sharded.of(target);
     return LocalTables.whole(context, source)
         .then(unused -> LocalTables.whole(context, sink))
         .fold(
@@ -201,8 +215,11 @@ final class InsertSelect {
 
   /** The shards get the statement's text, with only the first table and the target replaced. */
   private Optional<Reason> needOfInitiator() {
-    Summary summary = plan.summary();
-    if (summary.fanOuts() != 1
+    Summary summary = Summary.of(plan);
+    BoundSelect select = plan.written();
+    if (select == null
+        || Lists.any(plan.tablesAndSets(), InsertSelect::isUnparsed)
+        || summary.fanOuts() != 1
         || !summary.safe()
         || summary.needsInitiator()
         || !context.ownSelects().allMatch(this::standsAlone)) {
@@ -211,15 +228,19 @@ final class InsertSelect {
     if (context.ownSelects().anyMatch(any -> any.keys().usePositions())) {
       return Optional.of(Phrase.POSITIONS_UNRESOLVED.of());
     }
-    String table = first.tableName();
+    String table = select.inputs().get(0).tableName();
     boolean namesTable =
-        select.references().stream()
-                .anyMatch(
-                    name -> !name.written().simple() && name.written().parts().contains(table))
+        Lists.any(
+                select.references(),
+                name -> !name.written().simple() && name.written().parts().contains(table))
             || select.stars().stream().anyMatch(star -> star.written().qualifier().contains(table));
     return namesTable || !Collections.disjoint(select.mentioned(), LocalReading.VIRTUAL_COLUMNS)
         ? Optional.of(Phrase.NAME_OF_DISTRIBUTED_TABLE.of())
         : Optional.empty();
+  }
+
+  private static boolean isUnparsed(Rel.Source source) {
+    return Subplan.blocksIn(source).stream().anyMatch(block -> block.written() == null);
   }
 
   private boolean standsAlone(BoundSelect any) {
@@ -232,7 +253,9 @@ final class InsertSelect {
                         && !Functions.isSameOnAnyNode(call.name()))
         && any.inputs().stream()
             .allMatch(
-                input -> input.equals(first) || isFound(input.source().target(), input.relation()))
+                input ->
+                    input.equals(first.subject().input())
+                        || isFound(input.source().target(), input.relation()))
         && any.memberships().stream()
             .allMatch(in -> !in.isExists() && !in.isGlobal() && isFound(in.operand(), in.right()));
   }
@@ -247,12 +270,12 @@ final class InsertSelect {
   /**
    * For a user who may not change the setting, a subquery around the source has the same effect.
    */
-  private Verdict<Pipeline, Obstacle> throughInitiator(Site site, Reason because) {
+  private Result<Block, Obstacle> throughInitiator(Site site, Reason because) {
     Settings settings = context.settings();
     if (!settings.mayChange(PER_SHARD)) {
-      return Verdict.no(
+      return Result.no(
           new Obstacle(
-              Site.of(first),
+              first.site(),
               Rule.PER_SHARD_INSERT,
               Phrase.WOULD_INSERT_PER_SHARD.of(because),
               true));

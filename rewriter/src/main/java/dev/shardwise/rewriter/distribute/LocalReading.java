@@ -1,125 +1,131 @@
 package dev.shardwise.rewriter.distribute;
 
 import dev.shardwise.rewriter.Rule;
-import dev.shardwise.rewriter.bind.BoundQuery;
 import dev.shardwise.rewriter.bind.BoundSelect;
-import dev.shardwise.rewriter.bind.Input;
-import dev.shardwise.rewriter.bind.Membership;
-import dev.shardwise.rewriter.bind.Reach.Fact;
 import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.bind.WithItem;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.context.Context;
+import dev.shardwise.rewriter.context.Result;
+import dev.shardwise.rewriter.context.Sizes;
+import dev.shardwise.rewriter.layout.LocalTables;
+import dev.shardwise.rewriter.layout.ShardingKeys;
+import dev.shardwise.rewriter.layout.Shards;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Distribution;
-import dev.shardwise.rewriter.relation.Exchange;
-import dev.shardwise.rewriter.relation.Node;
-import dev.shardwise.rewriter.relation.Side;
-import dev.shardwise.rewriter.relation.Slot;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Partitioning;
+import dev.shardwise.rewriter.rel.ReadSet.Fact;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.Subplan;
+import dev.shardwise.rewriter.spelling.EditForm;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Tries a right side as each shard would read it from its own local tables. */
+/** Tries a table as each shard would read it from its own local tables. */
 record LocalReading(Planning planning, Shards shards) {
   static final List<String> VIRTUAL_COLUMNS = List.of("_shard_num", "_table", "_database");
 
-  Verdict<Side, Reason> of(BoundSelect select, Input input) {
-    Relation relation = input.relation();
-    Verdict<Node, Reason> rows;
-    if (relation.query() != null) {
-      rows = query(relation);
-    } else if (relation instanceof Relation.Sharded
+  /** The table at that position, with its PREWHERE. */
+  Result<Rel, Reason> of(Block block, int position) {
+    Rel.Source source = block.source(position);
+    BoundSelect select = block.origin();
+    Result<Rel.Source, Reason> rows;
+    if (!(source instanceof Rel.Scan scan)) {
+      rows = query((Rel.Derived) source);
+    } else if (scan.isShardedTable()
+        && select != null
         && !Collections.disjoint(select.mentioned(), VIRTUAL_COLUMNS)) {
-      rows = Verdict.no(Phrase.VIRTUAL_COLUMN_DIFFERS.of());
+      rows = Result.no(Phrase.VIRTUAL_COLUMN_DIFFERS.of());
     } else {
       Predicate<Column> read =
-          column -> !select.stars().isEmpty() || select.mentioned().contains(column.name());
-      rows =
-          table(
-              relation, sharded -> LocalTables.of(planning.context(), sharded, read), keys -> keys);
+          column ->
+              new EditForm(planning.context(), block).hasStar()
+                  || scan.outputs().contains(scan.ref().column(column.name()));
+      rows = table(scan, sharded -> LocalTables.of(planning.context(), sharded, read));
     }
-    return rows.map(node -> new Side(input, node, Exchange.LOCAL));
+    return rows.map(local -> Rel.withSource(block.tables().get(position), local));
   }
 
-  Verdict<Node, Reason> of(Membership in) {
-    Relation relation = in.right();
-    if (relation.query() != null) {
-      return query(relation);
-    }
-    List<String> names = LocalTables.starColumns(planning.context(), relation.table());
-    return table(
-        relation,
-        sharded -> LocalTables.whole(planning.context(), sharded),
-        keys ->
-            keys.map(
-                slot ->
-                    slot instanceof Slot.Named named && names.contains(named.column())
-                        ? new Slot.Position(names.indexOf(named.column()))
-                        : null,
-                () -> Phrase.KEY_NOT_AMONG_COLUMNS.of(relation.label())));
+  Result<Rel.Source, Reason> of(Expression.Subquery in) {
+    return !(in.source() instanceof Rel.Scan scan)
+        ? query((Rel.Derived) in.source())
+        : table(scan, sharded -> LocalTables.whole(planning.context(), sharded))
+            .map(
+                rows -> {
+                  Rel.Scan local = (Rel.Scan) rows;
+                  return local.reading(
+                      local.local(),
+                      local
+                          .partitioning()
+                          .map(
+                              key -> scan.outputs().contains(key) ? key : null,
+                              () -> Phrase.KEY_NOT_AMONG_COLUMNS.of(scan.label())));
+                });
   }
 
-  private Verdict<Node, Reason> table(
-      Relation relation,
-      Function<Relation.Sharded, Verdict<Table, Reason>> localTable,
-      UnaryOperator<Distribution> asRead) {
-    ShardingKeys keys = planning.colocation().keys();
-    if (relation instanceof Relation.Sharded sharded && sharded.distributed() != null) {
-      Distribution claimed = asRead.apply(keys.of(sharded.distributed()));
-      return localTable.apply(sharded).map(local -> new Node.Scan(relation, local, false, claimed));
+  private Result<Rel.Source, Reason> table(
+      Rel.Scan scan, Function<Relation.Sharded, Result<Table, Reason>> localTable) {
+    ShardingKeys keys = planning.colocator().keys();
+    if (scan.relation() instanceof Relation.Sharded sharded && sharded.distributed() != null) {
+      Partitioning claimed = keys.of(sharded.distributed(), scan.ref());
+      return localTable.apply(sharded).map(local -> scan.reading(local, claimed));
     }
-    if (!(relation instanceof Relation.Plain plain) || shards.sight(relation).partial() == null) {
-      return Verdict.no(Phrase.NOT_DISTRIBUTED.of(relation.label()));
+    if (!(scan.relation() instanceof Relation.Plain plain)
+        || shards.visibility(scan).partial() == null) {
+      return Result.no(Phrase.NOT_DISTRIBUTED.of(scan.label()));
     }
-    Distribution claimed = Distribution.UNKNOWN;
+    Partitioning claimed = Partitioning.UNKNOWN;
     for (Table distributed : plain.distributed()) {
       if (distributed.engine() instanceof Engine.Distributed engine
           && engine.local().equals(plain.table().name())) {
-        claimed = claimed.and(keys.of(distributed));
+        claimed = claimed.and(keys.of(distributed, scan.ref()));
       }
     }
-    claimed = claimed.and(Distribution.none(Phrase.NO_TABLE_PLACES_IT.of(relation.label())));
-    return Verdict.yes(new Node.Scan(relation, null, false, asRead.apply(claimed)));
+    return Result.yes(
+        scan.reading(
+            null, claimed.and(Partitioning.any(Phrase.NO_TABLE_PLACES_IT.of(scan.label())))));
   }
 
-  private Verdict<Node, Reason> query(Relation relation) {
-    boolean opens = relation instanceof Relation.View && shards.sight(relation).needsInitiator();
-    Reason closed = opens ? againstOpening((Relation.View) relation) : null;
+  private Result<Rel.Source, Reason> query(Rel.Derived derived) {
+    boolean opens = derived.isView() && shards.visibility(derived).needsInitiator();
+    Reason closed = opens ? againstOpening(derived) : null;
     if (closed != null) {
-      return Verdict.no(closed);
+      return Result.no(closed);
     }
-    BoundQuery query = Objects.requireNonNull(relation.query());
-    if (relation instanceof Relation.Cte cte && !mayBeCopied(cte)) {
-      return Verdict.no(Phrase.CTE_IS_SHARED.of(relation.label()));
+    if (derived.form() == Rel.Derived.Form.BY_NAME
+        && derived.relation() instanceof Relation.Cte cte
+        && !mayBeCopied(cte.definition(), derived.subplan())) {
+      return Result.no(Phrase.CTE_IS_SHARED.of(derived.label()));
     }
     return planning
         .subplans()
-        .onEachShard(query, shards)
+        .onEachShard(derived.subplan(), shards)
         .then(
             plan ->
-                !(relation instanceof Relation.View view)
-                    ? Verdict.yes(plan)
-                    : plan.summary().safe()
-                        ? Verdict.yes(new Node.ViewScan(view, plan, opens, false, List.of()))
-                        : Verdict.no(Phrase.VIEW_JOIN_NOT_COLOCATED.of(view.label())));
+                derived.isView() && !plan.summary().safe()
+                    ? Result.no(Phrase.VIEW_JOIN_NOT_COLOCATED.of(derived.label()))
+                    : Result.yes(
+                        opens
+                            ? derived.with(plan).as(Rel.Derived.Form.IN_BRACKETS)
+                            : derived.with(plan)));
   }
 
   /**
    * A broadcast is right whatever a view holds. So it is opened for speed only where that counts,
    * and where plans are validated.
    */
-  private @Nullable Reason againstOpening(Relation.View view) {
+  private @Nullable Reason againstOpening(Rel.Derived view) {
     Context context = planning.context();
     if (!context.catalog().provesPlacement()
         || !context.mayRecast(Rule.COLOCATE_SUBQUERY)
-        || !view.reach().readsShards()
+        || !view.reads().readsShards()
         || !new Sizes(context).isLarge(view)) {
       return Phrase.VIEW_STAYS_CLOSED.of(view.label());
     }
@@ -127,13 +133,12 @@ record LocalReading(Planning planning, Shards shards) {
   }
 
   /** A CTE that is also read whole gets a copy, which reads the local tables. */
-  private boolean mayBeCopied(Relation.Cte cte) {
-    WithItem item = cte.definition();
-    return !item.isUsedUnseen()
-        && (!item.isShared()
-            || (item.isPlain()
-                && (!item.text().own() || planning.context().mayCopy(item.span()))
+  private boolean mayBeCopied(WithItem cte, Subplan query) {
+    return !cte.isUsedUnseen()
+        && (!cte.isShared()
+            || (cte.isPlain()
+                && (!cte.text().own() || planning.context().mayCopy(cte.span()))
                 && !(planning.server().sendsSubqueriesAsText()
-                    && cte.query().reach().has(Fact.READS_CTE))));
+                    && query.reads().has(Fact.READS_CTE))));
   }
 }

@@ -4,8 +4,8 @@ import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Strategy;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Site;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Site;
 
 /**
  * An IN or JOIN cannot run on the shards, so the whole SELECT must be gathered.

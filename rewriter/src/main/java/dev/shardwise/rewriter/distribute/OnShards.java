@@ -1,20 +1,18 @@
 package dev.shardwise.rewriter.distribute;
 
-import dev.shardwise.rewriter.bind.BoundSelect;
-import dev.shardwise.rewriter.relation.Chain;
+import dev.shardwise.rewriter.context.Context;
+import dev.shardwise.rewriter.hazard.Hazards;
+import dev.shardwise.rewriter.layout.Shards;
+import dev.shardwise.rewriter.rel.Block;
 
 /**
  * One SELECT as each shard runs it.
  *
  * @param nested whether it is itself a subquery that each shard runs over its own rows
  */
-record OnShards(Planning planning, Shards shards, Chain chain, Hazards hazards, boolean nested) {
+record OnShards(Planning planning, Shards shards, Block block, Hazards hazards, boolean nested) {
   Context context() {
     return planning.context();
-  }
-
-  BoundSelect select() {
-    return chain.select();
   }
 
   LocalReading localReading() {
@@ -22,6 +20,6 @@ record OnShards(Planning planning, Shards shards, Chain chain, Hazards hazards, 
   }
 
   boolean runsEveryJoin() {
-    return nested || planning.server().runsEveryJoinOnShards() || chain.steps().size() < 2;
+    return nested || planning.server().runsEveryJoinOnShards() || block.joins().size() < 2;
   }
 }

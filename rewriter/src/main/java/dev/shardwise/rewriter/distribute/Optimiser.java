@@ -1,8 +1,7 @@
 package dev.shardwise.rewriter.distribute;
 
-import dev.shardwise.rewriter.relation.Chain;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Pipeline;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Finding;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -12,12 +11,12 @@ public interface Optimiser {
   Optimiser NONE =
       new Optimiser() {
         @Override
-        public Pipeline choose(Pipeline written, Function<Order, Optional<Pipeline>> planner) {
+        public Block choose(Block written, Function<Order, Optional<Block>> planner) {
           return written;
         }
 
         @Override
-        public Pipeline improve(Pipeline plan) {
+        public Block improve(Block plan) {
           return plan;
         }
       };
@@ -27,15 +26,15 @@ public interface Optimiser {
    *
    * @param finding says why it is right
    */
-  record Order(Chain chain, Finding finding) {}
+  record Order(Block block, Finding finding) {}
 
   /**
    * The best plan.
    *
    * @param planner gives the finished plan for an order, if the shards can run it
    */
-  Pipeline choose(Pipeline written, Function<Order, Optional<Pipeline>> planner);
+  Block choose(Block written, Function<Order, Optional<Block>> planner);
 
   /** A plan that gives the same rows. */
-  Pipeline improve(Pipeline plan);
+  Block improve(Block plan);
 }

@@ -1,25 +1,27 @@
 package dev.shardwise.rewriter.distribute;
 
 import dev.shardwise.rewriter.Rule;
-import dev.shardwise.rewriter.bind.BoundSelect;
-import dev.shardwise.rewriter.bind.Membership;
-import dev.shardwise.rewriter.bind.Naming;
-import dev.shardwise.rewriter.bind.Relation;
-import dev.shardwise.rewriter.bind.Scalar;
+import dev.shardwise.rewriter.context.Context;
+import dev.shardwise.rewriter.context.Result;
 import dev.shardwise.rewriter.dialect.Fault.Step;
-import dev.shardwise.rewriter.dialect.Trait;
+import dev.shardwise.rewriter.hazard.Hazards;
+import dev.shardwise.rewriter.layout.Shards;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Chain;
-import dev.shardwise.rewriter.relation.Distribution;
-import dev.shardwise.rewriter.relation.Exchange;
-import dev.shardwise.rewriter.relation.Operator;
-import dev.shardwise.rewriter.relation.Pipeline;
-import dev.shardwise.rewriter.relation.Side;
-import dev.shardwise.rewriter.relation.Site;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Choice;
+import dev.shardwise.rewriter.rel.Choice.Option;
+import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Partitioning;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.Requirement;
+import dev.shardwise.rewriter.rel.Site;
+import dev.shardwise.rewriter.spelling.Spelling;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,157 +33,183 @@ final class ShardPlanner {
    * For a SELECT that the initiator starts, and whose first table is sharded or is to be read shard
    * by shard.
    */
-  static Verdict<Pipeline, Obstacle> start(Planning planning, Chain chain) {
+  static Result<Block, Obstacle> start(Planning planning, Block block) {
     Context context = planning.context();
-    Hazards hazards = Hazards.of(context, chain);
-    Relation table = chain.first().relation();
-    Shards shards = Shards.of(context, Stream.of(table));
-    Obstacle obstacle = ofTheSelect(planning, chain, hazards, shards);
+    Rel.Source table = block.source(0);
+    OnShards run =
+        new OnShards(
+            planning, Shards.of(context, table), block, new Hazards(context, block), false);
+    Obstacle obstacle = ofTheSelect(run);
     if (obstacle != null) {
-      return Verdict.no(obstacle);
+      return Result.no(obstacle);
     }
-    OnShards run = new OnShards(planning, shards, chain, hazards, false);
-    if (!(table instanceof Relation.Sharded)) {
-      return new SubqueryOnShards(run)
-          .first()
-          .fold(
-              first -> plan(run, first),
-              why -> Verdict.no(new Obstacle(Site.of(chain.first()), Rule.COLOCATE_SUBQUERY, why)));
-    }
-    Side first =
-        new Side(
-            chain.first(), planning.subplans().once(table, Site.of(chain.first())), Exchange.NONE);
-    return plan(run, first)
-        .then(
-            plan -> context.hasInOrJoin() ? new ShardSettings(run, plan).cure() : Verdict.yes(plan))
-        .then(plan -> new InsertSelect(run, plan).check());
+    Result<Block, Obstacle> planned =
+        table.isShardedTable()
+            ? plan(run, planning.once(block.tables().get(0)))
+                .then(
+                    plan ->
+                        context.hasInOrJoin()
+                            ? new ShardSettings(run, plan).cure()
+                            : Result.yes(plan))
+            : new SubqueryOnShards(run)
+                .first()
+                .fold(
+                    first -> plan(run, first),
+                    why -> Result.no(new Obstacle(table.site(), Rule.COLOCATE_SUBQUERY, why)));
+    return planned
+        .then(plan -> new InsertSelect(run, plan).check())
+        .map(plan -> withGather(run, plan));
+  }
+
+  /**
+   * The server brings the rows together for the first operator that needs other rows, or else at
+   * the end.
+   */
+  private static Block withGather(OnShards run, Block plan) {
+    Rel.Stage needsAll =
+        !run.runsEveryJoin()
+            ? plan.joins().get(1)
+            : plan.stages().stream()
+                .filter(
+                    stage ->
+                        stage instanceof Rel.Project
+                            || stage instanceof Rel.Sort
+                            || Requirement.isMadeBy(stage))
+                .findFirst()
+                .orElseThrow();
+    return plan.inserting(needsAll, input -> new Rel.Exchange(Rel.Exchange.Movement.GATHER, input));
   }
 
   /** What keeps it off the shards, whatever becomes of its INs and JOINs; or null. */
-  private static @Nullable Obstacle ofTheSelect(
-      Planning planning, Chain chain, Hazards hazards, Shards shards) {
-    Context context = planning.context();
-    BoundSelect select = chain.select();
-    Site site = Site.of(chain.first());
-    Obstacle versions = planning.finals().obstacle(select);
+  private static @Nullable Obstacle ofTheSelect(OnShards run) {
+    Context context = run.context();
+    Block block = run.block();
+    Hazards hazards = run.hazards();
+    Obstacle versions = run.planning().finals().obstacle(block);
     if (versions != null) {
       return versions;
     }
     // Without an IN or JOIN, a fault that ends in an error is left to show itself.
-    boolean joins = select.text().own() ? context.hasInOrJoin() : select.hasInOrJoin();
+    boolean joins = block.isOwnText() ? context.hasInOrJoin() : block.hasInOrJoin();
     Reason fault =
         Stream.of(
                 hazards.of(Step.RUN_ON_SHARDS),
-                hazards.of(Step.REPRINT, Trait.IN_SENT_SUBQUERY, false),
-                select.isOutermost() ? null : hazards.of(Step.TAKE_OUTER_FILTER))
+                hazards.of(Step.REPRINT),
+                block.isOutermost() ? null : hazards.of(Step.TAKE_OUTER_FILTER))
             .filter(one -> one != null && (joins || Hazards.isSilent(one)))
             .max(Comparator.comparing(Hazards::isSilent))
             .orElse(null);
     if (fault != null) {
-      return new Obstacle(site, Rule.SERVER_HAZARD, fault, Hazards.isSilent(fault));
+      return new Obstacle(
+          block.source(0).site(), Rule.SERVER_HAZARD, fault, Hazards.isSilent(fault));
     }
     // With a join, the shards need the table even for a call that the initiator computes.
     Reason lookup =
-        shards
-            .lookups()
-            .needOfInitiator(
-                select.lookups().stream()
-                    .filter(call -> context.hasInOrJoin() || call.isBeforeMerge())
-                    .toList());
-    return lookup == null ? null : new Obstacle(site, Rule.INITIATOR_ONLY_TABLE, lookup, true);
+        block.lookups().isEmpty()
+            ? null
+            : run.shards()
+                .lookups()
+                .needOfInitiator(
+                    block.lookups().stream()
+                        .filter(call -> context.hasInOrJoin() || call.isBeforeMerge())
+                        .toList());
+    return lookup == null
+        ? null
+        : new Obstacle(block.source(0).site(), Rule.INITIATOR_ONLY_TABLE, lookup, true);
   }
 
   /** For a SELECT inside a subquery that each shard runs over its own rows. */
-  static Verdict<Pipeline, Reason> nested(Planning planning, Shards shards, BoundSelect select) {
-    if (select.inputs().isEmpty()) {
-      return Verdict.no(Phrase.ROW_ON_EVERY_SHARD.of());
+  static Result<Block, Reason> nested(Planning planning, Shards shards, Block block) {
+    if (block.tables().isEmpty()) {
+      return Result.no(Phrase.ROW_ON_EVERY_SHARD.of());
     }
-    for (Scalar.Subquery scalar :
-        planning.server().runsScalarsFirst() ? List.<Scalar.Subquery>of() : select.subqueries()) {
-      Shards.Sight sight = shards.sight(new Relation.Subquery(scalar.query(), false));
-      if (sight.needsInitiator() || sight.partial() != null) {
-        return Verdict.no(Phrase.SCALAR_ON_EVERY_SHARD.of());
+    for (Expression.Subquery scalar :
+        planning.server().runsScalarsFirst()
+            ? List.<Expression.Subquery>of()
+            : block.subqueries()) {
+      Shards.Visibility seen = scalar.ref().isScalar() ? shards.visibility(scalar.source()) : null;
+      if (seen != null && (seen.needsInitiator() || seen.partial() != null)) {
+        return Result.no(Phrase.SCALAR_ON_EVERY_SHARD.of());
       }
     }
-    Chain chain = Chain.of(select);
     OnShards run =
-        new OnShards(planning, shards, chain, Hazards.of(planning.context(), chain), true);
-    Obstacle versions = planning.finals().obstacle(select);
+        new OnShards(planning, shards, block, new Hazards(planning.context(), block), true);
+    Obstacle versions = planning.finals().obstacle(block);
     Reason fault = versions != null ? versions.because() : run.hazards().of(Step.READ_LOCAL_FIRST);
-    fault =
-        fault == null && wouldMoveLookup(select, shards) ? Phrase.LOOKUP_WOULD_MOVE.of() : fault;
+    fault = fault == null ? run.hazards().of(Step.REPRINT) : fault;
+    fault = fault == null && wouldMoveLookup(block, shards) ? Phrase.LOOKUP_WOULD_MOVE.of() : fault;
     return fault != null
-        ? Verdict.no(fault)
+        ? Result.no(fault)
         : run.localReading()
-            .of(select, chain.first())
+            .of(block, 0)
             .then(
-                first ->
-                    !first.distribution().isKnown() && RightSide.replacesTables(first.rows())
-                        ? Verdict.no(first.distribution().lost())
-                        : plan(run, first)
-                            .fold(
-                                Verdict::yes,
-                                obstacle ->
-                                    Verdict.no(
-                                        Phrase.INNER_OBSTACLE.of(obstacle.site().subject()))));
+                first -> {
+                  Partitioning rows = Partitioning.of(first);
+                  return !rows.hasKey() && RightSide.replacesTables(Rel.sourceOf(first))
+                      ? Result.no(rows.lost())
+                      : plan(run, first)
+                          .fold(
+                              Result::yes,
+                              obstacle ->
+                                  Result.no(
+                                      Objects.requireNonNullElse(
+                                          Spelling.blamedBy(obstacle.because()),
+                                          Phrase.INNER_OBSTACLE.of(obstacle.site().subject()))));
+                });
   }
 
   /** As it is written, only a SELECT from a sharded table computes on the shards, row by row. */
-  private static boolean wouldMoveLookup(BoundSelect select, Shards shards) {
-    Relation first = select.inputs().get(0).relation();
-    return !select.lookups().isEmpty()
-        && first.reach().readsShards()
-        && (!(first instanceof Relation.Sharded)
-            || select.merges()
-            || shards.lookups().needOfInitiator(select.lookups()) != null);
+  private static boolean wouldMoveLookup(Block block, Shards shards) {
+    Rel.Source first = block.source(0);
+    return !block.lookups().isEmpty()
+        && first.reads().readsShards()
+        && (!first.isShardedTable()
+            || block.merges()
+            || shards.lookups().needOfInitiator(block.lookups()) != null);
   }
 
-  private static Verdict<Pipeline, Obstacle> plan(OnShards run, Side first) {
-    Chain chain = run.chain();
-    BoundSelect select = run.select();
-    Distribution rows = first.distribution();
-    List<Operator.Join> joins = new ArrayList<>(chain.steps().size());
-    for (int index = 0; index < chain.steps().size(); index++) {
-      Verdict<Operator.Join, Obstacle> verdict =
+  private static Result<Block, Obstacle> plan(OnShards run, Rel first) {
+    Block block = run.block();
+    Partitioning rows = Partitioning.of(first);
+    List<Rel.Join> joins = new ArrayList<>(block.joins().size());
+    for (int index = 0; index < block.joins().size(); index++) {
+      Result<Rel.Join, Obstacle> chosen =
           index == 0 || run.runsEveryJoin()
               ? new JoinStrategies(run, index, rows).choose()
-              : Verdict.yes(
+              : Result.yes(
                   InitiatorJoins.kept(
                       run.planning(),
                       run.shards(),
-                      chain,
+                      block,
                       index,
                       Phrase.ONLY_FIRST_JOIN_ON_SHARDS.of()));
-      if (verdict instanceof Verdict.No<Operator.Join, Obstacle> no) {
-        return Verdict.no(no.against());
+      if (chosen instanceof Result.No<Rel.Join, Obstacle> no) {
+        return Result.no(no.reason());
       }
-      Operator.Join join = verdict.result().orElseThrow();
-      joins.add(join);
-      rows = join.apply(rows);
+      joins.add(chosen.value().orElseThrow());
+      rows = rows.after(joins.get(index));
     }
-    List<Operator.SemiJoin> semiJoins = new ArrayList<>(select.memberships().size());
-    for (Membership in : select.memberships()) {
-      Verdict<Operator.SemiJoin, Obstacle> verdict = new InStrategies(run, in, rows).choose();
-      if (verdict instanceof Verdict.No<Operator.SemiJoin, Obstacle> no) {
-        return Verdict.no(no.against());
+    List<Expression.Subquery> ins = new ArrayList<>(block.ins().size());
+    for (Expression.Subquery in : block.ins()) {
+      Result<Expression.Subquery, Obstacle> chosen = new InStrategies(run, in, rows).choose();
+      if (chosen instanceof Result.No<Expression.Subquery, Obstacle> no) {
+        return Result.no(no.reason());
       }
-      verdict.result().ifPresent(semiJoins::add);
+      ins.add(chosen.value().orElseThrow());
     }
-    Pipeline plan =
-        new Pipeline(
-            select,
-            chain,
-            true,
-            first,
-            joins,
-            semiJoins,
-            run.planning().subplans().scalarsOf(select),
-            Naming.UNCHANGED,
-            List.of(),
-            List.of());
-    return Envelopes.complete(run.context(), plan)
+    return run.planning()
+        .assemble(block, first, joins, ins, Choice.NONE.with(Option.ON_SHARDS))
         .fold(
-            Verdict::yes,
-            why -> Verdict.no(new Obstacle(Site.of(chain.first()), Rule.DOUBLE_DISTRIBUTED, why)));
+            Result::yes,
+            why ->
+                Result.no(
+                    new Obstacle(
+                        firstEdit(joins).orElse(block.source(0).site()),
+                        Rule.DOUBLE_DISTRIBUTED,
+                        why)));
+  }
+
+  private static Optional<Site> firstEdit(List<Rel.Join> joins) {
+    return joins.stream().filter(join -> join.choice().edits()).map(Rel.Join::site).findFirst();
   }
 }

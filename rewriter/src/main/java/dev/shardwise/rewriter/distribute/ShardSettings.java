@@ -1,69 +1,68 @@
 package dev.shardwise.rewriter.distribute;
 
 import dev.shardwise.rewriter.Rule;
-import dev.shardwise.rewriter.bind.BoundSelect;
-import dev.shardwise.rewriter.bind.ColumnId;
-import dev.shardwise.rewriter.bind.JoinStep;
 import dev.shardwise.rewriter.bind.Relation;
-import dev.shardwise.rewriter.bind.Scalar;
+import dev.shardwise.rewriter.context.Context;
+import dev.shardwise.rewriter.context.Result;
 import dev.shardwise.rewriter.dialect.Fault.Step;
 import dev.shardwise.rewriter.dialect.Setting;
 import dev.shardwise.rewriter.dialect.Trait;
+import dev.shardwise.rewriter.layout.ShardSkipping;
+import dev.shardwise.rewriter.layout.Shards;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Exchange;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Operator;
-import dev.shardwise.rewriter.relation.Pipeline;
-import dev.shardwise.rewriter.relation.Plans;
-import dev.shardwise.rewriter.relation.Sharding;
-import dev.shardwise.rewriter.relation.Side;
-import dev.shardwise.rewriter.relation.Site;
-import dev.shardwise.rewriter.syntax.Select.Place;
-import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.ColumnId;
+import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Lists;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.Sharding;
+import dev.shardwise.rewriter.rel.Site;
+import dev.shardwise.rewriter.rel.Subplan;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Switches off the settings that would make the shards get one SELECT wrong. */
 final class ShardSettings {
   private final OnShards run;
   private final Context context;
-  private final Pipeline plan;
-  private final BoundSelect select;
+  private final Block plan;
   private final ShardSkipping skipping;
   private final Map<Setting, Reason> harms = new LinkedHashMap<>();
 
-  ShardSettings(OnShards run, Pipeline plan) {
+  ShardSettings(OnShards run, Block plan) {
     this.run = run;
     this.context = run.context();
     this.plan = plan;
-    this.select = plan.select();
-    this.skipping = new ShardSkipping(context, run.planning().colocation());
+
+    this.skipping = new ShardSkipping(context, run.planning().colocator());
   }
 
   /** For a user who may not change one of them, the SELECT is gathered. */
-  Verdict<Pipeline, Obstacle> cure() {
+  Result<Block, Obstacle> cure() {
     if (skipping.isOn()) {
       noteKeyNamesakes();
     }
     Setting replicas = context.server().parallelReplicas();
     Reason split =
-        replicas != null && select.hasInOrJoin() ? replicaHarm(context, readsOwnTables()) : null;
+        replicas != null && plan.hasInOrJoin() ? replicaHarm(context, readsOwnTables()) : null;
     if (replicas != null && split != null) {
       harms.put(replicas, split);
     }
-    Site site = Site.of(run.chain().first());
+    Site site = plan.source(0).site();
     List<Finding> cures = new ArrayList<>(0);
     for (Map.Entry<Setting, Reason> harm : harms.entrySet()) {
       Setting setting = harm.getKey();
       if (!context.settings().mayChange(setting)) {
-        return Verdict.no(new Obstacle(site, Rule.UNSAFE_SETTING, harm.getValue(), true));
+        return Result.no(new Obstacle(site, Rule.UNSAFE_SETTING, harm.getValue(), true));
       }
       cures.add(
           Finding.cure(
@@ -73,7 +72,7 @@ final class ShardSettings {
                   harm.getValue())
               .wrongAsWritten(true));
     }
-    return Verdict.yes(cures.isEmpty() ? plan : plan.noting(cures));
+    return Result.yes(cures.isEmpty() ? plan : plan.noting(cures));
   }
 
   /**
@@ -95,38 +94,34 @@ final class ShardSettings {
   }
 
   private boolean readsOwnTables() {
-    return plan.joins().stream()
+    return Lists.any(plan.choices(), choice -> choice.isColocated())
+        || IntStream.range(1, plan.tables().size())
             .anyMatch(
-                join ->
-                    join.proof() != null
-                        || (join.right().exchange() == Exchange.NONE
-                            && isOnOwnNode(join.step().right().relation())))
-        || plan.semiJoins().stream()
-            .anyMatch(in -> in.proof() != null || (!in.isGlobal() && isOnOwnNode(in.in().right())));
+                at -> plan.access(at) != Block.Access.BROADCAST && isOnOwnNode(plan.source(at)))
+        || Lists.any(plan.ins(), in -> !in.isGlobal() && isOnOwnNode(in.source()));
   }
 
-  private static boolean isOnOwnNode(Relation relation) {
-    return !relation.reach().onOwnNode().isEmpty();
+  private static boolean isOnOwnNode(Rel.Source source) {
+    return !source.reads().onOwnNode().isEmpty();
   }
 
   /** The server takes any column with the name of the first table's sharding key for that key. */
   private void noteKeyNamesakes() {
     Sharding sharding =
         run.planning()
-            .colocation()
+            .colocator()
             .keys()
-            .shardingOf((Relation.Sharded) run.chain().first().relation());
+            .shardingOf((Relation.Sharded) Objects.requireNonNull(plan.source(0).relation()));
     List<String> key = sharding == null ? List.of() : sharding.columns();
-    boolean padded = run.chain().steps().stream().anyMatch(JoinStep::padsLeft);
+    boolean padded = plan.pads(0);
     Setting unmerged = Setting.OPTIMIZE_DISTRIBUTED_GROUP_BY_SHARDING_KEY;
     if (context.settings().mayBeOn(unmerged)
         && (hasKeyFurtherOn()
-            || (!key.isEmpty()
-                && new UnmergedGroups(plan, run.chain().first(), key, skipping).mayBeWrong()))) {
+            || (!key.isEmpty() && new UnmergedGroups(plan, key, skipping).mayBeWrong()))) {
       harms.put(unmerged, Phrase.GROUPS_LEFT_UNMERGED.of(ShardSkipping.SKIP));
     }
     Setting lists = Setting.OPTIMIZE_SKIP_UNUSED_SHARDS_REWRITE_IN;
-    boolean pins = ShardSkipping.pins(select, key);
+    boolean pins = ShardSkipping.pins(plan, key);
     if (context.settings().mayBeOn(lists)
         && ((pins && mayCutAnotherList(key, padded)) || hasKeyFurtherOn())) {
       harms.put(lists, Phrase.OTHER_LIST_CUT.of(ShardSkipping.SKIP));
@@ -148,26 +143,24 @@ final class ShardSettings {
 
   /** The server leaves in a list only what belongs on the shard, wherever the list stands. */
   private boolean mayCutAnotherList(List<String> key, boolean padded) {
-    Predicate<Scalar> isListOnKey =
+    Predicate<Expression> isListOnKey =
         part ->
             ShardSkipping.isList(part) && ShardSkipping.pinnedNames(part).anyMatch(key::contains);
-    Span where =
-        select.filters().isEmpty()
-            ? new Span(0, 0)
-            : select.in(Place.WHERE).get(0).written().span();
-    Predicate<Scalar> filtersFirstTable =
-        list -> {
-          ColumnId column = list.operands().get(0).column();
-          return !padded
-              && where.contains(list.written().span())
-              && column != null
-              && column.input().equals(run.chain().first());
-        };
-    return select.scalars().stream().filter(isListOnKey).anyMatch(filtersFirstTable.negate())
-        || Stream.concat(
-                plan.sides().stream().map(Side::rows),
-                plan.semiJoins().stream().map(Operator.SemiJoin::right))
-            .flatMap(node -> Plans.pipelines(node).stream())
-            .anyMatch(inner -> inner.select().scalars().stream().anyMatch(isListOnKey));
+    List<Expression> filters = new ArrayList<>();
+    plan.where()
+        .forEach(
+            condition ->
+                condition.visit(
+                    part -> {
+                      ColumnId column =
+                          isListOnKey.test(part) ? part.operands().get(0).column() : null;
+                      if (!padded && column != null && plan.joinKeys().position(column) == 0) {
+                        filters.add(part);
+                      }
+                    }));
+    return plan.parts().stream().filter(isListOnKey).count() > filters.size()
+        || plan.tablesAndSets().stream()
+            .flatMap(source -> Subplan.blocksIn(source).stream())
+            .anyMatch(inner -> inner.computes(isListOnKey));
   }
 }

@@ -1,32 +1,30 @@
 package dev.shardwise.rewriter.distribute;
 
 import dev.shardwise.rewriter.Rule;
-import dev.shardwise.rewriter.bind.BoundQuery;
-import dev.shardwise.rewriter.bind.BoundSelect;
-import dev.shardwise.rewriter.bind.JoinStep;
-import dev.shardwise.rewriter.bind.Membership;
 import dev.shardwise.rewriter.bind.Relation;
-import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Presence;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.context.Context;
+import dev.shardwise.rewriter.hazard.Hazards;
+import dev.shardwise.rewriter.layout.Doubts;
+import dev.shardwise.rewriter.layout.Shards;
 import dev.shardwise.rewriter.reason.Phrase;
-import dev.shardwise.rewriter.relation.Chain;
-import dev.shardwise.rewriter.relation.Distribution;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Node;
-import dev.shardwise.rewriter.relation.Operator;
-import dev.shardwise.rewriter.relation.Plans;
-import dev.shardwise.rewriter.relation.Proof;
-import dev.shardwise.rewriter.relation.Side;
-import dev.shardwise.rewriter.relation.Site;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Choice;
+import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Partitioning;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.Site;
+import dev.shardwise.rewriter.rel.Subplan;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +34,6 @@ import org.jspecify.annotations.Nullable;
  * over its own rows. That is a colocated SELECT with no other plan.
  */
 public final class StoredQuery {
-
   /**
    * What is wrong with it.
    *
@@ -46,7 +43,7 @@ public final class StoredQuery {
 
   private final Planning planning;
   private final Context context;
-  private final Set<BoundQuery> seen = new HashSet<>();
+  private final Set<Subplan> seen = new HashSet<>();
   private final Judgement judgement = new Judgement(new ArrayList<>(), new HashSet<>());
 
   StoredQuery(Planning planning) {
@@ -54,51 +51,47 @@ public final class StoredQuery {
     this.context = planning.context();
   }
 
-  Judgement judge(BoundQuery query) {
-    if (query.text().own() && seen.add(query)) {
-      query.branches().stream().filter(select -> !select.inputs().isEmpty()).forEach(this::judge);
+  Judgement judge(Subplan query) {
+    if (query.first().isOwnText() && seen.add(query)) {
+      query.blocks().stream().filter(block -> !block.tables().isEmpty()).forEach(this::judge);
     }
     return judgement;
   }
 
-  private void judge(BoundSelect select) {
-    Chain chain = Chain.of(select);
-    Relation first = chain.first().relation();
-    Optional.ofNullable(first.query()).ifPresent(this::judge);
-    Shards shards = shardsOf(select);
+  private void judge(Block block) {
+    Rel.Source first = block.source(0);
+    if (first instanceof Rel.Derived derived) {
+      judge(derived.subplan());
+    }
+    Shards shards = shardsOf(block);
     if (shards.tables().isEmpty()) {
       return;
     }
-    OnShards run = new OnShards(planning, shards, chain, Hazards.of(context, chain), true);
-    Distribution rows =
-        first.reach().readsShards()
-            ? Distribution.none(Phrase.FIRED_BEFORE_SHARDING.of())
-            : run.localReading()
-                .of(select, chain.first())
-                .fold(Side::distribution, Distribution::none);
-    for (int index = 0; index < chain.steps().size(); index++) {
-      JoinStep step = chain.steps().get(index);
-      Relation partial = partial(shards, Site.of(step), step.right().relation());
+    OnShards run = new OnShards(planning, shards, block, new Hazards(context, block), true);
+    Partitioning rows =
+        first.reads().readsShards()
+            ? Partitioning.any(Phrase.FIRED_BEFORE_SHARDING.of())
+            : run.localReading().of(block, 0).fold(Partitioning::of, Partitioning::any);
+    for (int index = 0; index < block.joins().size(); index++) {
+      Rel.Join join = block.joins().get(index);
+      Relation partial = partial(shards, join.site(), block.source(index + 1));
       if (partial != null) {
-        Operator.Join join = new JoinStrategies(run, index, rows).asStored(partial);
-        note(join.findings(), join.proof(), join.right().rows());
-        rows = join.apply(rows);
-      } else if (step.padsLeft()) {
-        rows = Distribution.none(Phrase.KEY_ON_OPTIONAL_SIDE.of());
+        join = new JoinStrategies(run, index, rows).asStored(partial);
+        note(join.choice(), Rel.sourceOf(join.right()));
       }
+      rows = rows.after(join);
     }
-    for (Membership in : select.memberships()) {
-      Relation partial = in.text().own() ? partial(shards, Site.of(in), in.right()) : null;
-      if (partial != null) {
-        Operator.SemiJoin semiJoin = new InStrategies(run, in, rows).asStored(partial);
-        note(semiJoin.findings(), semiJoin.proof(), semiJoin.right());
-      }
-    }
-    for (Scalar.Subquery scalar : select.subqueries()) {
+    for (Expression.Subquery subquery : block.subqueries()) {
+      boolean own = subquery.ref().isWrittenIn(block);
       Site site =
-          Site.of(scalar.query().text().own() ? scalar.query().first() : select, "subquery");
-      Relation partial = partial(shards, site, new Relation.Subquery(scalar.query(), false));
-      if (partial != null) {
+          !subquery.ref().isScalar()
+              ? subquery.site()
+              : (own ? ((Rel.Derived) subquery.source()).subplan().first() : block)
+                  .site()
+                  .about("subquery");
+      Relation partial =
+          own || subquery.ref().isScalar() ? partial(shards, site, subquery.source()) : null;
+      if (partial != null && subquery.ref().isScalar()) {
         judgement
             .problems()
             .add(
@@ -108,17 +101,18 @@ public final class StoredQuery {
                     partial,
                     Phrase.EACH_NODE_SEES_OWN_ROWS.of(partial.label()),
                     null));
+      } else if (partial != null) {
+        Expression.Subquery in = new InStrategies(run, subquery, rows).asStored(partial);
+        note(in.choice(), in.source());
       }
     }
   }
 
   /** Those that its rows are spread over; or, for an unsharded table, those of what it meets. */
-  private Shards shardsOf(BoundSelect select) {
+  private Shards shardsOf(Block block) {
     Set<Relation.Sharded> tables = new LinkedHashSet<>();
-    Stream.concat(
-            Context.relationsOf(select),
-            select.subqueries().stream().map(one -> new Relation.Subquery(one.query(), false)))
-        .flatMap(relation -> relation.reach().onOwnNode().stream())
+    block.allSources().stream()
+        .flatMap(source -> source.reads().onOwnNode().stream())
         .flatMap(
             read ->
                 read instanceof Relation.Plain plain
@@ -127,14 +121,7 @@ public final class StoredQuery {
         .max(
             Comparator.comparing(
                 table -> ((Engine.Distributed) table.engine()).shardingKey() != null))
-        .ifPresent(
-            table ->
-                tables.add(
-                    new Relation.Sharded(
-                        table.name().toString(),
-                        table,
-                        ((Engine.Distributed) table.engine()).cluster(),
-                        table)));
+        .ifPresent(table -> tables.add(Relation.Sharded.of(table)));
     return new Shards(context, tables);
   }
 
@@ -142,12 +129,12 @@ public final class StoredQuery {
    * The table of a right side that each node has only a part of, or null. A Distributed one is
    * reported elsewhere, and one that some nodes lack here.
    */
-  private @Nullable Relation partial(Shards shards, Site site, Relation right) {
-    Shards.Sight sight = shards.sight(right);
-    for (Relation read : right.reach().onOwnNode()) {
+  private @Nullable Relation partial(Shards shards, Site site, Rel.Source right) {
+    Shards.Visibility visibility = shards.visibility(right);
+    for (Relation read : right.reads().onOwnNode()) {
       Table table = read.table();
       if (table != null
-          && sight.absent() != null
+          && visibility.absent() != null
           && shards.presences().asked(table) == Presence.SOME_NODES) {
         judgement
             .problems()
@@ -159,18 +146,22 @@ public final class StoredQuery {
                     .wrongAsWritten(context.statement().onCluster()));
       }
     }
-    return right.reach().readsShards() || sight.unknown() != null ? null : sight.partial();
+    return right.reads().readsShards() || visibility.unknown() != null
+        ? null
+        : visibility.partial();
   }
 
-  private void note(List<Finding> findings, @Nullable Proof proof, Node right) {
-    Stream.concat(findings.stream(), Plans.findings(right).stream())
+  private void note(Choice choice, Rel.Source right) {
+    List<Block> inside = Subplan.blocksIn(right);
+    Stream.concat(
+            choice.findings().stream(), inside.stream().flatMap(block -> block.findings().stream()))
         .filter(Finding::doubtsRows)
         .forEach(judgement.problems()::add);
-    Stream.concat(
-            Stream.ofNullable(proof),
-            Plans.pipelines(right).stream().flatMap(inner -> inner.proofs().stream()))
+    Stream.concat(Stream.of(choice), inside.stream().flatMap(block -> block.choices().stream()))
+        .map(Choice::colocation)
+        .filter(Objects::nonNull)
         .flatMap(one -> one.assumes().stream())
-        .filter(claim -> !planning.colocation().isTrusted(claim))
+        .filter(claim -> !planning.colocator().isTrusted(claim))
         .forEach(claim -> judgement.assumed().add(claim.table().name()));
   }
 }

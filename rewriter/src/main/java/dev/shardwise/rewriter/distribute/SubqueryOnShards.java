@@ -1,23 +1,23 @@
 package dev.shardwise.rewriter.distribute;
 
-import dev.shardwise.rewriter.bind.BoundSelect;
-import dev.shardwise.rewriter.bind.ColumnId;
-import dev.shardwise.rewriter.bind.Input;
 import dev.shardwise.rewriter.bind.Relation;
-import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.bind.Scalar.Nature;
+import dev.shardwise.rewriter.context.Result;
+import dev.shardwise.rewriter.layout.Shards;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Chain;
-import dev.shardwise.rewriter.relation.Envelope;
-import dev.shardwise.rewriter.relation.Exchange;
-import dev.shardwise.rewriter.relation.Node;
-import dev.shardwise.rewriter.relation.Pipeline;
-import dev.shardwise.rewriter.relation.QueryPlan;
-import dev.shardwise.rewriter.relation.Side;
-import dev.shardwise.rewriter.relation.Slot;
-import dev.shardwise.rewriter.syntax.Join;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Choice;
+import dev.shardwise.rewriter.rel.Choice.Option;
+import dev.shardwise.rewriter.rel.Colocation;
+import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Lists;
+import dev.shardwise.rewriter.rel.Partitioning;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.Wrappers;
+import dev.shardwise.rewriter.spelling.EditForm;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -29,104 +29,94 @@ record SubqueryOnShards(OnShards run) {
   /** Each CTE inside is written out where it is read. */
   private static final int MOST_SELECTS = 64;
 
-  Verdict<Side, Reason> first() {
-    Input input = run.chain().first();
-    Shards.Sight sight = run.shards().sight(input.relation());
-    Reason refused = Phrase.NOT_SENT_AS_VIEW.of(input.relation().label());
-    if (sight.doubtful() != null || sight.absent() != null || hasTwoArrayJoins()) {
-      return Verdict.no(refused);
+  /** If the shards would misread the user's text, they get the unparser's. */
+  Result<Rel, Reason> first() {
+    Block block = run.block();
+    Rel.Derived derived = (Rel.Derived) block.source(0);
+    Result<Rel, Reason> written = first(block);
+    return written.value().isPresent() || derived.subplan().isUnparsed()
+        ? written
+        : run.context()
+            .bound()
+            .normaliser()
+            .of(derived.subplan())
+            .map(freed -> first(block.withTable(0, derived.with(freed))))
+            .orElse(written);
+  }
+
+  private Result<Rel, Reason> first(Block block) {
+    Rel.Source source = block.source(0);
+    Shards.Visibility visibility = run.shards().visibility(source);
+    Reason refused = Phrase.NOT_SENT_AS_VIEW.of(source.label());
+    if (visibility.doubtful() != null || visibility.absent() != null || hasTwoArrayJoins()) {
+      return Result.no(refused);
     }
     return run.localReading()
-        .of(run.select(), input)
+        .of(block, 0)
         .then(
-            side ->
-                selectsIn(side.rows(), MOST_SELECTS) <= MOST_SELECTS && mayCallCluster(side)
-                    ? Verdict.yes(side)
-                    : Verdict.no(refused))
-        .then(
-            side ->
-                run.planning()
-                    .colocation()
-                    .prove(side.distribution(), side.distribution(), Slot::equals)
-                    .map(
-                        proof ->
-                            side.in(
-                                Envelope.PLAIN.keeping(columnsRead(input)).onEachShard(proof))));
+            local -> {
+              Partitioning rows = Partitioning.of(local);
+              return selectsIn(Rel.sourceOf(local), MOST_SELECTS) > MOST_SELECTS
+                      || !rows.hasKey()
+                      || !run.context()
+                          .catalog()
+                          .mayCallCluster(rows.keys().get(0).sharding().engine().cluster())
+                  ? Result.no(refused)
+                  : run.planning()
+                      .colocator()
+                      .prove(rows, rows, Expression::equals)
+                      .map(colocation -> inCluster(local, colocation));
+            });
+  }
+
+  /** The server would compute every column of a view(). */
+  private Rel inCluster(Rel local, Colocation colocation) {
+    boolean star = new EditForm(run.context(), run.block()).hasStar() || local.outputs().isEmpty();
+    return Wrappers.star(local)
+        .with(new Choice(false, star ? Set.of(Option.STAR) : Set.of(), colocation, List.of()));
   }
 
   /** The server gives the arrays inside view() the same made-up names as those around it. */
   private boolean hasTwoArrayJoins() {
-    return run.context().selectsWithArrayJoin() > 1;
-  }
-
-  private boolean mayCallCluster(Side side) {
-    return side.distribution().isKnown()
-        && run.context()
-            .catalog()
-            .mayCallCluster(side.distribution().keys().get(0).sharding().engine().cluster());
-  }
-
-  /** The server would compute every column of a view(). Empty for all. */
-  private List<String> columnsRead(Input input) {
-    return run.select().stars().isEmpty()
-        ? run.select().columnsRead(input).stream().map(ColumnId::name).toList()
-        : List.of();
+    return run.context().blocks().stream().filter(block -> block.has(Rel.ArrayJoin.class)).count()
+        > 1;
   }
 
   /** More than {@code most} if there are more, or if one cannot be sent as text. */
-  private static int selectsIn(Node node, int most) {
-    if (node instanceof Node.Scan scan) {
-      return scan.local() != null || scan.table() instanceof Relation.Plain ? 0 : most + 1;
+  private int selectsIn(Rel.Source source, int most) {
+    if (!(source instanceof Rel.Derived derived)) {
+      return ((Rel.Scan) source).local() != null || source.relation() instanceof Relation.Plain
+          ? 0
+          : most + 1;
     }
-    if (node instanceof Node.ViewScan view) {
-      return view.opened() ? selectsIn(view.definition(), most) : most + 1;
-    }
-    int count = 0;
-    for (Pipeline plan : ((QueryPlan) node).branches()) {
+    int count = derived.isClosedView() ? most + 1 : 0;
+    for (Block plan : derived.subplan().blocks()) {
       count += standsAlone(plan) ? 1 : most + 1;
-      for (Node read : plan.reads()) {
+      for (Rel.Source read : plan.tablesAndSets()) {
         count += count > most ? 0 : selectsIn(read, most - count);
       }
     }
     return count;
   }
 
-  private static boolean standsAlone(Pipeline plan) {
-    BoundSelect select = plan.select();
-    Chain chain = plan.chain();
-    return chain != null
-        && select.subqueries().isEmpty()
-        && !select.hasTiedName()
-        // Only the initiator resolves a position.
-        && select.keys().numbers().isEmpty()
-        && hasKeyForEachComma(chain)
-        && select.with().stream().allMatch(item -> item.value() == null && item.isUsed())
-        && plan.joins().stream()
-            .noneMatch(
-                join -> join.right().exchange() == Exchange.BROADCAST || join.step().isGlobal())
-        && plan.semiJoins().stream().noneMatch(in -> in.isGlobal() || in.in().isExists())
-        && Context.relationsOf(select)
-            .noneMatch(
-                read ->
-                    read instanceof Relation.Cte cte
-                        && (!cte.definition().isPlain() || cte.definition().isUsedUnseen()))
-        && select.scalars().stream().allMatch(SubqueryOnShards::isSameOnAnyNode);
+  /** Each shard has a clock and a current database of its own. */
+  private boolean standsAlone(Block plan) {
+    EditForm form = new EditForm(run.context(), plan);
+    return !plan.tables().isEmpty()
+        && form.standsAloneInView()
+        && !plan.calls(Nature.ROW_BY_ROW)
+        && !plan.calls(Nature.UNKNOWN)
+        && !Lists.any(plan.subqueries(), one -> one.isGlobal() || one.operands().isEmpty())
+        && !Lists.any(plan.joins(), join -> join.choice().global())
+        // There the shards take a comma for a cross product, so it is written as a JOIN.
+        && IntStream.range(0, plan.joins().size())
+            .allMatch(
+                index ->
+                    !plan.joins().get(index).type().isCross()
+                        || hasKeys(plan.joinKeys().conditionsForOn(index), form));
   }
 
-  /** Inside view(), the shards take a comma for a cross product, so it is written as a JOIN. */
-  private static boolean hasKeyForEachComma(Chain chain) {
-    return IntStream.range(0, chain.steps().size())
-        .noneMatch(
-            index ->
-                chain.steps().get(index).kind() == Join.Kind.CROSS
-                    && chain.conditionsForOn(index).isEmpty());
-  }
-
-  /** Each shard has a clock, a current database and SQL functions of its own. */
-  private static boolean isSameOnAnyNode(Scalar part) {
-    return !(part instanceof Scalar.Application)
-        && !(part instanceof Scalar.Alias alias && alias.item() != null)
-        && !(part instanceof Scalar.Call call
-            && (call.nature() == Nature.ROW_BY_ROW || call.nature() == Nature.UNKNOWN));
+  private static boolean hasKeys(List<Expression> conditions, EditForm form) {
+    return !conditions.isEmpty() && conditions.stream().allMatch(form::mayMoveToOn);
   }
 }

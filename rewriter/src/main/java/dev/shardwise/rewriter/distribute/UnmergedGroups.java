@@ -1,13 +1,14 @@
 package dev.shardwise.rewriter.distribute;
 
 import dev.shardwise.rewriter.bind.BoundSelect;
-import dev.shardwise.rewriter.bind.ColumnId;
-import dev.shardwise.rewriter.bind.Input;
-import dev.shardwise.rewriter.bind.Scalar;
-import dev.shardwise.rewriter.relation.Pipeline;
-import dev.shardwise.rewriter.relation.Slots;
-import dev.shardwise.rewriter.syntax.Clauses.Feature;
-import dev.shardwise.rewriter.syntax.Select.Place;
+import dev.shardwise.rewriter.layout.ShardSkipping;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.ColumnId;
+import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Lists;
+import dev.shardwise.rewriter.rel.Partitioning;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.Requirement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -21,61 +22,56 @@ import java.util.stream.Stream;
  *
  * @param key the columns of the first table's sharding key
  */
-record UnmergedGroups(Pipeline plan, Input first, List<String> key, ShardSkipping skipping) {
+record UnmergedGroups(Block plan, List<String> key, ShardSkipping skipping) {
   /** Whether it may do so to groups whose rows lie on several shards. */
   boolean mayBeWrong() {
-    BoundSelect select = plan.select();
-    List<List<Scalar>> groupings = new ArrayList<>();
-    Stream.of(Place.GROUP_BY, Place.LIMIT_BY, Place.DISTINCT_ON)
-        .map(select.keys()::of)
-        .forEach(groupings::add);
-    if (select.has(Feature.DISTINCT) || select.has(Feature.GROUP_BY_ALL)) {
-      groupings.add(select.items());
-    }
-    return groupings.stream().anyMatch(groups -> !liesByKey(groups) && misleads(groups));
+    Rel.Distinct distinct = plan.find(Rel.Distinct.class);
+    return Stream.of(
+            plan.groupKeys(),
+            plan.limitBy(),
+            distinct == null ? List.<Expression>of() : distinct.expressions())
+        .anyMatch(groups -> !liesByKey(groups) && misleads(groups));
   }
 
-  private boolean misleads(List<Scalar> groups) {
-    List<Scalar> parts = new ArrayList<>();
-    groups.forEach(group -> group.has(part -> !parts.add(part)));
-    if (!plan.select().stars().isEmpty()
-        && (parts.stream().anyMatch(Scalar.Star.class::isInstance)
-            || groups.stream().anyMatch(Scalar.Literal.class::isInstance))) {
-      return true;
+  private boolean misleads(List<Expression> groups) {
+    List<Expression> parts = new ArrayList<>();
+    groups.forEach(group -> group.visit(parts::add));
+    BoundSelect select = plan.written();
+    if (select != null
+        && !select.stars().isEmpty()
+        && (plan.hasUnknownColumns()
+            || groups.stream().anyMatch(Expression.Literal.class::isInstance))) {
+      return !groups.isEmpty();
     }
-    List<Scalar> namesakes = parts.stream().filter(part -> !takenFor(part).isEmpty()).toList();
+    // A result column goes by its label too.
+    plan.items().stream()
+        .filter(item -> Lists.indexOf(groups, item.value()) >= 0)
+        .forEach(
+            item -> parts.add(new Expression.Named(item.value(), item.column().name(), false)));
+    List<Expression> namesakes = parts.stream().filter(part -> !takenFor(part).isEmpty()).toList();
     Set<String> named =
         namesakes.stream().flatMap(part -> takenFor(part).stream()).collect(Collectors.toSet());
     return named.containsAll(key)
         && !(namesakes.stream().allMatch(this::isKeyItself) && liesByKey(namesakes));
   }
 
-  /** The columns of the key that the server may see in this very scalar. */
-  private List<String> takenFor(Scalar part) {
-    if (part instanceof Scalar.Alias alias) {
-      return key.stream().filter(alias.name()::equals).toList();
-    }
-    if (!(part instanceof Scalar.Reference name)) {
-      return List.of();
-    }
-    List<String> behind = ShardSkipping.namesBehind(name);
-    return key.stream()
-        .filter(column -> column.equals(name.written().last()) || behind.contains(column))
-        .toList();
+  /** The columns of the key that the server may see in this very part. */
+  private List<String> takenFor(Expression part) {
+    return key.stream().filter(ShardSkipping.namesOf(part)::contains).toList();
   }
 
-  private boolean isKeyItself(Scalar namesake) {
+  private boolean isKeyItself(Expression namesake) {
     ColumnId column = namesake.column();
     return column != null
-        && column.input().equals(first)
+        && plan.joinKeys().position(column) == 0
         && takenFor(namesake).equals(List.of(column.name()));
   }
 
-  private boolean liesByKey(List<Scalar> groups) {
-    return plan.joined().keys().stream()
+  private boolean liesByKey(List<Expression> groups) {
+    return Partitioning.of(plan.from()).keys().stream()
         .anyMatch(
             placed ->
-                placed.slots().stream().allMatch(slot -> Slots.isAmong(slot, groups))
+                placed.slots().stream().allMatch(slot -> Requirement.isAmong(slot, groups))
                     && placed.claims().stream().noneMatch(skipping::isMisplaced));
   }
 }

@@ -5,17 +5,15 @@ import dev.shardwise.rewriter.Severity;
 import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.bind.ViewParameter;
 import dev.shardwise.rewriter.bind.WithItem;
+import dev.shardwise.rewriter.context.Context;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Node;
-import dev.shardwise.rewriter.relation.Plans;
-import dev.shardwise.rewriter.relation.QueryPlan;
-import dev.shardwise.rewriter.relation.Site;
-import dev.shardwise.rewriter.relation.Summary;
-import dev.shardwise.rewriter.syntax.Tokens;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.Site;
+import dev.shardwise.rewriter.rel.Summary;
 import dev.shardwise.rewriter.text.TokenKind;
-import java.util.ArrayList;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -26,24 +24,28 @@ import org.jspecify.annotations.Nullable;
 final class Views {
   private Views() {}
 
-  static Node.ViewScan of(Context context, Relation.View view, QueryPlan definition, Site site) {
-    Summary inside = definition.summary();
+  static Rel.Source of(Context context, Rel.Derived view) {
+    Summary inside = view.subplan().summary();
     Reason against = inside.edits() ? againstOpening(context, view) : null;
     if (inside.edits() && against == null) {
-      return new Node.ViewScan(view, definition, true, context.hasCorrelation(), List.of());
+      return view.as(
+          context.hasCorrelation() ? Rel.Derived.Form.VIEW_FUNCTION : Rel.Derived.Form.IN_BRACKETS);
     }
-    List<Finding> problems = new ArrayList<>(0);
-    for (Finding finding :
-        inside.edits() || !inside.safe() ? Plans.findings(definition) : List.<Finding>of()) {
-      if (finding.isProblem()) {
-        problems.add(problem(view, finding, finding.isSafe() ? against : null, site));
-      }
-    }
-    return new Node.ViewScan(view, definition, false, false, problems.stream().distinct().toList());
+    List<Finding> findings =
+        inside.edits() || !inside.safe() ? view.subplan().findings() : List.of();
+    return new Rel.Derived(
+        view.ref(),
+        view.subplan(),
+        view.form(),
+        findings.stream()
+            .filter(Finding::isProblem)
+            .map(finding -> problem(view, finding, finding.isSafe() ? against : null))
+            .distinct()
+            .toList());
   }
 
-  private static Finding problem(
-      Relation.View view, Finding inside, @Nullable Reason against, Site site) {
+  private static Finding problem(Rel.Derived view, Finding inside, @Nullable Reason against) {
+    Site site = view.site();
     Rule rule = inside.rule();
     Reason reason = Phrase.VIEW_NEEDS_CHANGE.of(view.label(), inside.site().subject(), rule.id());
     if (against != null) {
@@ -62,15 +64,18 @@ final class Views {
             .filter(at -> definition.kind(at).isName())
             .mapToObj(definition::value)
             .collect(Collectors.toSet());
-    return context.withAliases().stream()
-        .filter(alias -> !alias.text().tokens().equals(definition))
+    return context
+        .bound()
+        .withItems()
+        .filter(alias -> alias.value() != null && !alias.text().tokens().equals(definition))
         .map(WithItem::name)
         .filter(words::contains)
         .findFirst()
         .orElse(null);
   }
 
-  static @Nullable Reason againstOpening(Context context, Relation.View view) {
+  static @Nullable Reason againstOpening(Context context, Rel.Derived read) {
+    Relation.View view = (Relation.View) read.subject().relation();
     Tokens tokens = view.query().text().tokens();
     boolean allGiven =
         IntStream.range(0, tokens.size())
@@ -87,7 +92,12 @@ final class Views {
     if (context.server().filtersTables()) {
       return Phrase.FILTER_MISSES_VIEW.of();
     }
-    if (context.isModified(view)) {
+    if (context.selects().stream()
+        .flatMap(select -> select.inputs().stream())
+        .anyMatch(
+            input ->
+                input.relation().equals(view)
+                    && (input.source().isFinal() || input.source().sampled()))) {
       return Phrase.VIEW_HAS_MODIFIER.of();
     }
     return switch (context.catalog().access(view.table())) {

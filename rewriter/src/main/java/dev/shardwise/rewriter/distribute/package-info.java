@@ -1,7 +1,6 @@
 /**
- * Finds a right strategy for each IN and JOIN, with a proof, or with a reason against each that
- * would be better. Start at {@code QueryPlanner}. Writes no text, throws nothing for control, and
- * its classes depend on one another in one direction only.
+ * Puts an exchange wherever an operator's input does not lie as it requires, with a reason against
+ * each strategy that would be better. Start at {@code ExchangePlanner}. Writes no text.
  */
 @NullMarked
 package dev.shardwise.rewriter.distribute;

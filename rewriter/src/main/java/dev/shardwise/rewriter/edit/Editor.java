@@ -2,13 +2,15 @@ package dev.shardwise.rewriter.edit;
 
 import dev.shardwise.rewriter.Edit;
 import dev.shardwise.rewriter.edit.Change.Side;
-import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.syntax.Unreadable;
+import dev.shardwise.rewriter.text.Span;
 import dev.shardwise.rewriter.text.TokenKind;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -49,6 +51,11 @@ public final class Editor {
         edits.add(new Edit(start(tokens, change), end(tokens, changes, at), pieces));
       }
     }
+  }
+
+  /** Gives that text, which may copy from the statement, in the place of all of it. */
+  public static Editor alone(Tokens tokens, Sql sql) {
+    return new Editor(tokens, List.of(Change.replace(new Span(0, tokens.size()), sql)));
   }
 
   /** Two parts of a plan may ask for the very same change. */
@@ -116,6 +123,11 @@ public final class Editor {
   /** The same, also if they are as they were. */
   public List<Integer> allParameters() {
     return parameters(parameterOffsets());
+  }
+
+  /** Whether each {@code ?} of the old text has a place for its value. */
+  public boolean placesEveryParameter() {
+    return new HashSet<>(allParameters()).size() == parameterOffsets().length;
   }
 
   private int[] parameterOffsets() {

@@ -1,8 +1,8 @@
 package dev.shardwise.rewriter.edit;
 
-import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.text.Quoting;
 import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -36,6 +36,10 @@ public final class Sql {
   public Sql add(Sql more) {
     parts.addAll(more.parts);
     return this;
+  }
+
+  public Sql bracketed(Sql inside) {
+    return add("(").add(inside).add(")");
   }
 
   public Sql name(String name) {

@@ -2,29 +2,29 @@ package dev.shardwise.rewriter.emit;
 
 import dev.shardwise.rewriter.bind.AliasColumn;
 import dev.shardwise.rewriter.bind.AliasColumnUse;
-import dev.shardwise.rewriter.bind.ColumnId;
+import dev.shardwise.rewriter.bind.InputColumn;
 import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.bind.Scope;
 import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Change.Layer;
 import dev.shardwise.rewriter.edit.Sql;
-import dev.shardwise.rewriter.relation.Pipeline;
+import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.text.Quoting;
 import dev.shardwise.rewriter.text.Span;
 import java.util.List;
 import java.util.Objects;
 
 /** Writes the expression of an ALIAS column in place of its name, as the old analyzer does. */
-record AliasColumnWriter(Pipeline plan, AliasColumn alias) {
+record AliasColumnWriter(Block plan, AliasColumn alias) {
   void write(Scalar.Reference name, List<Change> changes) {
-    AliasColumnUse use = new AliasColumnUse(plan.select(), name);
+    AliasColumnUse use = new AliasColumnUse(Objects.requireNonNull(plan.written()), name);
     Scope.Meaning meaning = Objects.requireNonNull(name.meaning());
     AliasColumnUse.Need need = use.need();
     Sql instead =
         switch (need) {
           case LABEL -> operand().add(" AS ").name(meaning.label());
           case NAME_AS_WINDOW_KEY -> named();
-          case NAME_INSIDE_WINDOW_KEY -> Emitter.bracketed(named());
+          case NAME_INSIDE_WINDOW_KEY -> new Sql().bracketed(named());
           case NO_BRACKETS -> value();
           case NOTHING, LABEL_OF_AGGREGATE, IMPOSSIBLE -> operand();
         };
@@ -42,7 +42,7 @@ record AliasColumnWriter(Pipeline plan, AliasColumn alias) {
   }
 
   private Sql operand() {
-    return needsCast() ? value() : Emitter.bracketed(value());
+    return needsCast() ? value() : new Sql().bracketed(value());
   }
 
   private boolean needsCast() {
@@ -50,8 +50,9 @@ record AliasColumnWriter(Pipeline plan, AliasColumn alias) {
   }
 
   private Sql value() {
-    ColumnId column = alias.column();
-    String qualifier = Objects.requireNonNull(plan.naming().qualifier(column.input()));
+    InputColumn column = alias.column();
+    String qualifier =
+        Objects.requireNonNull(plan.root().origin().naming().qualifier(column.input()));
     List<Change> qualified =
         alias.names().stream()
             .map(

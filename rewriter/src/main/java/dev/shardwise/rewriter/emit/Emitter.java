@@ -2,22 +2,32 @@ package dev.shardwise.rewriter.emit;
 
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Strategy;
+import dev.shardwise.rewriter.bind.BoundQuery;
+import dev.shardwise.rewriter.bind.BoundSelect;
+import dev.shardwise.rewriter.bind.LookupCall;
 import dev.shardwise.rewriter.bind.Text;
 import dev.shardwise.rewriter.bind.WithItem;
 import dev.shardwise.rewriter.catalog.TableName;
-import dev.shardwise.rewriter.dialect.Settings;
+import dev.shardwise.rewriter.context.Context;
+import dev.shardwise.rewriter.dialect.Server;
 import dev.shardwise.rewriter.edit.Change;
+import dev.shardwise.rewriter.edit.Editor;
 import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Assumed;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Pipeline;
-import dev.shardwise.rewriter.relation.QueryPlan;
-import dev.shardwise.rewriter.relation.Site;
-import dev.shardwise.rewriter.relation.StatementPlan;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Lists;
+import dev.shardwise.rewriter.rel.Site;
+import dev.shardwise.rewriter.rel.StatementPlan;
+import dev.shardwise.rewriter.rel.Subplan;
 import dev.shardwise.rewriter.syntax.Unreadable;
+import dev.shardwise.rewriter.text.Quoting;
 import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.text.Tokens;
+import dev.shardwise.rewriter.unparse.ExpressionWriter;
+import dev.shardwise.rewriter.unparse.Unparser;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -26,7 +36,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the plan of one statement. */
@@ -34,16 +46,17 @@ public final class Emitter {
   /**
    * A plan as changes.
    *
-   * @param shares each finding, placed in the statement's own text, with the changes that it asks
-   *     for
+   * @param attributions each finding, placed in the statement's own text, with the changes that it
+   *     asks for
    */
-  public record Emitted(List<Change> changes, List<Share> shares, List<Filter> filters) {}
+  public record Emitted(
+      List<Change> changes, List<Attribution> attributions, List<PartitionFilter> filters) {}
 
   /** The conditions by which a read picks the partitions of a table, as a text of their own. */
-  public record Filter(TableName table, String alias, Sql conditions) {}
+  public record PartitionFilter(TableName table, String alias, Sql conditions) {}
 
   /** A finding and its changes. */
-  public record Share(Finding finding, List<Change> changes) {}
+  public record Attribution(Finding finding, List<Change> changes) {}
 
   /** A view or SQL function that is being written out, and where the statement uses it. */
   record Opening(Site site, String name, Map<String, Sql> arguments) {}
@@ -53,59 +66,157 @@ public final class Emitter {
   /** How many SELECTs may be written for views and functions, which can double at every level. */
   private static final int MAX_WRITTEN_OUT = 20_000;
 
+  private final Context context;
   final StatementPlan plan;
   final Definitions definitions;
   final SettingsWriter settings;
-  private final Map<Said, Share> shares = new LinkedHashMap<>();
+  private final Map<Said, Attribution> attributions = new LinkedHashMap<>();
   private final Deque<Opening> openings = new ArrayDeque<>(0);
   private final Map<WithItem, Boolean> definedAnew = new HashMap<>(0);
+  private @Nullable Set<String> aliasesOfWith;
   private int writtenOut;
   private int copies;
   private int sentAsText;
   private boolean movesSubqueries;
 
-  private Emitter(StatementPlan plan, Settings settings) {
+  private Emitter(Context context, StatementPlan plan) {
+    this.context = context;
     this.plan = plan;
     this.definitions = new Definitions(plan.root());
-    this.settings = new SettingsWriter(settings, plan.root());
+    this.settings = new SettingsWriter(context.settings(), plan.root());
   }
 
-  public static Emitted emit(StatementPlan plan, Settings settings) {
-    Emitter emitter = new Emitter(plan, settings);
+  public static Emitted emit(Context context, StatementPlan plan) {
+    Emitter emitter = new Emitter(context, plan);
     List<Change> changes = new ArrayList<>();
-    QueryPlan root = plan.root();
+    Subplan root = plan.root();
     if (root != null) {
       emitter.write(root, changes);
       if (emitter.movesSubqueries) {
-        changes.addAll(InSpelling.keepingNumbers(root.query()));
+        changes.addAll(InSpelling.keepingNumbers(root));
       }
     }
     emitter.claim(plan.findings(), List.of());
     changes.addAll(emitter.settings.changes());
-    List<Share> shares = List.copyOf(emitter.shares.values());
     return new Emitted(
-        changes, shares, plan.assumed().partitions().stream().map(emitter::filter).toList());
+        changes,
+        List.copyOf(emitter.attributions.values()),
+        Lists.map(plan.assumed().partitions(), emitter::filter));
   }
 
-  private Filter filter(Assumed.Filters read) {
-    ScalarWriter moved = ScalarWriter.inPlace(this, read.select()).into(read.table());
-    List<Sql> conditions =
-        read.conditions().stream().map(moved::copy).map(Emitter::bracketed).toList();
-    return new Filter(
+  /**
+   * A condition on one table, over its bare names. The plan then holds only for the literals in it.
+   */
+  public static String text(Context context, Expression condition) {
+    Tokens tokens = context.text().tokens();
+
+    condition.visit(
+        part -> {
+          if (part instanceof Expression.Literal literal) {
+            literal.read();
+          }
+        });
+    Sql sql =
+        new Unparser(new Leaves(new Emitter(context, StatementPlan.of(List.of()))))
+            .overBareNames(condition.columns())
+            .condition(condition);
+    return Editor.alone(tokens, sql).edits().get(0).replacement(tokens.sql());
+  }
+
+  private PartitionFilter filter(StatementPlan.Partitions read) {
+    ExpressionWriter values = new Unparser(new Leaves(this)).over(read.table(), List.of());
+    return new PartitionFilter(
         read.name(),
-        Objects.requireNonNull(read.table().qualifier()),
-        new Sql().joined(" AND ", conditions));
+        Objects.requireNonNullElse(read.table().qualifier(), "shardwise"),
+        new Sql().joined(" AND ", Lists.map(read.conditions(), values::condition)));
   }
 
   /** Adds the changes to that query's own text. */
-  void write(QueryPlan query, List<Change> changes) {
-    for (Pipeline branch : query.branches()) {
-      if (!openings.isEmpty() && ++writtenOut > MAX_WRITTEN_OUT) {
-        throw new Unreadable(
-            0, "its views and functions come to more than " + MAX_WRITTEN_OUT + " SELECTs");
-      }
-      new SelectWriter(this, branch).write(changes);
+  void write(Subplan query, List<Change> changes) {
+    writtenOut += openings.isEmpty() ? 0 : query.blocks().size();
+    if (writtenOut > MAX_WRITTEN_OUT) {
+      throw new Unreadable(
+          0, "its views and functions come to more than " + MAX_WRITTEN_OUT + " SELECTs");
     }
+    if (query.isUnparsed()) {
+      unparse(query, changes);
+    } else {
+      query.blocks().forEach(branch -> new SelectWriter(this, branch).write(changes));
+    }
+  }
+
+  /** Each SELECT is replaced up to its SETTINGS. */
+  private void unparse(Subplan query, List<Change> changes) {
+    Unparser unparser = new Unparser(new Leaves(this));
+    List<BoundSelect> ends = endsOf(query);
+    for (int at = 0; at < ends.size(); at++) {
+      Block block = query.blocks().get(at);
+      BoundSelect select = ends.get(at);
+      Span span =
+          block.origin() == null
+              ? select.query().written().span()
+              : new Span(
+                  select.written().span().from(), select.written().clauses().settingsPosition());
+      List<Change> change = List.of(Change.replace(span, copying(() -> unparser.select(block))));
+      changes.addAll(change);
+      for (Finding finding : unparser.takeFindings()) {
+        claim(
+            finding,
+            change,
+            block.choice().findings().contains(finding)
+                ? settings.in(select, finding.settings(), changes)
+                : Lists.concat(change, settings.overriding(finding.settings())));
+      }
+    }
+    noteMovedSubquery();
+  }
+
+  /** For each of its SELECTs, the user's that it ends with. */
+  static List<BoundSelect> endsOf(Subplan query) {
+    List<BoundSelect> written = Objects.requireNonNull(query.query()).branches();
+    return written.subList(written.size() - query.blocks().size(), written.size());
+  }
+
+  /** That query as it is planned, to stand elsewhere. */
+  Sql copy(Subplan plan) {
+    BoundQuery query = Objects.requireNonNull(plan.query());
+    List<Change> inside = new ArrayList<>();
+    write(plan, inside);
+    return copy(query.text(), query.written().span(), inside);
+  }
+
+  /**
+   * The arguments of the view that is being written, as the server puts them in these tokens; or
+   * the database of a look-up.
+   */
+  List<Change> changesTo(Text text, Span span) {
+    List<Change> changes = ViewWriter.parameters(this, text, span);
+    for (Map.Entry<LookupCall, Finding> lookup : plan.lookups().entrySet()) {
+      LookupCall call = lookup.getKey();
+      if (call.text().equals(text) && call.name().equals(span)) {
+        changes =
+            List.of(Change.replace(span, Sql.of(Quoting.string(String.valueOf(call.table())))));
+        claim(lookup.getValue(), changes, List.of());
+      }
+    }
+    return changes;
+  }
+
+  Server server() {
+    return context.server();
+  }
+
+  Set<String> aliasesOfWith() {
+    if (aliasesOfWith == null) {
+      aliasesOfWith =
+          context
+              .bound()
+              .withItems()
+              .filter(item -> item.value() != null)
+              .map(WithItem::name)
+              .collect(Collectors.toSet());
+    }
+    return aliasesOfWith;
   }
 
   /** Reports the findings. Those that ask for an edit get these changes, and their settings. */
@@ -127,10 +238,10 @@ public final class Emitter {
                 outermost.site(),
                 Phrase.INSIDE_DEFINITION.of(
                     outermost.name(), finding.site().subject(), finding.reason()));
-    Share share =
-        shares.computeIfAbsent(
+    Attribution share =
+        attributions.computeIfAbsent(
             new Said(placed.site(), placed.strategy(), placed.rule(), placed.reason()),
-            unused -> new Share(placed, new ArrayList<>(0)));
+            unused -> new Attribution(placed, new ArrayList<>(0)));
     if (finding.effect() == Finding.Effect.EDIT) {
       share.changes().addAll(finding.settings().isEmpty() ? changes : ofSettings);
     }
@@ -194,9 +305,5 @@ public final class Emitter {
 
   static Sql copy(Text text, Span span, List<Change> changes) {
     return new Sql().copy(text.own() ? null : text.tokens(), span, changes);
-  }
-
-  static Sql bracketed(Sql sql) {
-    return Sql.of("(").add(sql).add(")");
   }
 }

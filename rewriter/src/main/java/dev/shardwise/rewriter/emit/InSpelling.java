@@ -1,82 +1,78 @@
 package dev.shardwise.rewriter.emit;
 
-import dev.shardwise.rewriter.bind.BoundQuery;
-import dev.shardwise.rewriter.bind.BoundSelect;
 import dev.shardwise.rewriter.bind.Membership;
-import dev.shardwise.rewriter.bind.Relation;
-import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.bind.SubqueryNumbers;
 import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Change.Layer;
 import dev.shardwise.rewriter.edit.Sql;
-import dev.shardwise.rewriter.relation.Operator;
-import dev.shardwise.rewriter.relation.Pipeline;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Choice.Option;
+import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Lists;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.Subplan;
+import dev.shardwise.rewriter.rel.SubqueryRef;
+import dev.shardwise.rewriter.rel.TableRef;
 import dev.shardwise.rewriter.syntax.Expr;
-import dev.shardwise.rewriter.syntax.Tokens;
-import dev.shardwise.rewriter.text.OwnNames;
 import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.text.Tokens;
+import dev.shardwise.rewriter.unparse.SqlWords;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
 
 /** Writes one IN or EXISTS, in whichever way it is spelled. */
-public final class InSpelling {
-  /**
-   * Keeps a condition on the initiator. The server moves none that calls {@code rand()}, and {@code
-   * ignore} makes it 0. As a constant, that 0 could not pass from WHERE through a window.
-   */
-  static final String PIN = " OR materialize(ignore(rand()))";
-
+final class InSpelling {
   private final Emitter emitter;
-  private final Pipeline plan;
-  private final Operator.SemiJoin planned;
+  private final Block plan;
+  private final Expression.Subquery planned;
   private final Membership in;
   private final Span operand;
   private final List<Change> own = new ArrayList<>(2);
 
-  InSpelling(Emitter emitter, Pipeline plan, Operator.SemiJoin planned) {
+  InSpelling(Emitter emitter, Block plan, Membership in, Expression.Subquery planned) {
     this.emitter = emitter;
     this.plan = plan;
     this.planned = planned;
-    this.in = planned.in();
+    this.in = in;
     this.operand = in.operand().span();
   }
 
   void write(List<Change> changes) {
     List<Change> inside = new ArrayList<>(0);
-    RelationWriter right =
-        new RelationWriter(emitter, in.text(), in.operand(), in.right(), planned.right());
-    boolean renamed = right.write(plan.naming().hidden(), inside, own);
-    if (renamed && plan.select().showsInLabel(in) && in.operand() instanceof Expr.Name name) {
+    Rel.Source source = planned.source();
+    boolean renamed =
+        new RelationWriter(emitter, source)
+            .write(plan.root().origin().naming().hidden(), inside, own);
+    if (renamed && planned.ref().showsInLabel() && in.operand() instanceof Expr.Name name) {
       around("(", Sql.of(" AS ").name(String.join(".", name.parts())).add(")"));
-    } else if (has(Operator.SemiJoin.Option.AS_VIEW)) {
-      own.addAll(RelationWriter.withDatabase(in.operand(), in.right()));
+    } else if (!Block.wrappers(planned.rows()).isEmpty()) {
+      own.addAll(RelationWriter.withDatabase(source.subject()));
       around("(SELECT * FROM view(SELECT * FROM ", Sql.of("))"));
     }
     if (planned.isGlobal() && !in.isGlobal()) {
-      addGlobal(right.isSubquery());
+      addGlobal(
+          source instanceof Rel.Derived derived && derived.form() == Rel.Derived.Form.IN_BRACKETS);
     } else if (!planned.isGlobal() && in.written() instanceof Expr.In written && written.global()) {
-      Sql sql =
-          written.form() == Expr.In.Form.FUNCTION ? Sql.of(function(written, false)) : new Sql();
-      own.add(Change.replace(Span.of(written.operator().from()), sql));
+      own.add(
+          Change.replace(
+              Span.of(written.operator().from()),
+              written.form() == Expr.In.Form.FUNCTION
+                  ? Sql.of(SqlWords.inFunction(planned))
+                  : new Sql()));
     }
-    if (has(Operator.SemiJoin.Option.PINNED)) {
+    if (planned.choice().has(Option.PINNED)) {
       own.add(Change.before(in.written().span(), Layer.EXPRESSION, Sql.of("(")));
-      own.add(Change.after(in.written().span(), Layer.EXPRESSION, Sql.of(PIN + ")")));
-    }
-    if (in.right() instanceof Relation.Subquery subquery) {
-      writeSelectList(subquery.query().first());
+      own.add(Change.after(in.written().span(), Layer.EXPRESSION, Sql.of(SqlWords.PIN + ")")));
     }
     changes.addAll(inside);
     changes.addAll(own);
-    if (planned.proof() != null) {
+    if (planned.choice().isColocated()) {
       own.addAll(inside);
     }
-    emitter.claim(planned.findings(), own);
-  }
-
-  private boolean has(Operator.SemiJoin.Option option) {
-    return planned.options().contains(option);
+    emitter.claim(Lists.concat(planned.choice().findings(), source.findings()), own);
   }
 
   private void around(String before, Sql after) {
@@ -87,17 +83,14 @@ public final class InSpelling {
 
   private void addGlobal(boolean overSubquery) {
     if (!(in.written() instanceof Expr.In written)) {
-      // This is what the server itself makes of EXISTS, but for GLOBAL.
-      own.add(
-          Change.replace(
-              Span.of(in.written().span().from()), Sql.of("(1 GLOBAL IN (SELECT 1 FROM")));
-      own.add(Change.after(operand, Layer.OPERAND, Sql.of(" LIMIT 1))")));
+      own.add(Change.replace(Span.of(in.written().span().from()), Sql.of(SqlWords.GLOBAL_EXISTS)));
+      own.add(Change.after(operand, Layer.OPERAND, Sql.of(SqlWords.GLOBAL_EXISTS_END)));
       return;
     }
     own.add(
         switch (written.form()) {
           case OPERATOR -> Change.before(written.operator(), Layer.WORD, Sql.of("GLOBAL "));
-          case FUNCTION -> Change.replace(written.operator(), Sql.of(function(written, true)));
+          case FUNCTION -> Change.replace(written.operator(), Sql.of(SqlWords.inFunction(planned)));
           case QUANTIFIED, SINGLE_VALUE ->
               Change.replace(
                   written.operator(), Sql.of(written.negated() ? "GLOBAL NOT IN" : "GLOBAL IN"));
@@ -110,60 +103,38 @@ public final class InSpelling {
     }
   }
 
-  private void writeSelectList(BoundSelect first) {
-    if (has(Operator.SemiJoin.Option.DISTINCT)) {
-      own.add(
-          Change.after(
-              Span.of(first.written().clauses().selectKeyword()), Layer.WORD, Sql.of(" DISTINCT")));
-    }
-    if (has(Operator.SemiJoin.Option.RELABELLED)) {
-      first.query().branches().forEach(this::relabel);
-    }
-  }
-
-  private void relabel(BoundSelect branch) {
-    branch.itemsThatMayRepeatALabel().forEach(at -> own.add(relabelling(branch, at)));
-  }
-
-  /** Gives the result column at that position an alias that no other has. */
-  public static Change relabelling(BoundSelect branch, int at) {
-    Span item = branch.written().items().get(at).span();
-    return Change.after(item, Layer.CLAUSE, Sql.of(" AS ").name(OwnNames.PREFIX + at));
-  }
-
-  private String function(Expr.In written, boolean global) {
-    String spelled = in.text().tokens().value(written.operator().from());
-    boolean matchesNull = spelled.toLowerCase(Locale.ROOT).contains("null");
-    String name =
-        (global ? "Global" : "")
-            + (written.negated() ? "Not" : "")
-            + (matchesNull ? "Null" : "")
-            + "In";
-    return Character.toLowerCase(name.charAt(0)) + name.substring(1);
-  }
-
   /** Gives each subquery that a label shows its number for an alias, as the count has changed. */
-  static List<Change> keepingNumbers(BoundQuery statement) {
+  static List<Change> keepingNumbers(Subplan root) {
     List<Change> changes = new ArrayList<>(0);
-    SubqueryNumbers.of(statement)
-        .forEach(
-            (part, label) -> {
-              Span span = (part instanceof Membership in ? in.operand() : part.written()).span();
-              Tokens tokens = statement.text().tokens();
-              if (part instanceof Scalar.Subquery && SubqueryNumbers.isQuantified(tokens, span)) {
-                changes.addAll(extreme(tokens, span, label));
-                return;
-              }
-              boolean bare = !tokens.is(span.from(), "(");
-              changes.add(Change.before(span, Layer.OPERAND, Sql.of(bare ? "((" : "(")));
-              changes.add(
-                  Change.after(
-                      span, Layer.OPERAND, Sql.of(bare ? ") AS " : " AS ").name(label).add(")")));
-              if (part.written() instanceof Expr.In in && in.form() == Expr.In.Form.QUANTIFIED) {
-                changes.add(Change.replace(in.operator(), Sql.of(in.negated() ? "NOT IN" : "IN")));
-              }
-            });
+    Set<Span> seen = new HashSet<>();
+    for (Block block : root.allBlocks()) {
+      for (Expression.Subquery subquery :
+          block.written() == null ? List.<Expression.Subquery>of() : block.subqueries()) {
+        String label = subquery.ref().label();
+        TableRef rows = subquery.source().subject();
+        if (label != null && seen.add(rows.written().span())) {
+          changes.addAll(
+              labelling(subquery.ref(), rows.text().tokens(), rows.written().span(), label));
+        }
+      }
+    }
     return changes;
+  }
+
+  private static List<Change> labelling(SubqueryRef ref, Tokens tokens, Span query, String label) {
+    if (ref.isScalar() && SubqueryNumbers.isQuantified(tokens, query)) {
+      return extreme(tokens, query, label);
+    }
+    boolean bare = !tokens.is(query.from(), "(");
+    List<Change> changes =
+        List.of(
+            Change.before(query, Layer.OPERAND, Sql.of(bare ? "((" : "(")),
+            Change.after(
+                query, Layer.OPERAND, Sql.of(bare ? ") AS " : " AS ").name(label).add(")")));
+    return Objects.requireNonNull(ref.written()).written() instanceof Expr.In in
+            && in.form() == Expr.In.Form.QUANTIFIED
+        ? Lists.plus(changes, Change.replace(in.operator(), Sql.of(in.negated() ? "NOT IN" : "IN")))
+        : changes;
   }
 
   /** {@code > ALL (query)} can have no alias, so it is written as the server reads it. */

@@ -6,96 +6,85 @@ import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Change.Layer;
 import dev.shardwise.rewriter.edit.Sql;
-import dev.shardwise.rewriter.relation.Operator;
-import dev.shardwise.rewriter.relation.Pipeline;
-import dev.shardwise.rewriter.relation.Side;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Lists;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.spelling.EditForm;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Join;
 import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.unparse.SqlWords;
 import java.util.List;
 import java.util.Objects;
 
 /** Writes the keywords of joins, and a FROM clause whose tables are in another order. */
-final class JoinSpelling {
-  private JoinSpelling() {}
-
+record JoinSpelling(Block plan, BoundSelect select, ScalarWriter scalars) {
   /** With {@code inView}, a comma becomes a JOIN too. */
-  static List<Change> keywords(
-      Pipeline plan, Operator.Join join, ScalarWriter scalars, boolean inView) {
-    Join.Head head = join.step().written().head();
-    boolean global = join.global() == Operator.Global.WITH;
-    if ((global || inView) && join.step().kind() == Join.Kind.CROSS) {
-      List<Scalar> keys =
-          global
-              ? join.on()
-              : Objects.requireNonNull(plan.chain())
-                  .conditionsForOn(join.step().right().index() - 1);
+  List<Change> keywords(int index, boolean inView) {
+    Rel.Join join = plan.joins().get(index);
+    JoinStep written = Objects.requireNonNull(join.written());
+    Join.Head head = written.written().head();
+    boolean global = join.choice().global();
+    if (written.type().isCross() && (!join.type().isCross() || inView)) {
       List<Sql> on =
-          keys.isEmpty() ? List.of(Sql.of("1 = 1")) : keys.stream().map(scalars::copy).toList();
+          Lists.map(
+              join.type().isCross() ? plan.joinKeys().conditionsForOn(index) : join.expressions(),
+              this::condition);
       return List.of(
-          Change.replace(head.span(), Sql.of((global ? "GLOBAL " : "") + innerJoin(plan))),
+          Change.replace(head.span(), Sql.of(words(join))),
           Change.after(
-              join.step().right().source().span(),
+              written.right().source().span(),
               Layer.CONDITION,
-              new Sql().conditions("ON", on)));
+              new Sql().conditions("ON", on.isEmpty() ? List.of(Sql.of("1 = 1")) : on)));
     }
-    if (join.global() == Operator.Global.WITH && !head.global()) {
-      return List.of(
-          head.locality() >= 0
-              ? Change.replace(Span.of(head.locality()), Sql.of("GLOBAL"))
-              : Change.before(head.span(), Layer.WORD, Sql.of("GLOBAL ")));
-    }
-    return join.global() == Operator.Global.WITHOUT && head.global()
-        ? List.of(Change.replace(Span.of(head.locality()), new Sql()))
-        : List.of();
+    return global == head.global()
+        ? List.of()
+        : List.of(
+            head.locality() < 0
+                ? Change.before(head.span(), Layer.WORD, Sql.of("GLOBAL "))
+                : Change.replace(Span.of(head.locality()), global ? Sql.of("GLOBAL") : new Sql()));
   }
 
   /** {@code tables} has the changes of each table, in the new order. */
-  static Change reordered(Pipeline plan, List<List<Change>> tables, ScalarWriter scalars) {
-    BoundSelect select = plan.select();
-    List<Side> sides = plan.sides();
-    Sql from = Emitter.copy(select.text(), sides.get(0).input().source().span(), tables.get(0));
-    for (int position = 1; position < sides.size(); position++) {
-      Operator.Join join = plan.joins().get(position - 1);
-      from.add(join.global() == Operator.Global.WITH ? " GLOBAL " : " ")
+  Change reordered(List<List<Change>> tables) {
+    Sql from = table(0, tables);
+    for (int position = 1; position < tables.size(); position++) {
+      Rel.Join join = plan.joins().get(position - 1);
+      List<Expr> using = Objects.requireNonNull(join.written()).written().using();
+      from.add(" " + words(join) + " ")
+          .add(table(position, tables))
           .add(
-              (join.step().kind() == Join.Kind.LEFT ? leftJoin(plan, join.step()) : innerJoin(plan))
-                  + " ")
-          .add(
-              Emitter.copy(
-                  select.text(),
-                  sides.get(position).input().source().span(),
-                  tables.get(position)));
-      if (join.step().conditions().isEmpty()) {
-        List<Sql> keys =
-            join.step().written().using().stream()
-                .map(key -> Emitter.copy(select.text(), key.span(), List.of()))
-                .toList();
-        from.add(" USING (").joined(", ", keys).add(")");
-      }
-      from.conditions(
-          "ON",
-          join.step().conditions().stream()
-              .map(
-                  one ->
-                      one.written() instanceof Expr.Equality
-                          ? scalars.copy(one)
-                          : Emitter.bracketed(scalars.copy(one)))
-              .toList());
+              using.isEmpty()
+                  ? new Sql().conditions("ON", Lists.map(join.expressions(), this::condition))
+                  : Sql.of(" USING (")
+                      .joined(
+                          ", ",
+                          Lists.map(
+                              using, key -> Emitter.copy(select.text(), key.span(), List.of())))
+                      .add(")"));
     }
-    Span span = Objects.requireNonNull(select.written().clauses().fromSpan());
-    return new Change(span, Change.Side.INSTEAD, Layer.CLAUSE, from);
+    return new Change(
+        Objects.requireNonNull(select.written().clauses().fromSpan()),
+        Change.Side.INSTEAD,
+        Layer.CLAUSE,
+        from);
   }
 
-  private static String leftJoin(Pipeline plan, JoinStep step) {
-    return (step.strictness() == Join.Strictness.ALL && plan.select().joinsAnyByDefault()
-            ? "ALL "
-            : "")
-        + step.words()
-        + " JOIN";
+  private Sql table(int position, List<List<Change>> tables) {
+    return Emitter.copy(
+        select.text(), EditForm.input(plan.source(position)).source().span(), tables.get(position));
   }
 
-  private static String innerJoin(Pipeline plan) {
-    return plan.select().joinsAnyByDefault() ? "ALL INNER JOIN" : "JOIN";
+  private String words(Rel.Join join) {
+    return (join.choice().global() ? "GLOBAL " : "")
+        + SqlWords.of(join.type(), select.joinsAnyByDefault());
+  }
+
+  private Sql condition(Expression condition) {
+    Scalar written = Objects.requireNonNull(EditForm.scalarOf(condition));
+    return written.written() instanceof Expr.Equality
+        ? scalars.copy(written)
+        : new Sql().bracketed(scalars.copy(written));
   }
 }

@@ -1,22 +1,20 @@
 package dev.shardwise.rewriter.emit;
 
-import dev.shardwise.rewriter.bind.Reach;
 import dev.shardwise.rewriter.bind.Relation;
-import dev.shardwise.rewriter.bind.Text;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Change.Layer;
 import dev.shardwise.rewriter.edit.Sql;
-import dev.shardwise.rewriter.relation.Node;
-import dev.shardwise.rewriter.relation.QueryPlan;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.TableRef;
 import dev.shardwise.rewriter.syntax.Expr;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes what stands in FROM, or on the right of an IN, without its alias. */
-record RelationWriter(Emitter emitter, Text text, Expr written, Relation relation, Node rows) {
+record RelationWriter(Emitter emitter, Rel.Source source) {
   /**
    * Returns whether it no longer goes by its name.
    *
@@ -25,59 +23,54 @@ record RelationWriter(Emitter emitter, Text text, Expr written, Relation relatio
    * @param own gets the others
    */
   boolean write(Set<String> hidden, List<Change> inside, List<Change> own) {
+    TableRef ref = source.subject();
+    Expr written = ref.written();
     Sql other = replacement();
     if (other != null) {
       own.add(Change.replace(written.span(), other));
-      return true;
-    }
-    if (rows instanceof Node.ViewScan view) {
-      emitter.claim(view.problems(), List.of());
-    }
-    if (relation instanceof Relation.Subquery && rows instanceof QueryPlan plan) {
-      emitter.write(plan, inside);
+    } else if (ref.relation() instanceof Relation.Subquery
+        && source instanceof Rel.Derived derived) {
+      emitter.write(derived.subplan(), inside);
     } else if (written instanceof Expr.Call) {
-      inside.addAll(ViewWriter.parameters(emitter, text, written.span()));
+      inside.addAll(emitter.changesTo(ref.text(), written.span()));
+      own.addAll(emitter.needsDatabases(ref.text()) ? withDatabase(ref) : List.of());
     } else if (written instanceof Expr.Name name
-        && (emitter.needsDatabases(text) || hidden.contains(name.last()))) {
-      own.addAll(withDatabase(written, relation));
+        && (emitter.needsDatabases(ref.text()) || hidden.contains(name.last()))) {
+      own.addAll(withDatabase(ref));
     }
-    return false;
-  }
-
-  boolean isSubquery() {
-    return written instanceof Expr.Subquery
-        || (rows instanceof Node.ViewScan view && view.opened() && !view.hidesTables());
+    return other != null;
   }
 
   private @Nullable Sql replacement() {
-    if (rows instanceof Node.Scan scan && scan.local() != null) {
-      return Sql.of(scan.local().name().sql());
+    if (!(source instanceof Rel.Derived derived)) {
+      Table other = ((Rel.Scan) source).substitute();
+      return other == null ? null : Sql.of(other.name().sql());
     }
-    if (rows instanceof Node.ViewScan view && view.opened()) {
-      return new ViewWriter(emitter, text, written, view).write();
+    if (derived.isView()) {
+      return derived.isClosedView() ? null : new ViewWriter(emitter, derived).write();
     }
-    if (relation instanceof Relation.Cte cte
-        && rows instanceof QueryPlan plan
-        && emitter.isInView()) {
-      List<Change> inside = new ArrayList<>();
-      emitter.write(plan, inside);
-      return Emitter.bracketed(
-          Emitter.copy(cte.definition().text(), plan.query().written().span(), inside));
+    if (!(derived.relation() instanceof Relation.Cte cte)) {
+      return null;
     }
-    String copy =
-        relation instanceof Relation.Cte cte
-            ? emitter.definitions.copyName(cte.definition(), rows)
-            : null;
-    return copy == null ? null : new Sql().name(copy);
+    String copy = emitter.definitions.copyName(cte.definition(), derived.subplan());
+    return emitter.isInView()
+        ? new Sql().bracketed(emitter.copy(derived.subplan()))
+        : copy == null ? null : new Sql().name(copy);
   }
 
   /** Names the table's database, unless the text does or it is no table. */
-  static List<Change> withDatabase(Expr written, Relation relation) {
-    Table table = relation.table();
-    return table != null && Reach.isBareTable(written, relation)
+  static List<Change> withDatabase(TableRef ref) {
+    boolean bareView =
+        ref.relation() instanceof Relation.View
+            && !ref.text().tokens().is(ref.written().span().from() + 1, ".");
+    return ref.isBareTable() || bareView
         ? List.of(
             Change.before(
-                written.span(), Layer.QUALIFIER, new Sql().name(table.name().database()).add(".")))
+                ref.written().span(),
+                Layer.QUALIFIER,
+                new Sql()
+                    .name(Objects.requireNonNull(ref.relation().table()).name().database())
+                    .add(".")))
         : List.of();
   }
 }

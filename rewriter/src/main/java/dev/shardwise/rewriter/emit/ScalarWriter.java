@@ -2,8 +2,8 @@ package dev.shardwise.rewriter.emit;
 
 import dev.shardwise.rewriter.bind.AliasColumn;
 import dev.shardwise.rewriter.bind.BoundSelect;
-import dev.shardwise.rewriter.bind.ColumnId;
 import dev.shardwise.rewriter.bind.Input;
+import dev.shardwise.rewriter.bind.InputColumn;
 import dev.shardwise.rewriter.bind.Membership;
 import dev.shardwise.rewriter.bind.Naming;
 import dev.shardwise.rewriter.bind.Scalar;
@@ -12,10 +12,12 @@ import dev.shardwise.rewriter.bind.WithItem;
 import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Change.Layer;
 import dev.shardwise.rewriter.edit.Sql;
-import dev.shardwise.rewriter.relation.Operator;
-import dev.shardwise.rewriter.relation.Pipeline;
-import dev.shardwise.rewriter.relation.Side;
-import dev.shardwise.rewriter.relation.Site;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.Site;
+import dev.shardwise.rewriter.spelling.AliasColumns;
+import dev.shardwise.rewriter.spelling.EditForm;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.text.Span;
 import java.util.ArrayList;
@@ -30,34 +32,48 @@ import org.jspecify.annotations.Nullable;
 /** Writes the expressions of one SELECT: its names, its INs, and what it must write out. */
 final class ScalarWriter {
   private final Emitter emitter;
-  private final Pipeline plan;
+  private final Block plan;
   private final BoundSelect select;
   private final @Nullable Input inside;
-  private final IdentityHashMap<Scalar, Operator.SemiJoin> semiJoins = new IdentityHashMap<>(2);
+  private final IdentityHashMap<Scalar, Expression.Subquery> subqueries = new IdentityHashMap<>(2);
   private final IdentityHashMap<Scalar, Sql> arguments = new IdentityHashMap<>(0);
   private final Set<Scalar> defined = Collections.newSetFromMap(new IdentityHashMap<>(0));
   private final List<Change> respelled = new ArrayList<>(0);
   private final IdentityHashMap<Scalar, String> renamed = new IdentityHashMap<>(0);
   private final IdentityHashMap<Scalar, Boolean> differing = new IdentityHashMap<>(0);
   private Text text;
+  private @Nullable List<AliasColumn> computed;
 
-  private ScalarWriter(Emitter emitter, Pipeline plan, @Nullable Input inside) {
+  private ScalarWriter(Emitter emitter, Block plan, @Nullable Input inside) {
     this.emitter = emitter;
     this.plan = plan;
-    this.select = plan.select();
+    this.select = Objects.requireNonNull(plan.written());
     this.inside = inside;
     this.text = select.text();
-    plan.semiJoins().forEach(in -> semiJoins.put(in.in(), in));
+    plan.subqueries().forEach(one -> subqueries.put(one.ref().written(), one));
   }
 
   /** For expressions that stay in their SELECT. */
-  static ScalarWriter inPlace(Emitter emitter, Pipeline plan) {
+  static ScalarWriter inPlace(Emitter emitter, Block plan) {
     return new ScalarWriter(emitter, plan, null);
   }
 
   /** For expressions that go into a subquery over that table, which sees no alias. */
   ScalarWriter into(Input table) {
     return new ScalarWriter(emitter, plan, table);
+  }
+
+  /** The ALIAS columns of the first table that the SELECT must compute itself. */
+  List<AliasColumn> computedColumns() {
+    if (computed == null) {
+      computed =
+          plan.tables().isEmpty() || Block.wrappers(plan.tables().get(0)).isEmpty()
+              ? List.of()
+              : AliasColumns.toCompute(emitter.server(), select, EditForm.input(plan.source(0)))
+                  .value()
+                  .orElseThrow();
+    }
+    return computed;
   }
 
   /** The changes to names that it has made so far. */
@@ -79,17 +95,20 @@ final class ScalarWriter {
     } else if (scalar instanceof Scalar.Application call) {
       application(call, changes);
     } else if (scalar instanceof Scalar.Subquery subquery) {
-      emitter.write(Objects.requireNonNull(plan.subqueries().get(subquery.query())), changes);
+      emitter.write(
+          ((Rel.Derived) Objects.requireNonNull(subqueries.get(subquery)).source()).subplan(),
+          changes);
     } else if (inside != null && scalar.is(Scalar.Call.EITHER)) {
       write(scalar.operands().get(0), changes);
     } else if (scalar instanceof Scalar.Literal) {
-      changes.addAll(ViewWriter.parameters(emitter, text, scalar.written().span()));
+      changes.addAll(emitter.changesTo(text, scalar.written().span()));
     } else {
       for (Scalar operand : scalar.operands()) {
         write(operand, changes);
       }
       if (scalar instanceof Membership in) {
-        new InSpelling(emitter, plan, Objects.requireNonNull(semiJoins.get(in))).write(changes);
+        new InSpelling(emitter, plan, in, Objects.requireNonNull(subqueries.get(in)))
+            .write(changes);
       } else if (scalar instanceof Scalar.Star star) {
         star(star, changes);
       }
@@ -99,7 +118,8 @@ final class ScalarWriter {
   private void reference(Scalar.Reference name, List<Change> changes) {
     Span span = name.written().span();
     List<String> parts = name.written().parts();
-    ColumnId column = name.referent().stored();
+    InputColumn column = name.referent().stored();
+    changes.addAll(select.lookups().isEmpty() ? List.of() : emitter.changesTo(text, span));
     if (inside != null && name.select().equals(select)) {
       String qualifier = inside.qualifier();
       int skip = parts.lastIndexOf(column == null ? "" : column.name());
@@ -110,9 +130,7 @@ final class ScalarWriter {
       }
       return;
     }
-    Side first = plan.first();
-    for (AliasColumn alias :
-        first == null ? List.<AliasColumn>of() : first.envelopeOrPlain().computed()) {
+    for (AliasColumn alias : computedColumns()) {
       if (alias.column().equals(name.referent()) && !select.readsBeforeJoins(name)) {
         new AliasColumnWriter(plan, alias).write(name, changes);
         return;
@@ -132,7 +150,7 @@ final class ScalarWriter {
   }
 
   private void star(Scalar.Star star, List<Change> changes) {
-    List<Naming.Spelling> columns = plan.naming().stars().get(star);
+    List<Naming.Spelling> columns = plan.root().origin().naming().stars().get(star);
     if (columns != null) {
       Sql list = new Sql().joined(", ", columns.stream().map(ScalarWriter::spelled).toList());
       changes.add(Change.replace(star.written().span(), list));
@@ -140,7 +158,6 @@ final class ScalarWriter {
     }
   }
 
-  /** REPLACE gives a result column the label of a table's column, and defines no alias. */
   private static Sql spelled(Naming.Spelling spelling) {
     Sql name = new Sql().path(spelling.parts());
     String label = spelling.label();
@@ -150,10 +167,11 @@ final class ScalarWriter {
     name.add(" AS ").name(label);
     return switch (spelling.by()) {
       case ALIAS -> name;
-      case INNER_ALIAS -> Emitter.bracketed(name);
+      case INNER_ALIAS -> new Sql().bracketed(name);
       case REPLACE ->
-          Emitter.bracketed(
-              Sql.of("COLUMNS(").name(label).add(") REPLACE ").add(Emitter.bracketed(name)));
+          new Sql()
+              .bracketed(
+                  Sql.of("COLUMNS(").name(label).add(") REPLACE ").add(new Sql().bracketed(name)));
     };
   }
 
@@ -166,7 +184,7 @@ final class ScalarWriter {
           && isDissolved(inner)
           && defined.add(inner.value())) {
         renamed.put(inner.value(), alias.name());
-        dissolve(inner, Emitter.bracketed(value(inner)), changes);
+        dissolve(inner, new Sql().bracketed(value(inner)), changes);
       } else {
         write(alias.value(), changes);
       }
@@ -176,18 +194,18 @@ final class ScalarWriter {
         changes.add(Change.replace(span, argument));
       }
     } else if (inside != null) {
-      changes.add(Change.replace(span, Emitter.bracketed(value(alias))));
+      changes.add(Change.replace(span, new Sql().bracketed(value(alias))));
     } else if (isDissolved(alias)) {
       // Its first use defines it for the others.
       String other = renamed.get(alias.value());
       if (defined.add(alias.value())) {
-        dissolve(alias, Emitter.bracketed(value(alias).add(" AS ").name(alias.name())), changes);
+        dissolve(alias, new Sql().bracketed(value(alias).add(" AS ").name(alias.name())), changes);
       } else if (other != null) {
         Sql name = new Sql().name(other);
         dissolve(
             alias,
             select.showsInLabel(alias)
-                ? Emitter.bracketed(name.add(" AS ").name(alias.name()))
+                ? new Sql().bracketed(name.add(" AS ").name(alias.name()))
                 : name,
             changes);
       }
@@ -196,7 +214,7 @@ final class ScalarWriter {
           select.showsInLabel(alias) || select.needsAliasToCompare(alias)
               ? value(alias).add(" AS ").name(alias.name())
               : value(alias);
-      changes.add(Change.replace(span, Emitter.bracketed(value)));
+      changes.add(Change.replace(span, new Sql().bracketed(value)));
     } else if (item == null && isDefinedInsideWith(alias) && defined.add(alias.value())) {
       write(alias.value(), changes);
     }
@@ -248,14 +266,14 @@ final class ScalarWriter {
             .toList();
     return shields.isEmpty()
         ? subquery
-        : Emitter.bracketed(
-            Sql.of("WITH ").joined(", ", shields).add(" SELECT * FROM ").add(subquery));
+        : new Sql()
+            .bracketed(Sql.of("WITH ").joined(", ", shields).add(" SELECT * FROM ").add(subquery));
   }
 
   /** An alias of WITH is bound anew in each SELECT, so its uses may need different changes. */
   private boolean differsFromDefinition(Scalar.Alias alias, WithItem item) {
     Definitions.Use first = Objects.requireNonNull(emitter.definitions.firstUse(item));
-    if (first.user().select().equals(select) || !(alias.written() instanceof Expr.Name)) {
+    if (first.select().equals(select) || !(alias.written() instanceof Expr.Name)) {
       return false;
     }
     return differing.computeIfAbsent(
@@ -278,11 +296,11 @@ final class ScalarWriter {
     }
     for (Scalar argument : call.arguments()) {
       arguments.remove(argument);
-      arguments.put(argument, Emitter.bracketed(copy(argument)));
+      arguments.put(argument, new Sql().bracketed(copy(argument)));
     }
     Sql body = new Sql();
     body(call, () -> body.add(copy(call.body())));
-    changes.add(Change.replace(call.written().span(), Emitter.bracketed(body)));
+    changes.add(Change.replace(call.written().span(), new Sql().bracketed(body)));
     emitter.noteMovedSubquery();
   }
 

@@ -8,9 +8,8 @@ import dev.shardwise.rewriter.bind.ViewParameter;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Sql;
-import dev.shardwise.rewriter.relation.Node;
-import dev.shardwise.rewriter.relation.Plans;
-import dev.shardwise.rewriter.relation.Site;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.Site;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.text.Quoting;
 import dev.shardwise.rewriter.text.Span;
@@ -20,14 +19,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/**
- * Writes a view's definition, as planned, in the place of the view.
- *
- * @param text the one that uses the view
- */
-record ViewWriter(Emitter emitter, Text text, Expr written, Node.ViewScan scan) {
+/** Writes a view's definition, as planned, in the place of the view. */
+record ViewWriter(Emitter emitter, Rel.Derived read) {
   Sql write() {
-    Relation.View view = scan.view();
+    Text text = read.subject().text();
+    Expr written = read.subject().written();
+    Relation.View view = (Relation.View) read.subject().relation();
     BoundQuery query = view.query();
     Map<String, Sql> arguments = new HashMap<>();
     view.arguments()
@@ -40,24 +37,30 @@ record ViewWriter(Emitter emitter, Text text, Expr written, Node.ViewScan scan) 
         emitter.inside(
             new Emitter.Opening(new Site(site, view.label()), view.label(), arguments),
             () -> {
-              List<Change> changes = new ArrayList<>(parameters(emitter, query.text(), whole));
-              emitter.write(scan.definition(), changes);
+              List<Change> changes =
+                  new ArrayList<>(
+                      read.subplan().isUnparsed()
+                          ? List.of()
+                          : parameters(emitter, query.text(), whole));
+              emitter.write(read.subplan(), changes);
               return Emitter.copy(query.text(), whole, changes);
             });
     emitter.noteMovedSubquery();
-    return Sql.of(scan.hidesTables() ? "view(" : "(").add(asDeclared(definition)).add(")");
+    return Sql.of(read.form() == Rel.Derived.Form.VIEW_FUNCTION ? "view(" : "(")
+        .add(asDeclared(view, definition))
+        .add(")");
   }
 
   /** A view returns the columns that it was created with, in their types of then. */
-  private Sql asDeclared(Sql definition) {
-    List<Column> declared = scan.view().table().columns();
-    BoundQuery query = scan.view().query();
+  private Sql asDeclared(Relation.View view, Sql definition) {
+    List<Column> declared = view.table().columns();
+    BoundQuery query = view.query();
     Columns given = query.columns();
     // A setting decides whether the optional side of a join is Nullable.
     boolean pads =
-        Plans.pipelines(scan.definition()).stream()
-            .flatMap(pipeline -> pipeline.select().joins().stream())
-            .anyMatch(step -> step.padsLeft() || step.padsRight());
+        read.subplan().allBlocks().stream()
+            .flatMap(block -> block.joins().stream())
+            .anyMatch(join -> join.type().padsLeft() || join.type().padsRight());
     if (declared.isEmpty() || (!pads && given != null && given.all().equals(declared))) {
       return definition;
     }
@@ -72,7 +75,7 @@ record ViewWriter(Emitter emitter, Text text, Expr written, Node.ViewScan scan) 
                   .add(", " + Quoting.string(column.type()) + ") AS ")
                   .add(name));
     }
-    return Sql.of("SELECT ").joined(", ", items).add(" FROM ").add(Emitter.bracketed(definition));
+    return Sql.of("SELECT ").joined(", ", items).add(" FROM ").add(new Sql().bracketed(definition));
   }
 
   /** Puts the arguments of the view that is being written in these tokens, as the server does. */

@@ -9,10 +9,10 @@ import dev.shardwise.rewriter.text.Span;
 import java.util.List;
 
 /** Adds conditions to a SELECT, which may have no WHERE yet. */
-public final class WhereWriter {
+final class WhereWriter {
   private WhereWriter() {}
 
-  public static List<Change> adding(BoundSelect select, Sql condition) {
+  static List<Change> adding(BoundSelect select, Sql condition) {
     int keyword = select.written().clauses().wherePosition();
     Expr where = select.written().where();
     return where == null

@@ -5,8 +5,8 @@ import dev.shardwise.rewriter.bind.WithItem;
 import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Change.Layer;
 import dev.shardwise.rewriter.edit.Sql;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.QueryPlan;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Subplan;
 import dev.shardwise.rewriter.syntax.Clauses;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.text.OwnNames;
@@ -27,7 +27,7 @@ record WithWriter(Emitter emitter, BoundSelect select) {
     List<Definitions.Use> uses = emitter.definitions.uses(alias);
     return uses.size() > 1
         && (alias.value() instanceof Expr.Lambda
-            || uses.stream().anyMatch(use -> use.user().select().mayTakeColumnFor(alias)))
+            || uses.stream().anyMatch(use -> use.select().mayTakeColumnFor(alias)))
         && uses.stream().map(use -> value(emitter, use)).distinct().count() > 1;
   }
 
@@ -85,7 +85,7 @@ record WithWriter(Emitter emitter, BoundSelect select) {
     for (WithItem alias : select.inheritedAliases()) {
       if (emitter.definesAnew(alias)) {
         emitter.definitions.uses(alias).stream()
-            .filter(use -> use.user().select().equals(select))
+            .filter(use -> use.select().equals(select))
             .limit(1)
             .forEach(use -> items.add(value(emitter, use).add(" AS ").name(alias.name())));
       }
@@ -113,21 +113,15 @@ record WithWriter(Emitter emitter, BoundSelect select) {
   }
 
   private void writeCte(WithItem cte, List<Change> changes) {
-    List<QueryPlan> versions = emitter.definitions.versions(cte);
+    List<Subplan> versions = emitter.definitions.versions(cte);
     Sql copies = new Sql();
-    for (QueryPlan version : versions) {
+    for (Subplan version : versions) {
       String name = emitter.definitions.copyName(cte, version);
       if (name == null) {
         emitter.write(version, changes);
       } else {
-        List<Change> inside = new ArrayList<>();
-        Sql body =
-            emitter.copying(
-                () -> {
-                  emitter.write(version, inside);
-                  return Emitter.copy(cte.text(), version.query().written().span(), inside);
-                });
-        copies.add(", ").name(name).add(" AS ").add(Emitter.bracketed(body));
+        Sql body = emitter.copying(() -> emitter.copy(version));
+        copies.add(", ").name(name).add(" AS ").add(new Sql().bracketed(body));
         emitter.noteMovedSubquery();
       }
     }

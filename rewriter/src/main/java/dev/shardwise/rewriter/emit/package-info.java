@@ -1,6 +1,6 @@
 /**
- * A chosen plan as changes to the statement's tokens. With {@code restate}, the only place that
- * writes SQL. It decides nothing: start at {@code Emitter}.
+ * A chosen plan as changes to the statement's tokens: a few edits for a SELECT that keeps its text,
+ * and the unparser's text for any other. It decides nothing: start at {@code Emitter}.
  */
 @NullMarked
 package dev.shardwise.rewriter.emit;

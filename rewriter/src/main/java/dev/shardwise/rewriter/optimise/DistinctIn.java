@@ -2,113 +2,119 @@ package dev.shardwise.rewriter.optimise;
 
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Strategy;
-import dev.shardwise.rewriter.bind.BoundSelect;
-import dev.shardwise.rewriter.bind.ColumnId;
-import dev.shardwise.rewriter.bind.Membership;
-import dev.shardwise.rewriter.bind.Output;
-import dev.shardwise.rewriter.bind.Relation;
-import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.bind.Scalar.Nature;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Table;
-import dev.shardwise.rewriter.distribute.Limits;
-import dev.shardwise.rewriter.distribute.Sizes;
+import dev.shardwise.rewriter.context.Limits;
+import dev.shardwise.rewriter.context.Sizes;
 import dev.shardwise.rewriter.reason.Phrase;
-import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Operator;
-import dev.shardwise.rewriter.relation.Pipeline;
-import dev.shardwise.rewriter.relation.Site;
-import dev.shardwise.rewriter.syntax.Clauses.Feature;
-import dev.shardwise.rewriter.syntax.Select.Place;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Choice.Option;
+import dev.shardwise.rewriter.rel.ColumnId;
+import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.UniqueKeys;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 
-/** Sends each key of a broadcast IN once. IN asks only whether a key is there, not how often. */
-record DistinctIn(Tools tools) implements PlanRule {
+/**
+ * Sends each key of a broadcast IN once. IN asks only whether a key is there, not how often.
+ *
+ * <pre>SemiJoin(l, Broadcast(r))  becomes  SemiJoin(l, Broadcast(Distinct(r)))</pre>
+ */
+record DistinctIn(Tools tools) implements UnaryOperator<Block> {
   @Override
-  public Pipeline apply(Pipeline plan) {
-    return plan.semiJoins().stream().noneMatch(Operator.SemiJoin::isGlobal)
-        ? plan
-        : plan.withSemiJoins(
-            plan.semiJoins().stream().map(in -> isSent(plan, in) ? improve(in) : in).toList());
+  public Block apply(Block plan) {
+    return plan.withSubqueries(
+        plan.ins().stream()
+            .filter(in -> isSent(plan, in))
+            .flatMap(in -> improve(in).stream())
+            .toList());
   }
 
-  private static boolean isSent(Pipeline plan, Operator.SemiJoin in) {
-    return in.global() == Operator.Global.WITH
-        || (in.isGlobal() && plan.onShards() && in.in().right().reach().readsShards());
+  private static boolean isSent(Block plan, Expression.Subquery in) {
+    return in.isGlobal()
+        && !in.choice().has(Option.REDUCTION)
+        && (!in.ref().isGlobalAsWritten()
+            || (plan.runsOnShards() && in.source().reads().readsShards()));
   }
 
-  private Operator.SemiJoin improve(Operator.SemiJoin planned) {
-    Membership in = planned.in();
+  private Optional<Expression.Subquery> improve(Expression.Subquery in) {
     Sizes sizes = tools.sizes();
-    Site site = Site.of(in);
-    Relation right = in.right();
-    if (!(right instanceof Relation.Subquery subquery) || subquery.inViewFunction()) {
-      return right.query() == null
-          ? planned.noting(tools.checkBroadcast(site, sizes.rows(right)))
-          : planned;
+    if (!(in.source() instanceof Rel.Derived right)) {
+      return checked(in);
     }
-    BoundSelect select = subquery.query().first();
-    if (subquery.query().branches().size() > 1 || !in.comparesRowByRow() || !isPlain(select)) {
-      return planned;
+    Block select = right.subplan().first();
+    if (right.form() != Rel.Derived.Form.IN_BRACKETS
+        || right.isView()
+        || right.subplan().blocks().size() > 1
+        || !in.ref().comparesRowByRow()
+        || !isPlain(select)) {
+      return Optional.empty();
     }
     if (tools.context().allows(Rule.DISTINCT_IN)
-        && select.text().own()
+        && tools.context().server().isOptimisedFor()
+        && select.isOwnText()
         && sizes.isLarge(right)
-        && (sizes.forced() || !looksUnique(select))
-        && (!tools.context().server().sendsSubqueriesAsText() || labelsDiffer(planned, select))
+        && (sizes.forced() || !looksUnique(right, select))
         && tools.limits().allow(Limits.Of.DISTINCT, sizes.rows(right))) {
-      Reason why = Phrase.KEYS_SENT_ONCE.of();
-      return planned
-          .with(Operator.SemiJoin.Option.DISTINCT)
-          .noting(List.of(Finding.edit(site, Strategy.BROADCAST, Rule.DISTINCT_IN, why)));
+      Block distinct =
+          select
+              .inserting(select.root(), rows -> new Rel.Distinct(rows, select.root().expressions()))
+              .noting(
+                  List.of(
+                      Finding.edit(
+                          in.site(),
+                          Strategy.BROADCAST,
+                          Rule.DISTINCT_IN,
+                          Phrase.KEYS_SENT_ONCE.of())));
+      return Optional.of(
+          in.with(
+              Rel.withSource(in.rows(), right.with(right.subplan().with(List.of(distinct)))),
+              in.choice()));
     }
-    return select.inputs().size() == 1 && select.filters().isEmpty()
-        ? planned.noting(tools.checkBroadcast(site, sizes.rows(right)))
-        : planned;
+    return select.tables().size() == 1 && select.where().isEmpty() ? checked(in) : Optional.empty();
   }
 
-  /** Relabelling leaves a star and an alias as they are. */
-  private static boolean labelsDiffer(Operator.SemiJoin planned, BoundSelect select) {
-    return !select.repeatsLabel()
-        || (planned.options().contains(Operator.SemiJoin.Option.RELABELLED)
-            && select.stars().isEmpty()
-            && select.items().stream().noneMatch(Scalar.Alias.class::isInstance));
+  private Optional<Expression.Subquery> checked(Expression.Subquery in) {
+    List<Finding> large =
+        tools.checkSize(in.site(), tools.sizes().rows(in.source()), Block.Access.BROADCAST);
+    return large.isEmpty() ? Optional.empty() : Optional.of(in.with(in.choice().noting(large)));
   }
 
-  private static boolean isPlain(BoundSelect select) {
+  private boolean isPlain(Block select) {
     return !keepsSomeRows(select)
-        && !select.has(Feature.DISTINCT)
-        && select.in(Place.DISTINCT_ON).isEmpty()
+        && !select.has(Rel.Distinct.class)
         && !select.aggregates()
-        && !select.calls(Nature.WINDOW)
+        && !select.has(Rel.Window.class)
         && !select.calls(Nature.UNKNOWN)
-        && !select.inputs().isEmpty()
-        && !select.text().tokens().is(select.written().clauses().selectKeyword() + 1, "ALL");
+        && !select.tables().isEmpty()
+        && tools.form(select).mayAddDistinct();
   }
 
   /** DISTINCT comes before LIMIT, and so would change which rows a LIMIT keeps. */
-  private static boolean keepsSomeRows(BoundSelect select) {
-    return select.has(Feature.LIMIT)
-        || !select.in(Place.LIMIT_BY).isEmpty()
-        || select.has(Feature.SETTINGS)
-        || select.has(Feature.FILL);
+  private static boolean keepsSomeRows(Block select) {
+    return select.has(Rel.Limit.class) || !select.settingNames().isEmpty() || select.fills();
   }
 
-  /** There are no statistics, but a whole primary key seldom repeats, and DISTINCT is not free. */
-  private boolean looksUnique(BoundSelect select) {
-    List<Output> outputs = select.outputs();
-    Table table = select.inputs().size() == 1 ? select.inputs().get(0).relation().table() : null;
-    return outputs != null
-        && table != null
-        && tools.context().stored(table).engine() instanceof Engine.Plain plain
-        && !plain.primaryKey().isEmpty()
-        && outputs.stream()
-            .map(Output::column)
-            .filter(Objects::nonNull)
-            .map(ColumnId::name)
-            .toList()
-            .containsAll(plain.primaryKey());
+  /** DISTINCT is not free. A whole primary key is not unique, but seldom repeats. */
+  private boolean looksUnique(Rel.Derived right, Block select) {
+    Table table =
+        select.tables().size() == 1 && select.source(0) instanceof Rel.Scan scan
+            ? scan.relation().table()
+            : null;
+    return UniqueKeys.areAmong(right, right.outputs())
+        || (table != null
+            && tools.context().stored(table).engine() instanceof Engine.Plain plain
+            && !plain.primaryKey().isEmpty()
+            && select.items().stream()
+                .map(item -> item.value().column())
+                .filter(Objects::nonNull)
+                .map(ColumnId::name)
+                .toList()
+                .containsAll(plain.primaryKey()));
   }
 }

@@ -2,79 +2,74 @@ package dev.shardwise.rewriter.optimise;
 
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Strategy;
-import dev.shardwise.rewriter.bind.BoundQuery;
-import dev.shardwise.rewriter.bind.BoundSelect;
-import dev.shardwise.rewriter.bind.ColumnId;
-import dev.shardwise.rewriter.bind.Input;
-import dev.shardwise.rewriter.bind.JoinStep;
-import dev.shardwise.rewriter.bind.Reach.Fact;
 import dev.shardwise.rewriter.bind.Relation;
-import dev.shardwise.rewriter.bind.RowOrder;
-import dev.shardwise.rewriter.dialect.Fault.Step;
+import dev.shardwise.rewriter.context.Context;
+import dev.shardwise.rewriter.context.Hint;
+import dev.shardwise.rewriter.context.Limits;
+import dev.shardwise.rewriter.cost.Cardinality;
 import dev.shardwise.rewriter.dialect.Setting;
-import dev.shardwise.rewriter.distribute.Context;
-import dev.shardwise.rewriter.distribute.Hazards;
-import dev.shardwise.rewriter.distribute.Hint;
-import dev.shardwise.rewriter.distribute.Limits;
 import dev.shardwise.rewriter.distribute.Optimiser;
-import dev.shardwise.rewriter.distribute.Shards;
+import dev.shardwise.rewriter.layout.Shards;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Chain;
-import dev.shardwise.rewriter.relation.Exchange;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Site;
-import dev.shardwise.rewriter.syntax.Join;
-import dev.shardwise.rewriter.syntax.Select.Place;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Lists;
+import dev.shardwise.rewriter.rel.Ordering;
+import dev.shardwise.rewriter.rel.ReadSet.Fact;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.Site;
+import dev.shardwise.rewriter.rel.Subplan;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * The orders of a FROM clause that are worth a price: each of the largest tables first, so that it
  * stays on its shards; a RIGHT JOIN mirrored; and a subquery that comes first run by the shards.
  */
-record JoinOrder(Tools tools, Chain written) {
+record JoinOrder(Tools tools, Block written) {
   private static final int MAX_TABLES = 32;
   private static final int MOST_FIRST_TABLES = 4;
 
   List<Optimiser.Order> all() {
-    return Stream.of(
-            subqueryOnShards().stream(),
-            mirrored().stream(),
-            firstTables().stream().flatMap(first -> startingAt(first).stream()))
-        .flatMap(Function.identity())
-        .toList();
+    return orders(MOST_FIRST_TABLES);
   }
 
   /** For when no price is asked. */
   List<Optimiser.Order> promising() {
+    return orders(1);
+  }
+
+  private List<Optimiser.Order> orders(int firstTables) {
+    List<Integer> largest = firstTables();
     return Stream.of(
             subqueryOnShards().stream(),
             mirrored().stream(),
-            firstTables().stream().limit(1).flatMap(first -> startingAt(first).stream()))
+            largest.stream().limit(firstTables).flatMap(first -> startingAt(first).stream()))
         .flatMap(Function.identity())
         .toList();
   }
 
   /** A table first needs no grant for {@code cluster()}. */
   List<Optimiser.Order> withSubqueryOnShards() {
-    return !startsWithSubquery() || written.steps().size() != 1
+    return written.joins().size() != 1 || !startsWithSubquery()
         ? List.of()
         : Stream.concat(
-                Stream.of(written.steps().get(0).right())
-                    .filter(table -> table.relation() instanceof Relation.Sharded && mayReorder())
-                    .flatMap(table -> startingAt(table).stream()),
+                written.source(1).isShardedTable() && mayReorder()
+                    ? startingAt(1).stream()
+                    : Stream.empty(),
                 subqueryOnShards().stream())
             .toList();
   }
 
   private boolean startsWithSubquery() {
-    Relation first = written.first().relation();
-    return first.query() != null && first.reach().readsShards() && mayMoveToShards();
+    return written.source(0) instanceof Rel.Derived first
+        && first.reads().readsShards()
+        && mayMoveToShards();
   }
 
   /** Shards that a subquery's own filter skips would be asked again. */
@@ -86,191 +81,165 @@ record JoinOrder(Tools tools, Chain written) {
   }
 
   private Optional<Optimiser.Order> subqueryOnShards() {
-    BoundSelect select = written.select();
-    Input first = written.first();
-    if (!startsWithSubquery() || !select.in(Place.PREWHERE).isEmpty() || first.columns() == null) {
+    if (!startsWithSubquery()
+        || written.prewhereAt() >= 0
+        || written.source(0).subject().declared() == null) {
       return Optional.empty();
     }
-    BoundQuery query = Objects.requireNonNull(first.relation().query());
+    Rel.Derived first = (Rel.Derived) written.source(0);
+    Subplan query = first.subplan();
     boolean meetsRows =
-        select.hasInOrJoin()
+        written.hasInOrJoin()
             || query.comparesBranches()
-            || query.branches().stream().anyMatch(BoundSelect::hasInOrJoin);
+            || query.blocks().stream().anyMatch(Block::hasInOrJoin);
     // Without a join, all that it saves is the rows that the SELECT groups away.
-    if (!meetsRows
-        || !(select.hasInOrJoin() || select.aggregates() || query.branches().size() > 1)) {
-      return Optional.empty();
-    }
-    Finding why =
-        Finding.edit(
-            Site.of(first),
-            Strategy.COLOCATE,
-            Rule.COLOCATE_SUBQUERY,
-            Phrase.SUBQUERY_ON_SHARDS.of(first.relation().label()));
-    return Optional.of(new Optimiser.Order(written, why));
+    return !meetsRows
+            || !(written.hasInOrJoin() || written.aggregates() || query.blocks().size() > 1)
+        ? Optional.empty()
+        : Optional.of(
+            new Optimiser.Order(
+                written,
+                Finding.edit(
+                    first.site(),
+                    Strategy.COLOCATE,
+                    Rule.COLOCATE_SUBQUERY,
+                    Phrase.SUBQUERY_ON_SHARDS.of(first.label()))));
   }
 
   private Optional<Optimiser.Order> mirrored() {
-    if (written.steps().isEmpty()
-        || !mirrors(written.steps().get(0))
+    if (written.joins().isEmpty()
+        || !written.joins().get(0).type().isRight()
         || !tools.context().mayRecast(Rule.MIRROR_RIGHT_JOIN)) {
       return Optional.empty();
     }
-    JoinStep step = written.steps().get(0);
-    Input right = step.right();
-    if (!isLargeAndSharded(right.relation()) || !mayRewriteFrom() || !mayGoFirst(right)) {
+    Rel.Source right = written.source(1);
+    if (!right.isShardedTable()
+        || !tools.sizes().isLarge(right)
+        || !mayRewriteFrom()
+        || !mayGoFirst(1)) {
       return Optional.empty();
     }
     Finding why =
         Finding.edit(
-            Site.of(step),
+            written.joins().get(0).site(),
             Strategy.BROADCAST,
             Rule.MIRROR_RIGHT_JOIN,
-            Phrase.JOIN_MIRRORED.of(right.relation().label()));
-    return new Reordering(tools.estimates(), written)
-        .mirrored()
-        .map(chain -> new Optimiser.Order(chain, why));
-  }
-
-  /** A FULL JOIN keeps the rows of both sides. */
-  private static boolean mirrors(JoinStep step) {
-    return step.kind() == Join.Kind.RIGHT;
+            Phrase.JOIN_MIRRORED.of(right.label()));
+    return new Reordering(tools, written).mirrored().map(block -> new Optimiser.Order(block, why));
   }
 
   /** The largest first. Of equals, the one that is written first. */
-  private List<Input> firstTables() {
-    if (!mayReorder()) {
-      return List.of();
-    }
-    BoundSelect select = written.select();
-    return written.order().stream()
-        .filter(
-            input ->
-                input.relation() instanceof Relation.Sharded
-                    && (input.index() == 0 || isSymmetric(written.steps().get(input.index() - 1))))
-        .sorted(Comparator.comparingDouble(input -> -tools.estimates().kept(select, input)))
-        .limit(MOST_FIRST_TABLES)
-        .toList();
+  private List<Integer> firstTables() {
+    return !mayReorder()
+        ? List.of()
+        : IntStream.range(0, written.tables().size())
+            .filter(
+                at ->
+                    written.source(at).isShardedTable()
+                        && (at == 0 || written.joins().get(at - 1).type().isPlainInner()))
+            .boxed()
+            .sorted(Comparator.comparingDouble(at -> -tools.cardinality().kept(written, at)))
+            .toList();
   }
 
-  private Optional<Optimiser.Order> startingAt(Input first) {
-    String label = first.relation().label();
-    boolean stays = first.equals(written.first());
-    boolean afterSubquery = written.first().relation().query() != null;
+  private Optional<Optimiser.Order> startingAt(int first) {
+    Rel.Source table = written.source(first);
+    boolean afterSubquery = written.source(0) instanceof Rel.Derived;
     // Only a table that is worth keeping on its shards is "large".
     Rule rule =
         afterSubquery
             ? Rule.COLOCATE_SUBQUERY
-            : stays || !tools.sizes().isLarge(first.relation())
-                ? Rule.JOIN_ORDER
-                : Rule.LARGE_RIGHT_TABLE;
+            : first > 0 && tools.sizes().isLarge(table) ? Rule.LARGE_RIGHT_TABLE : Rule.JOIN_ORDER;
     boolean allowed =
         afterSubquery
             ? mayMoveToShards()
             : rule == Rule.JOIN_ORDER
                 ? tools.context().mayRecast(rule)
                 : tools.context().allows(rule);
-    if (!allowed || (stays && written.steps().size() < 2) || !mayGoFirst(first)) {
+    if (!allowed || (first == 0 && written.joins().size() < 2) || !mayGoFirst(first)) {
       return Optional.empty();
     }
-    Site site =
-        stays
-            ? Site.of(first)
-            : new Site(
-                written.steps().get(first.index() - 1).written().head().span(), "JOIN " + label);
+    Site site = first == 0 ? table.site() : written.joins().get(first - 1).site();
     Reason why =
-        afterSubquery
-            ? Phrase.TABLE_BEFORE_SUBQUERY.of(label)
-            : rule == Rule.JOIN_ORDER
-                ? Phrase.SELECTIVE_JOINS_FIRST.of()
-                : Phrase.LARGEST_GOES_FIRST.of(label);
-    return new Reordering(tools.estimates(), written)
+        first == 0
+            ? Phrase.SELECTIVE_JOINS_FIRST.of()
+            : (afterSubquery
+                    ? Phrase.TABLE_BEFORE_SUBQUERY
+                    : hasMostRows(first) ? Phrase.LARGEST_GOES_FIRST : Phrase.ANOTHER_GOES_FIRST)
+                .of(table.label());
+    return new Reordering(tools, written)
         .startingAt(first)
-        .filter(
-            chain ->
-                !chain.order().equals(written.order())
-                    || written.steps().stream().anyMatch(step -> step.kind() == Join.Kind.CROSS))
         .map(
-            chain -> new Optimiser.Order(chain, Finding.edit(site, Strategy.BROADCAST, rule, why)));
+            block -> new Optimiser.Order(block, Finding.edit(site, Strategy.BROADCAST, rule, why)));
+  }
+
+  private boolean hasMostRows(int first) {
+    Cardinality cardinality = tools.cardinality();
+    return IntStream.range(0, written.tables().size())
+        .noneMatch(
+            at ->
+                written.source(at).reads().readsShards()
+                    && cardinality.kept(written, at) > cardinality.kept(written, first));
   }
 
   private boolean mayReorder() {
-    boolean movesLeftJoins = tools.context().mayRecast(Rule.JOIN_ORDER);
-    return written.steps().stream().anyMatch(JoinOrder::isSymmetric)
-        && written.steps().stream()
+    return Lists.any(written.joins(), join -> join.type().isPlainInner())
+        && written.joins().stream()
             .allMatch(
-                step -> isSymmetric(step) || (movesLeftJoins && step.kind() == Join.Kind.LEFT))
+                join ->
+                    join.type().isPlainInner()
+                        || (join.type().isLeft() && tools.context().mayRecast(Rule.JOIN_ORDER)))
         && mayRewriteFrom();
-  }
-
-  private static boolean isSymmetric(JoinStep step) {
-    return step.isPlainInner();
   }
 
   /** Another first table puts the rows in another order, and on other nodes. */
   private boolean mayMoveRows() {
-    return !RowOrder.isReliedOnBy(written.select()) && !written.select().readsNodeState();
+    return !Ordering.isRequiredBy(written) && !written.readsNodeState();
   }
 
   private boolean mayRewriteFrom() {
     Context context = tools.context();
-    BoundSelect select = written.select();
-    List<JoinStep> steps = written.steps();
-    Relation first = written.first().relation();
-    return steps.size() < MAX_TABLES
+    Rel.Source first = written.source(0);
+    return written.tables().size() <= MAX_TABLES
         && mayMoveRows()
         && !context.labelsCountSubqueries()
         && context.hint() != Hint.GATHER
-        && steps.stream()
-            .map(step -> step.written().head())
-            .noneMatch(head -> head.locality() >= 0 || head.natural())
-        && (steps.size() == 1
-            || (context.server().runsEveryJoinOnShards() && select.usingNames().isEmpty()))
-        && (first instanceof Relation.Sharded
-            || first instanceof Relation.Plain
-            || first.query() != null)
-        && select.in(Place.ARRAY_JOIN).isEmpty()
-        && select.in(Place.PREWHERE).isEmpty()
-        && select.references().stream()
-            .noneMatch(name -> name.referent() instanceof ColumnId column && column.isVirtual())
+        && !Lists.any(written.joins(), Rel.Join::isGlobalAsWritten)
+        && (first.isShardedTable()
+            || first.relation() instanceof Relation.Plain
+            || first instanceof Rel.Derived)
+        && !written.has(Rel.ArrayJoin.class)
+        && written.prewhereAt() < 0
         && !context.server().leavesShardsUnmerged()
-        && context.mayCopy(Objects.requireNonNull(select.written().clauses().fromSpan()))
-        && select.inputs().stream().allMatch(this::mayMove);
+        && tools.form(written).mayReorder()
+        && written.sources().stream().allMatch(this::mayMove);
   }
 
-  private boolean isLargeAndSharded(Relation relation) {
-    return relation instanceof Relation.Sharded && tools.sizes().isLarge(relation);
+  private boolean mayMove(Rel.Source source) {
+    return !(source instanceof Rel.Scan scan
+            && scan.isFinal()
+            && tools.context().server().spreadsFinal())
+        && !(source.relation() instanceof Relation.Lookup)
+        && !source.reads().has(Fact.RECURSION)
+        && !Double.isNaN(tools.sizes().rows(source));
   }
 
-  private boolean mayMove(Input input) {
-    Relation relation = input.relation();
-    return !input.source().sampled()
-        && !(input.source().isFinal() && tools.context().server().spreadsFinal())
-        && input.columns() != null
-        && input.qualifier() != null
-        && !written.select().isNameOfAnotherTable(input)
-        && !(relation instanceof Relation.Lookup)
-        && !relation.reach().has(Fact.RECURSION)
-        && !Double.isNaN(tools.sizes().rows(relation))
-        && Hazards.of(tools.context(), written).of(Step.REORDER, input, Exchange.NONE) == null;
-  }
-
-  private boolean mayGoFirst(Input first) {
-    return first.equals(written.first()) || (hasRoom(first) && seesWholeTables(first));
+  private boolean mayGoFirst(int position) {
+    return position == 0
+        || (hasRoom(written.source(position)) && seesWholeTables(written.source(position)));
   }
 
   /** The table that was first is now hashed, and the one that is first now has shards to skip. */
-  private boolean hasRoom(Input first) {
+  private boolean hasRoom(Rel.Source first) {
     return (!tools.context().settings().mayBe(Setting.JOIN_OVERFLOW_MODE, "break")
-            || tools.limits().allow(Limits.Of.JOIN, tools.sizes().rows(written.first().relation())))
-        && written.select().filters().stream()
-            .allMatch(filter -> tools.skipping().mayFilter(first.relation(), filter));
+            || tools.limits().allow(Limits.Of.JOIN, tools.sizes().rows(written.source(0))))
+        && written.where().stream().allMatch(filter -> tools.skipping().mayFilter(first, filter));
   }
 
   /** What a local table gives depends on which table is first. */
-  private boolean seesWholeTables(Input first) {
-    Shards shards = Shards.of(tools.context(), Stream.of(first.relation()));
-    return Context.relationsOf(written.select())
-        .allMatch(read -> shards.sight(read).doubtful() == null);
+  private boolean seesWholeTables(Rel.Source first) {
+    Shards shards = Shards.of(tools.context(), first);
+    return written.tablesAndSets().stream()
+        .allMatch(read -> shards.visibility(read).doubtful() == null);
   }
 }

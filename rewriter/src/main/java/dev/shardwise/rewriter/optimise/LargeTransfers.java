@@ -1,33 +1,26 @@
 package dev.shardwise.rewriter.optimise;
 
-import dev.shardwise.rewriter.bind.Relation;
-import dev.shardwise.rewriter.relation.Chain;
-import dev.shardwise.rewriter.relation.Exchange;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Pipeline;
-import dev.shardwise.rewriter.relation.Side;
-import java.util.List;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Rel;
+import java.util.function.UnaryOperator;
 
 /** Marks each table that is broadcast or gathered, and is still larger than the user allows. */
-record LargeTransfers(Tools tools) implements PlanRule {
+record LargeTransfers(Tools tools) implements UnaryOperator<Block> {
   @Override
-  public Pipeline apply(Pipeline plan) {
-    Chain chain = plan.chain();
-    List<Side> sides = plan.sides();
-    Pipeline marked = plan;
-    for (int position = 0; chain != null && position < sides.size(); position++) {
-      Candidate side = new Candidate(tools, plan, chain, position, sides.get(position));
+  public Block apply(Block plan) {
+    Block marked = plan;
+    for (int position = 0; position < plan.tables().size(); position++) {
+      JoinSide side = new JoinSide(tools, marked, position);
       boolean travels =
-          side.exchange() == Exchange.BROADCAST
-              || (side.exchange() == Exchange.GATHER
-                  && side.input().relation() instanceof Relation.Sharded);
-      List<Finding> large =
-          travels ? tools.checkTravel(side.site(), plan.select(), side.side()) : List.of();
-      if (!large.isEmpty()) {
+          side.access() == Block.Access.BROADCAST
+              || (side.access() == Block.Access.GATHER && side.source().isShardedTable());
+      // Only a table over the limit needs an estimate.
+      if (travels
+          && side.source() instanceof Rel.Scan
+          && tools.sizes().rows(side.source()) > tools.context().options().maxBroadcastRows()) {
         marked =
-            position == 0
-                ? marked.noting(large)
-                : marked.with(position - 1, marked.joins().get(position - 1).noting(large));
+            marked.noting(
+                tools.checkSize(side.site(), tools.costs().rows(plan, position), side.access()));
       }
     }
     return marked;

@@ -1,125 +1,111 @@
 package dev.shardwise.rewriter.optimise;
 
 import dev.shardwise.rewriter.Strategy;
-import dev.shardwise.rewriter.bind.BoundSelect;
-import dev.shardwise.rewriter.bind.Input;
 import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.dialect.Fault.Step;
-import dev.shardwise.rewriter.distribute.Envelopes;
-import dev.shardwise.rewriter.distribute.Hazards;
-import dev.shardwise.rewriter.relation.Chain;
-import dev.shardwise.rewriter.relation.Envelope;
-import dev.shardwise.rewriter.relation.Exchange;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Operator;
-import dev.shardwise.rewriter.relation.Pipeline;
-import dev.shardwise.rewriter.relation.Side;
-import dev.shardwise.rewriter.relation.Site;
-import dev.shardwise.rewriter.syntax.Expr;
+import dev.shardwise.rewriter.hazard.Hazards;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Lists;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.Summary;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Applies each {@link SideRule} to each side of a join. */
-record NarrowSides(Tools tools, List<SideRule> rules) implements PlanRule {
+record NarrowSides(Tools tools) implements UnaryOperator<Block> {
   /** Each side that is narrowed has the SELECT's names checked anew. */
   private static final int MAX_TABLES = 64;
 
+  private static final List<SideRule> FILTERS = List.of(new FilterEarly(), new CarryFilter());
+  private static final List<SideRule> ALL =
+      Lists.concat(FILTERS, List.of(new SemiJoinReduction(), new PruneColumns()));
+
   @Override
-  public Pipeline apply(Pipeline plan) {
-    Chain chain = plan.chain();
-    Pipeline best = plan;
-    for (int position = 0;
-        chain != null && position < Math.min(chain.order().size(), MAX_TABLES);
-        position++) {
-      Side side = best.sides().get(position);
-      if (isWorthATry(best, position, side)) {
-        best = narrow(new Candidate(tools, best, chain, position, side));
-      }
+  public Block apply(Block plan) {
+    Block best = plan;
+    for (int position = 0; position < Math.min(plan.tables().size(), MAX_TABLES); position++) {
+      JoinSide side = new JoinSide(tools, best, position);
+      List<SideRule> rules = isWorthATry(side) ? rulesFor(side) : List.of();
+      best = rules.isEmpty() || !mayNarrow(side) ? best : narrow(side, rules);
     }
     return best;
   }
 
-  private boolean isWorthATry(Pipeline plan, int position, Side side) {
-    boolean sharded = side.input().relation() instanceof Relation.Sharded;
-    if (tools.context().isCorrelated(plan.select().text())
-        || side.envelopeOrPlain().has(Envelope.Option.LIFTS_PREWHERE)) {
-      return false;
-    }
-    return switch (side.exchange()) {
-      case BROADCAST -> true;
-      case GATHER -> sharded;
-      case LOCAL ->
-          position > 0
-              && plan.joins().get(position - 1).proof() != null
-              && side.rows().summary().edits();
-      case NONE -> position > 0 && sharded && !plan.onShards();
-    };
+  private boolean isWorthATry(JoinSide side) {
+    boolean sharded = side.source().isShardedTable();
+    return !tools.context().isCorrelated(side.plan())
+        && switch (side.access()) {
+          case BROADCAST -> true;
+          case GATHER -> sharded;
+          case LOCAL ->
+              side.position() > 0
+                  && side.plan().joins().get(side.position() - 1).choice().colocation() != null
+                  && Summary.of(Rel.sourceOf(side.table())).edits();
+          case IN_PLACE -> side.position() > 0 && sharded && !side.plan().runsOnShards();
+        };
   }
 
-  private Pipeline narrow(Candidate candidate) {
-    Side side = candidate.side();
-    Site site = candidate.site();
-    for (SideRule rule : mayNarrow(candidate) ? rules : List.<SideRule>of()) {
+  /** Where an index is demanded, even a small side needs the filters that one node gives it. */
+  private List<SideRule> rulesFor(JoinSide side) {
+    return tools.sizes().isLarge(side.source()) && tools.mayOptimise(side.plan())
+        ? ALL
+        : tools.context().server().demandsIndex() && tools.mayChange(side.plan())
+            ? FILTERS
+            : List.of();
+  }
+
+  private Block narrow(JoinSide whole, List<SideRule> rules) {
+    JoinSide side = whole;
+    Strategy strategy =
+        switch (whole.access()) {
+          case IN_PLACE -> Strategy.KEEP;
+          case LOCAL -> Strategy.COLOCATE;
+          case BROADCAST -> Strategy.BROADCAST;
+          case GATHER -> Strategy.GATHER;
+        };
+    for (SideRule rule : rules) {
       SideRule.Narrowed narrowed =
-          tools.context().allows(rule.rule())
-              ? rule.apply(candidate, side.envelopeOrPlain()).orElse(null)
-              : null;
+          tools.context().allows(rule.id()) ? rule.apply(side).orElse(null) : null;
       if (narrowed != null) {
+        side = new JoinSide(tools, narrowed.plan(), side.position());
         side =
-            side.in(narrowed.envelope())
-                .noting(Finding.edit(site, strategy(side), rule.rule(), narrowed.why()));
+            new JoinSide(
+                tools,
+                side.with(
+                    Rel.noting(
+                        side.table(),
+                        Finding.edit(side.site(), strategy, rule.id(), narrowed.why()))),
+                side.position());
       }
     }
-    Pipeline plan = candidate.plan();
-    Pipeline narrowed =
-        side.findings().size() == candidate.side().findings().size()
-            ? null
-            : Envelopes.complete(tools.context(), plan.with(candidate.position(), side))
-                .result()
-                .filter(other -> plan.naming().heavy() || !other.naming().heavy())
-                .orElse(null);
-    return narrowed == null ? plan : narrowed;
+    return side.equals(whole)
+        ? whole.plan()
+        : tools
+            .form(side.plan())
+            .complete()
+            .value()
+            .filter(other -> tools.form(whole.plan()).isHeavy() || !tools.form(other).isHeavy())
+            .orElse(whole.plan());
   }
 
-  private static Strategy strategy(Side side) {
-    return switch (side.exchange()) {
-      case NONE -> Strategy.KEEP;
-      case LOCAL -> Strategy.COLOCATE;
-      case BROADCAST -> Strategy.BROADCAST;
-      case GATHER -> Strategy.GATHER;
-    };
-  }
-
-  private boolean mayNarrow(Candidate candidate) {
-    BoundSelect select = candidate.chain().select();
-    Input input = candidate.input();
-    boolean wrapped = candidate.side().envelope() != null;
+  private boolean mayNarrow(JoinSide side) {
+    List<Rel.Project> wrappers = Block.wrappers(side.table());
     boolean authorsGlobal =
-        candidate.exchange() == Exchange.BROADCAST
-            && candidate.plan().joins().get(candidate.position() - 1).global()
-                == Operator.Global.AS_WRITTEN;
-    // In a subquery, the sharding key of cluster() is taken for a column of the SELECT around.
-    boolean keyed =
-        input.source().target() instanceof Expr.Call call
-            && call.children().stream()
-                .skip(2)
-                .anyMatch(part -> part.has(Expr.Name.class::isInstance));
-    // Where an index is demanded, even a small side needs the filters that one node gives it.
-    return (tools.sizes().isLarge(input.relation()) || tools.context().server().demandsIndex())
-        && tools.mayOptimise(select)
-        && (wrapped || !tools.context().labelsCountSubqueries())
-        && (!authorsGlobal || input.relation() instanceof Relation.Sharded)
-        && (wrapped || !input.equals(select.prewhere().table()))
-        && (input.qualifier() != null
-            || (input.source().target() instanceof Expr.Call && candidate.position() == 0))
-        && !keyed
-        && candidate.side().envelopeOrPlain().computed().isEmpty()
-        && select.hiddenByWith(input).isEmpty()
-        && input.columns() != null
-        && !(input.relation() instanceof Relation.Lookup)
-        && select.joins().stream().noneMatch(step -> step.written().head().natural())
-        && select.inputs().stream().noneMatch(table -> table.source().sampled())
-        && Hazards.of(tools.context(), candidate.chain())
-                .of(Step.NARROW, input, candidate.exchange())
+        side.position() > 0 && side.plan().joins().get(side.position() - 1).isGlobalAsWritten();
+    boolean liftsPrewhere =
+        !wrappers.isEmpty()
+            && wrappers.get(0).input() instanceof Rel.Filter filter
+            && filter.clause() == Rel.Filter.Clause.PREWHERE
+            && filter.input() instanceof Rel.Project;
+    return (!wrappers.isEmpty()
+            || (!tools.context().labelsCountSubqueries() && Block.prewhereOf(side.table()) == null))
+        && !liftsPrewhere
+        && (!authorsGlobal || side.source().isShardedTable())
+        && !(side.source().relation() instanceof Relation.Lookup)
+        && tools.form(side.plan()).mayNarrow(side.position())
+        && new Hazards(tools.context(), side.logical())
+                .of(Step.NARROW, side.position(), side.access())
             == null;
   }
 }

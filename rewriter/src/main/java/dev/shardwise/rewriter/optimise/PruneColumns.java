@@ -1,12 +1,14 @@
 package dev.shardwise.rewriter.optimise;
 
 import dev.shardwise.rewriter.Rule;
-import dev.shardwise.rewriter.bind.BoundSelect;
 import dev.shardwise.rewriter.bind.Columns;
-import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.reason.Phrase;
-import dev.shardwise.rewriter.relation.Envelope;
+import dev.shardwise.rewriter.rel.ColumnId;
+import dev.shardwise.rewriter.rel.Lists;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.Wrappers;
+import dev.shardwise.rewriter.spelling.EditForm;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -14,47 +16,38 @@ import java.util.Set;
 /**
  * Leaves out the columns that the SELECT never names. A column whose name is used for another table
  * stays, since a label shows whether a name is ambiguous.
+ *
+ * <pre>Exchange(Scan)  becomes  Exchange(Project(Scan))</pre>
  */
 final class PruneColumns implements SideRule {
   @Override
-  public Rule rule() {
+  public Rule id() {
     return Rule.PRUNE_COLUMNS;
   }
 
   @Override
-  public Optional<Narrowed> apply(Candidate side, Envelope envelope) {
-    BoundSelect select = side.chain().select();
-    Relation table = side.input().relation();
-    Columns all = side.input().columns();
+  public Optional<Narrowed> apply(JoinSide side) {
+    Rel.Source table = side.source();
+    Columns all = table.subject().declared();
+    EditForm form = side.tools().form(side.plan());
     if (!side.travels()
         || all == null
-        || (table.query() != null && !(table instanceof Relation.View))
-        || !select.stars().isEmpty()) {
+        || (table instanceof Rel.Derived derived && !derived.isView())
+        || form.hasStar()) {
       return Optional.empty();
     }
-    List<Column> readable =
-        all.all().stream().filter(one -> one.kind() != Column.Kind.EPHEMERAL).toList();
-    List<String> used =
-        readable.stream().map(Column::name).filter(name -> isMentioned(name, select)).toList();
+    List<String> read = Lists.map(table.outputs(), ColumnId::name);
     Set<Column.Kind> inStar = side.tools().context().server().nameRules().inStar();
     long dropped =
-        readable.stream()
-            .filter(one -> inStar.contains(one.kind()) && !isMentioned(one.name(), select))
+        all.all().stream()
+            .filter(one -> inStar.contains(one.kind()) && !read.contains(one.name()))
             .count();
-    if (dropped == 0
-        || used.isEmpty()
-        || used.contains("")
-        || used.stream().anyMatch(select::seesWithAlias)) {
-      return Optional.empty();
-    }
-    Phrase why = dropped == 1 ? Phrase.COLUMN_PRUNED : Phrase.COLUMNS_PRUNED;
-    return Optional.of(new Narrowed(envelope.keeping(used), why.of(table.label(), dropped)));
-  }
-
-  /** Column {@code n.a} of a Nested is also read through {@code ARRAY JOIN n}. */
-  private static boolean isMentioned(String column, BoundSelect select) {
-    int dot = column.indexOf('.');
-    return select.mentioned().contains(column)
-        || (dot > 0 && select.mentioned().contains(column.substring(0, dot)));
+    return dropped == 0 || read.isEmpty() || !table.outputs().stream().allMatch(form::mayName)
+        ? Optional.empty()
+        : Optional.of(
+            new Narrowed(
+                side.with(Wrappers.pruned(side.table())),
+                (dropped == 1 ? Phrase.COLUMN_PRUNED : Phrase.COLUMNS_PRUNED)
+                    .of(table.label(), dropped)));
   }
 }

@@ -3,35 +3,32 @@ package dev.shardwise.rewriter.optimise;
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Strategy;
-import dev.shardwise.rewriter.bind.BoundQuery;
-import dev.shardwise.rewriter.bind.BoundSelect;
-import dev.shardwise.rewriter.bind.Input;
-import dev.shardwise.rewriter.bind.Membership;
-import dev.shardwise.rewriter.bind.Reach;
-import dev.shardwise.rewriter.bind.Reach.Fact;
+import dev.shardwise.rewriter.bind.BoundQuery.Role;
 import dev.shardwise.rewriter.bind.Relation;
-import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.context.Context;
+import dev.shardwise.rewriter.context.Sizes;
 import dev.shardwise.rewriter.dialect.Setting;
-import dev.shardwise.rewriter.distribute.Context;
-import dev.shardwise.rewriter.distribute.Sizes;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Operator;
-import dev.shardwise.rewriter.relation.Pipeline;
-import dev.shardwise.rewriter.relation.Site;
-import dev.shardwise.rewriter.syntax.Clauses.Feature;
-import dev.shardwise.rewriter.syntax.Expr;
-import dev.shardwise.rewriter.syntax.Select.Place;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Choice;
+import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Lists;
+import dev.shardwise.rewriter.rel.ReadSet;
+import dev.shardwise.rewriter.rel.ReadSet.Fact;
+import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.Site;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
  * Finds IN subqueries over unsharded tables that the server would run several times. On a sharded
  * statement the other rules decide, and pushdown is what keeps rows on the shards.
  */
-final class RepeatedSubqueries implements PlanRule {
+final class RepeatedSubqueries implements UnaryOperator<Block> {
   /** GLOBAL gives up PREWHERE, which a subquery this much smaller than the scan does not repay. */
   private static final int MUCH_CHEAPER = 10;
 
@@ -45,80 +42,77 @@ final class RepeatedSubqueries implements PlanRule {
   }
 
   @Override
-  public Pipeline apply(Pipeline plan) {
-    if (plan.semiJoins().isEmpty()
-        || !context.sharded().isEmpty()
-        || !plan.select().text().own()
-        || !context.allows(Rule.REPEATED_SUBQUERY)) {
-      return plan;
-    }
-    return plan.withSemiJoins(
-        plan.semiJoins().stream().map(in -> improve(plan.select(), in)).toList());
+  public Block apply(Block plan) {
+    return !context.sharded().isEmpty()
+            || !plan.isOwnText()
+            || !context.allows(Rule.REPEATED_SUBQUERY)
+        ? plan
+        : plan.withSubqueries(Lists.map(plan.ins(), in -> improve(plan, in)));
   }
 
-  private Operator.SemiJoin improve(BoundSelect select, Operator.SemiJoin planned) {
-    Membership in = planned.in();
+  private Expression.Subquery improve(Block block, Expression.Subquery in) {
     Options.Toggle toggle = context.options().globalInForPrimaryKey();
     boolean repeats =
         toggle == Options.Toggle.ON
             || (toggle == Options.Toggle.AUTO && context.server().repeatsPrimaryKeySubqueries());
-    if (repeats && isOnPrimaryKey(select, in) && (isNested(select, in) || isDear(select, in))) {
-      Reason why = Phrase.KEY_SUBQUERY_REPEATED.of();
-      Finding finding = Finding.edit(Site.of(in), Strategy.BROADCAST, Rule.REPEATED_SUBQUERY, why);
-      return new Operator.SemiJoin(in, planned.right(), Operator.Global.WITH, planned.findings())
-          .instead(finding);
+    if (repeats && isOnPrimaryKey(block, in) && (isNested(block, in) || isDear(block, in))) {
+      return in.with(
+          Choice.of(true, in.choice().findings())
+              .instead(
+                  Finding.edit(
+                      in.site(),
+                      Strategy.BROADCAST,
+                      Rule.REPEATED_SUBQUERY,
+                      Phrase.KEY_SUBQUERY_REPEATED.of())));
     }
     // The old analyzer copies an IN, with its subquery, into each view or subquery below it.
     if (!pushdownReported
         && context.server().pushesPredicatesAsText()
-        && isCopiedDown(select, in)
+        && isCopiedDown(block, in)
         && branches(in).stream()
-            .anyMatch(
-                inner ->
-                    inner.memberships().stream().anyMatch(next -> isCopiedDown(inner, next)))) {
+            .anyMatch(inner -> Lists.any(inner.ins(), next -> isCopiedDown(inner, next)))) {
       pushdownReported = true;
-      return planned.instead(stopPushdown(Site.of(in)));
+      return in.with(in.choice().instead(stopPushdown(in.site())));
     }
-    return planned;
+    return in;
   }
 
-  private static boolean isOnPrimaryKey(BoundSelect select, Membership in) {
-    Reach reach = in.right().reach();
-    Input first = select.inputs().isEmpty() ? null : select.inputs().get(0);
+  private static boolean isOnPrimaryKey(Block block, Expression.Subquery in) {
+    ReadSet reads = in.source().reads();
     return isFilter(in)
         && !in.isGlobal()
-        && in.uses().stream().allMatch(use -> use.place() == Place.WHERE)
-        && !reach.isCorrelated()
-        && !reach.has(Fact.RECURSION)
-        && first != null
-        && first.relation() instanceof Relation.Plain plain
+        && in.ref().isOnlyInWhere()
+        && !reads.isCorrelated()
+        && !reads.has(Fact.RECURSION)
+        && !block.tables().isEmpty()
+        && block.source(0).relation() instanceof Relation.Plain plain
         && plain.table().engine() instanceof Engine.Plain engine
-        && engine.name().endsWith("MergeTree")
+        && engine.isMergeTree()
         && in.left().stream()
-            .map(Scalar::column)
+            .map(Expression::column)
             .anyMatch(
                 column ->
                     column != null
-                        && column.input().equals(first)
+                        && block.joinKeys().position(column) == 0
                         && engine.primaryKey().contains(column.name()));
   }
 
-  private static boolean isNested(BoundSelect select, Membership in) {
-    return select.query().role() == BoundQuery.Role.IN_OPERAND
+  private static boolean isNested(Block block, Expression.Subquery in) {
+    return block.role() == Role.IN_OPERAND
         || branches(in).stream()
-            .anyMatch(inner -> inner.memberships().stream().anyMatch(RepeatedSubqueries::isFilter));
+            .anyMatch(inner -> Lists.any(inner.ins(), RepeatedSubqueries::isFilter));
   }
 
-  private boolean isDear(BoundSelect select, Membership in) {
-    return sizes.isLarge(in.right())
-        && sizes.rows(in.right()) * MUCH_CHEAPER > sizes.rows(select.inputs().get(0).relation());
+  private boolean isDear(Block block, Expression.Subquery in) {
+    return sizes.isLarge(in.source())
+        && sizes.rows(in.source()) * MUCH_CHEAPER > sizes.rows(block.source(0));
   }
 
-  private static boolean isCopiedDown(BoundSelect select, Membership in) {
+  private static boolean isCopiedDown(Block block, Expression.Subquery in) {
     return isFilter(in)
-        && select.inputs().stream()
-            .map(input -> input.relation().query())
-            .anyMatch(query -> query != null && !query.first().has(Feature.LIMIT));
+        && Lists.any(
+            block.sources(),
+            source -> source instanceof Rel.Derived derived && !derived.subplan().first().limits());
   }
 
   private Finding stopPushdown(Site site) {
@@ -134,14 +128,14 @@ final class RepeatedSubqueries implements PlanRule {
             Map.of(pushdown, "0"));
   }
 
-  private static boolean isFilter(Membership in) {
-    return !in.isExists()
-        && in.operand() instanceof Expr.Subquery
-        && (in.isIn(Place.WHERE) || in.isIn(Place.HAVING));
+  private static boolean isFilter(Expression.Subquery in) {
+    return !in.ref().isExists()
+        && in.source() instanceof Rel.Derived derived
+        && derived.form() == Rel.Derived.Form.IN_BRACKETS
+        && in.ref().filters();
   }
 
-  private static List<BoundSelect> branches(Membership in) {
-    BoundQuery query = in.right().query();
-    return query == null ? List.of() : query.branches();
+  private static List<Block> branches(Expression.Subquery in) {
+    return in.source() instanceof Rel.Derived derived ? derived.subplan().blocks() : List.of();
   }
 }

@@ -1,40 +1,23 @@
 package dev.shardwise.rewriter.optimise;
 
-import dev.shardwise.rewriter.cost.Estimates;
-import dev.shardwise.rewriter.cost.Pricing;
-import dev.shardwise.rewriter.distribute.Colocation;
-import dev.shardwise.rewriter.distribute.Context;
-import dev.shardwise.rewriter.distribute.Limits;
 import dev.shardwise.rewriter.distribute.Optimiser;
-import dev.shardwise.rewriter.distribute.ShardSkipping;
-import dev.shardwise.rewriter.distribute.Sizes;
-import dev.shardwise.rewriter.relation.Pipeline;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Choice.Option;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** The rules, in the order in which they are applied. */
 public final class Rules implements Optimiser {
   private final PlanChoice choice;
-  private final List<PlanRule> rules;
+  private final List<UnaryOperator<Block>> rules;
 
-  public Rules(
-      Context context, Estimates estimates, Pricing pricing, Colocation colocation, Limits limits) {
-    Tools tools =
-        new Tools(
-            context,
-            new Sizes(context),
-            estimates,
-            pricing,
-            limits,
-            new ShardSkipping(context, colocation));
+  public Rules(Tools tools) {
     this.choice = new PlanChoice(tools);
     this.rules =
         List.of(
-            new NarrowSides(
-                tools,
-                List.of(
-                    new FilterEarly(), new CarryFilter(), new CutToLeftKeys(), new PruneColumns())),
+            new NarrowSides(tools),
             new StreamFirstTable(tools),
             new LargeTransfers(tools),
             new WrittenGlobalOrder(tools),
@@ -43,14 +26,17 @@ public final class Rules implements Optimiser {
   }
 
   @Override
-  public Pipeline choose(Pipeline written, Function<Order, Optional<Pipeline>> planner) {
+  public Block choose(Block written, Function<Order, Optional<Block>> planner) {
     return choice.among(written, planner);
   }
 
   @Override
-  public Pipeline improve(Pipeline plan) {
-    Pipeline best = plan;
-    for (PlanRule rule : rules) {
+  public Block improve(Block plan) {
+    Block best = plan;
+    for (UnaryOperator<Block> rule :
+        plan.hasInOrJoin() || plan.choice().has(Option.GATHERED)
+            ? rules
+            : List.<UnaryOperator<Block>>of()) {
       best = rule.apply(best);
     }
     return best;

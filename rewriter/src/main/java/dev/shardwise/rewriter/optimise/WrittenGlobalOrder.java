@@ -1,50 +1,42 @@
 package dev.shardwise.rewriter.optimise;
 
 import dev.shardwise.rewriter.Rule;
-import dev.shardwise.rewriter.bind.BoundSelect;
-import dev.shardwise.rewriter.bind.Input;
-import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.reason.Phrase;
-import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Chain;
-import dev.shardwise.rewriter.relation.Exchange;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Operator;
-import dev.shardwise.rewriter.relation.Pipeline;
-import dev.shardwise.rewriter.relation.Site;
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Rel;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** An explicit GLOBAL is the author's choice, so there the better order is only pointed out. */
-record WrittenGlobalOrder(Tools tools) implements PlanRule {
+record WrittenGlobalOrder(Tools tools) implements UnaryOperator<Block> {
   private static final int RATIO = 2;
 
   @Override
-  public Pipeline apply(Pipeline plan) {
-    Chain chain = plan.chain();
-    BoundSelect select = plan.select();
-    Pipeline advised = plan;
-    for (int index = 0; chain != null && index < plan.joins().size(); index++) {
-      Operator.Join join = plan.joins().get(index);
-      Input right = join.step().right();
-      if (join.global() == Operator.Global.AS_WRITTEN
-          && join.right().exchange() == Exchange.BROADCAST
+  public Block apply(Block plan) {
+    Block block = plan.logical();
+    List<Finding> advice = new ArrayList<>(0);
+    for (int position = 1; position < plan.tables().size(); position++) {
+      Rel.Join join = block.joins().get(position - 1);
+      Rel.Source right = block.source(position);
+      if (join.isGlobalAsWritten()
+          && plan.access(position) == Block.Access.BROADCAST
           && tools.context().allows(Rule.LARGE_RIGHT_TABLE)
           && !tools.sizes().forced()
-          && join.step().isPlainInner()
-          && right.relation() instanceof Relation.Sharded
-          && tools.sizes().isLarge(right.relation())
-          && !Double.isNaN(tools.sizes().rows(chain.first().relation()))
-          && tools.estimates().kept(select, right)
-              >= RATIO * tools.estimates().kept(select, chain.first())) {
-        Reason why =
-            Phrase.PUT_IT_FIRST.of(right.relation().label(), chain.first().relation().label());
-        advised =
-            advised.with(
-                index,
-                join.noting(
-                    List.of(Finding.note(Site.of(join.step()), Rule.LARGE_RIGHT_TABLE, why))));
+          && join.type().isPlainInner()
+          && right.isShardedTable()
+          && tools.sizes().isLarge(right)
+          && !Double.isNaN(tools.sizes().rows(block.source(0)))
+          && tools.cardinality().kept(block, position)
+              >= RATIO * tools.cardinality().kept(block, 0)) {
+        advice.add(
+            Finding.note(
+                join.site(),
+                Rule.LARGE_RIGHT_TABLE,
+                Phrase.PUT_IT_FIRST.of(right.label(), block.source(0).label())));
       }
     }
-    return advised;
+    return plan.noting(advice);
   }
 }

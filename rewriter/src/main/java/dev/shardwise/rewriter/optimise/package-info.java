@@ -1,6 +1,7 @@
 /**
- * Rules that turn a right plan into a faster one with the same rows, one to a file. Sizes choose
- * among plans, and never make one right. {@code Rules} lists them.
+ * Rules that turn the plan of one SELECT, with its exchanges, into a faster one with the same rows.
+ * One to a file, and none sees text. Sizes choose among plans, and never make one right. {@code
+ * Rules} lists them.
  */
 @NullMarked
 package dev.shardwise.rewriter.optimise;

@@ -1,31 +1,158 @@
 package dev.shardwise.rewriter.planner;
 
-import dev.shardwise.rewriter.Plan;
-import dev.shardwise.rewriter.cost.Effort;
-import dev.shardwise.rewriter.cost.Estimates;
-import dev.shardwise.rewriter.cost.Pricing;
-import dev.shardwise.rewriter.distribute.Context;
+import dev.shardwise.rewriter.Rule;
+import dev.shardwise.rewriter.Strategy;
+import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.check.Checks;
+import dev.shardwise.rewriter.check.DataAssumptions;
+import dev.shardwise.rewriter.context.Context;
+import dev.shardwise.rewriter.context.Hint;
+import dev.shardwise.rewriter.context.Limits;
+import dev.shardwise.rewriter.cost.Cardinality;
+import dev.shardwise.rewriter.cost.Cost;
+import dev.shardwise.rewriter.cost.CostModel;
+import dev.shardwise.rewriter.distribute.ExchangePlanner;
 import dev.shardwise.rewriter.emit.Emitter;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Plans;
-import dev.shardwise.rewriter.relation.QueryPlan;
-import dev.shardwise.rewriter.relation.StatementPlan;
+import dev.shardwise.rewriter.layout.Colocator;
+import dev.shardwise.rewriter.optimise.Rules;
+import dev.shardwise.rewriter.optimise.Tools;
+import dev.shardwise.rewriter.reason.Phrase;
+import dev.shardwise.rewriter.reason.Reason;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Lists;
+import dev.shardwise.rewriter.rel.Site;
+import dev.shardwise.rewriter.rel.StatementPlan;
+import dev.shardwise.rewriter.rel.Subplan;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The plan of one text, before it is written. */
-record Draft(Context context, Estimates estimates, StatementPlan plan) {
-  Plan emit() {
+/**
+ * The plan of one form of a statement, before it is written.
+ *
+ * @param asWritten the plan of the user's own form, if this is another
+ * @param cause the rule that gave it this form
+ */
+record Draft(
+    Context context, CostModel costs, StatementPlan plan, @Nullable Draft asWritten, Rule cause) {
+  static Draft of(Context context) {
+    CostModel costs =
+        new CostModel(
+            context, new Cardinality(context, condition -> Emitter.text(context, condition)));
+    StatementPlan plan = plan(context, costs, new HashMap<>());
+    return new Draft(
+        context,
+        costs,
+        context.hint() == Hint.MISTYPED
+            ? plan.noting(Finding.note(Site.STATEMENT, Rule.BAD_HINT, Phrase.HINT_USAGE.of()))
+            : plan,
+        null,
+        Rule.RIGHT_AS_WRITTEN);
+  }
+
+  /** Each round takes at least one table out of colocation. */
+  private static StatementPlan plan(
+      Context context, CostModel costs, Map<TableName, Reason> unproven) {
+    Colocator colocator = new Colocator(context, unproven);
+    Limits limits = new Limits(context);
+    Subplan root =
+        new ExchangePlanner(
+                context, colocator, limits, new Rules(new Tools(context, costs, colocator, limits)))
+            .plan(context.tree());
+    StatementPlan checked = Checks.of(context, colocator, limits, root);
+    return new DataAssumptions(context, colocator, costs)
+        .of(root)
+        .fold(
+            checked::with,
+            refused -> {
+              unproven.putAll(refused);
+              return plan(context, costs, unproven);
+            });
+  }
+
+  /** The plan of the form that this rule has made of it. */
+  Draft then(Rule rule, Context other) {
+    Draft next = of(other);
+    return new Draft(
+        other, next.costs, next.plan, Objects.requireNonNullElse(asWritten, this), rule);
+  }
+
+  Subplan root() {
+    return Objects.requireNonNull(plan.root());
+  }
+
+  ChosenPlan emit() {
+    Emitter.Emitted emitted = Emitter.emit(context, plan);
     return ChosenPlan.of(
-        context.text().tokens(), Emitter.emit(plan, context.settings()), plan.assumed().whole());
+        context.text().tokens(),
+        asWritten == null ? emitted : blaming(emitted, asWritten),
+        plan.assumed().whole(),
+        List.of());
   }
 
-  Draft noting(Finding finding) {
-    return new Draft(context, estimates, plan.noting(finding));
+  /**
+   * A decision names the rule that the user's IN or JOIN breaks, and what that would cost, whatever
+   * form it has now.
+   */
+  private Emitter.Emitted blaming(Emitter.Emitted emitted, Draft original) {
+    Map<Site, Finding> written = new HashMap<>();
+    original.root().findings().stream()
+        .filter(Finding::isPriced)
+        .forEach(finding -> written.putIfAbsent(finding.site(), finding));
+    Map<Site, Rule> causes = new HashMap<>();
+    emitted.attributions().stream()
+        .map(Emitter.Attribution::finding)
+        .filter(one -> one.rule() == Rule.DECORRELATE)
+        .forEach(one -> causes.put(one.site(), one.rule()));
+    return new Emitter.Emitted(
+        emitted.changes(),
+        Lists.map(
+            emitted.attributions(),
+            one -> {
+              Finding now = one.finding();
+              Finding was = written.get(now.site());
+              if (!now.isPriced() || !now.isSafe()) {
+                return one;
+              }
+              if (was == null) {
+                return new Emitter.Attribution(
+                    now.by(causes.getOrDefault(now.site(), now.rule())), one.changes());
+              }
+              boolean wasRight = was.rule() == Rule.RIGHT_AS_WRITTEN;
+              Finding blamed =
+                  now.by(
+                          wasRight && now.effect() == Finding.Effect.EDIT
+                              ? causes.getOrDefault(now.site(), cause)
+                              : was.rule())
+                      .priced(
+                          new Finding.Price(
+                              was.price().before(), now.price().after(), now.price().shards()));
+              return wasRight || now.effect() == Finding.Effect.EDIT
+                  ? new Emitter.Attribution(blamed, one.changes())
+                  : new Emitter.Attribution(
+                      blamed.under(
+                          now.reason().says(Phrase.INITIATOR_JOINS)
+                              ? Strategy.GATHER
+                              : now.strategy()),
+                      emitted.changes());
+            }),
+        emitted.filters());
   }
 
-  Effort effort() {
-    return new Pricing(context, estimates).of(Objects.requireNonNull(plan.root()));
+  Draft noting(Reason estimates) {
+    return new Draft(
+        context,
+        costs,
+        plan.noting(Finding.note(Site.STATEMENT, Rule.ESTIMATE, estimates)),
+        asWritten,
+        cause);
+  }
+
+  Cost cost() {
+    return costs.of(root());
   }
 
   /** Whether its rows are not in doubt. */
@@ -38,9 +165,8 @@ record Draft(Context context, Estimates estimates, StatementPlan plan) {
   }
 
   private Stream<Finding> doubts() {
-    QueryPlan root = Objects.requireNonNull(plan.root());
     return Stream.concat(
         plan.findings().stream(),
-        root.summary().safe() ? Stream.empty() : Plans.findings(root).stream());
+        root().summary().safe() ? Stream.empty() : root().findings().stream());
   }
 }

@@ -4,7 +4,7 @@ import dev.shardwise.rewriter.Assumptions;
 import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Edit;
 import dev.shardwise.rewriter.Plan;
-import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -27,7 +27,7 @@ record FittedPlan(Plan chosen, Plan best, @Nullable Plan plain, TextLimits limit
   }
 
   @Override
-  public Optional<Plan> reuseFor(SqlText sameShape) {
+  public Optional<Plan> reuseFor(Tokens sameShape) {
     return best.reuseFor(sameShape)
         .flatMap(
             same ->
@@ -60,5 +60,10 @@ record FittedPlan(Plan chosen, Plan best, @Nullable Plan plain, TextLimits limit
   @Override
   public List<Integer> parameters() {
     return chosen.parameters();
+  }
+
+  @Override
+  public Optional<String> alternative() {
+    return chosen.alternative();
   }
 }

@@ -1,24 +1,25 @@
 package dev.shardwise.rewriter.planner;
 
-import dev.shardwise.rewriter.Decision;
+import dev.shardwise.rewriter.Assumptions;
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Session;
 import dev.shardwise.rewriter.catalog.Catalog;
-import dev.shardwise.rewriter.distribute.Hint;
+import dev.shardwise.rewriter.context.BoundStatement;
+import dev.shardwise.rewriter.context.Hint;
 import dev.shardwise.rewriter.emit.Emitter;
 import dev.shardwise.rewriter.reason.Phrase;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Site;
-import dev.shardwise.rewriter.restate.Mends;
-import dev.shardwise.rewriter.syntax.Tokens;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Site;
+import dev.shardwise.rewriter.syntax.Statement;
 import dev.shardwise.rewriter.syntax.Unreadable;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 
 /**
- * Takes one statement through the stages: syntax, bind, distribute and optimise, check, restate,
- * emit.
+ * Takes one statement through the stages: syntax, bind, translate, recast, distribute and optimise,
+ * check, emit.
  */
 public final class Planner {
   private Planner() {}
@@ -34,10 +35,18 @@ public final class Planner {
   public static Plan plan(Tokens tokens, Catalog catalog, Session session, Options options) {
     if (Hint.in(tokens) == Hint.OFF) {
       Finding off = Finding.note(Site.STATEMENT, Rule.SWITCHED_OFF, Phrase.SWITCHED_OFF.of());
-      return ChosenPlan.of(tokens, List.of(new Emitter.Share(off, List.of())));
+      return ChosenPlan.of(
+          tokens,
+          new Emitter.Emitted(
+              List.of(), List.of(new Emitter.Attribution(off, List.of())), List.of()),
+          Assumptions.NONE,
+          List.of());
     }
     try {
-      return read(tokens.notingLiterals(), catalog, session, options);
+      BoundStatement bound = new BoundStatement(tokens.notingLiterals(), catalog, session);
+      return bound.syntax().kind() == Statement.Kind.QUERY
+          ? new Drafts(bound, options).plan()
+          : new StoredStatement(bound.context(options)).plan();
     } catch (Unreadable e) {
       return UnreadPlan.unparsed(
           tokens.sql(),
@@ -50,29 +59,19 @@ public final class Planner {
     }
   }
 
-  private static Plan read(Tokens tokens, Catalog catalog, Session session, Options options) {
-    BoundStatement bound = new BoundStatement(tokens, catalog, session);
-    if (!bound.isQuery()) {
-      return bound.stored(options);
+  /** Empty for a statement that gets no plan of a query. */
+  public static List<String> tree(
+      Tokens tokens, Catalog catalog, Session session, Options options) {
+    try {
+      BoundStatement bound =
+          Hint.in(tokens) == Hint.OFF
+              ? null
+              : new BoundStatement(tokens.notingLiterals(), catalog, session);
+      return bound != null && bound.syntax().kind() == Statement.Kind.QUERY
+          ? new Drafts(bound, options).tree()
+          : List.of();
+    } catch (Unreadable | StackOverflowError e) {
+      return List.of();
     }
-    // Read first, so that the plan notes the literals that the limits come from.
-    TextLimits limits = TextLimits.of(bound.settings());
-    Draft draft = bound.plan(bound.context(options));
-    // Each mend does away with its own cause, so this ends.
-    boolean wrong = draft.isWrong();
-    List<Emitter.Share> mends = new Mends(draft.context()).all(wrong);
-    if (!mends.isEmpty()) {
-      Plan mending = ChosenPlan.of(tokens, mends);
-      Tokens mended = Tokens.of(mending.sql()).notingLiterals();
-      List<Decision> faults =
-          wrong ? draft.emit().decisions().stream().filter(Decision::wrong).toList() : List.of();
-      return new RestatedPlan(
-          tokens.sql(), mending, read(mended, catalog, session, options), faults);
-    }
-    Plan plan = new Restating(catalog, session, limits).best(draft);
-    return plan.optimised()
-        ? FittedPlan.of(
-            plan, () -> bound.plan(bound.context(options.withoutOptimisations())).emit(), limits)
-        : plan;
   }
 }

@@ -1,6 +1,7 @@
 package dev.shardwise.rewriter.planner;
 
 import dev.shardwise.rewriter.Assumptions;
+import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.bind.BoundQuery;
@@ -12,40 +13,40 @@ import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.check.StoredDefinitions;
 import dev.shardwise.rewriter.check.UnknownTables;
-import dev.shardwise.rewriter.distribute.Colocation;
-import dev.shardwise.rewriter.distribute.Context;
-import dev.shardwise.rewriter.distribute.Hint;
-import dev.shardwise.rewriter.distribute.Limits;
+import dev.shardwise.rewriter.context.Context;
+import dev.shardwise.rewriter.context.Hint;
+import dev.shardwise.rewriter.context.Limits;
+import dev.shardwise.rewriter.distribute.ExchangePlanner;
 import dev.shardwise.rewriter.distribute.Optimiser;
-import dev.shardwise.rewriter.distribute.QueryPlanner;
 import dev.shardwise.rewriter.distribute.StoredQuery;
 import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.emit.Emitter;
+import dev.shardwise.rewriter.layout.Colocator;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.relation.Finding;
-import dev.shardwise.rewriter.relation.Site;
-import dev.shardwise.rewriter.relation.StatementPlan;
+import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Lists;
+import dev.shardwise.rewriter.rel.Site;
+import dev.shardwise.rewriter.rel.StatementPlan;
+import dev.shardwise.rewriter.rel.Subplan;
 import dev.shardwise.rewriter.syntax.Statement;
 import dev.shardwise.rewriter.text.Quoting;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /**
  * The plan for a view or a mutation, which is never rewritten: its findings, and the statement that
  * would work in its place.
- *
- * @param parts its queries
  */
-record StoredStatement(Context context, List<BoundQuery> parts) {
-
-  /** For a view, {@code asQuery} gives the plan of its SELECT. */
-  Plan plan(Supplier<StatementPlan> asQuery) {
+record StoredStatement(Context context) {
+  Plan plan() {
+    List<BoundQuery> parts =
+        Lists.map(context.parts(), part -> Objects.requireNonNull(part.query()));
     List<Finding> findings =
         new ArrayList<>(
             context.hasInOrJoin() || context.statement().kind() != Statement.Kind.MUTATION
@@ -53,9 +54,21 @@ record StoredStatement(Context context, List<BoundQuery> parts) {
                 : List.of());
     List<Change> alternative = List.of();
     switch (context.statement().kind()) {
-      case VIEW -> findings.addAll(StoredDefinitions.ofView(findingsOf(emit(asQuery.get()))));
+      case VIEW ->
+          findings.addAll(StoredDefinitions.ofView(findingsOf(emit(Draft.of(context).plan()))));
       case REFRESHABLE_VIEW -> {
-        Emitter.Emitted planned = emit(asQuery.get());
+        // What a refreshable view stores must be right wherever rows lie.
+        Emitter.Emitted planned =
+            emit(
+                Draft.of(
+                        context
+                            .bound()
+                            .context(
+                                context
+                                    .options()
+                                    .withoutOptimisations()
+                                    .withColocate(Options.Colocate.OFF)))
+                    .plan());
         findings.addAll(StoredDefinitions.ofRefreshableView(context, findingsOf(planned)));
         alternative =
             findingsOf(planned).stream().anyMatch(Finding::isWrong) ? List.of() : planned.changes();
@@ -75,7 +88,7 @@ record StoredStatement(Context context, List<BoundQuery> parts) {
     }
     return ChosenPlan.of(
         context.text().tokens(),
-        emit(StatementPlan.of(null, findings)),
+        emit(StatementPlan.of(findings)),
         new Assumptions(
             assumed,
             List.of(),
@@ -87,11 +100,11 @@ record StoredStatement(Context context, List<BoundQuery> parts) {
 
   /** Returns the tables to validate before it is sent: a mutation cannot be taken back. */
   private Set<TableName> judge(List<Finding> findings) {
-    QueryPlanner planner =
-        new QueryPlanner(
-            context, new Colocation(context, Map.of()), new Limits(context), Optimiser.NONE);
+    ExchangePlanner planner =
+        new ExchangePlanner(
+            context, new Colocator(context, Map.of()), new Limits(context), Optimiser.NONE);
     Set<TableName> assumed = new HashSet<>();
-    for (BoundQuery part : parts) {
+    for (Subplan part : context.parts()) {
       StoredQuery.Judgement judgement = planner.judge(part);
       findings.addAll(judgement.problems());
       assumed.addAll(judgement.assumed());
@@ -124,10 +137,10 @@ record StoredStatement(Context context, List<BoundQuery> parts) {
   }
 
   private Emitter.Emitted emit(StatementPlan plan) {
-    return Emitter.emit(plan, context.settings());
+    return Emitter.emit(context, plan);
   }
 
   private static List<Finding> findingsOf(Emitter.Emitted emitted) {
-    return emitted.shares().stream().map(Emitter.Share::finding).toList();
+    return emitted.attributions().stream().map(Emitter.Attribution::finding).toList();
   }
 }

@@ -2,8 +2,8 @@ package dev.shardwise.rewriter.planner;
 
 import dev.shardwise.rewriter.dialect.Setting;
 import dev.shardwise.rewriter.dialect.Settings;
-import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.text.TokenKind;
+import dev.shardwise.rewriter.text.Tokens;
 import java.nio.charset.StandardCharsets;
 import java.util.stream.IntStream;
 

@@ -1,12 +1,13 @@
 package dev.shardwise.rewriter.planner;
 
-import dev.shardwise.rewriter.Cost;
+import dev.shardwise.rewriter.Assumptions;
 import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Edit;
+import dev.shardwise.rewriter.PartialQueries;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rule;
-import dev.shardwise.rewriter.SqlText;
 import dev.shardwise.rewriter.Strategy;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import java.util.Optional;
 
@@ -25,10 +26,11 @@ record UnreadPlan(String sql, List<Decision> decisions) implements Plan {
                 Rule.UNPARSED,
                 reason,
                 false,
-                Cost.ZERO,
-                Cost.ZERO,
+                PartialQueries.ZERO,
+                PartialQueries.ZERO,
                 0,
-                List.of())));
+                List.of(),
+                false)));
   }
 
   @Override
@@ -42,7 +44,17 @@ record UnreadPlan(String sql, List<Decision> decisions) implements Plan {
   }
 
   @Override
-  public Optional<Plan> reuseFor(SqlText sameShape) {
+  public Optional<Plan> reuseFor(Tokens sameShape) {
+    return Optional.empty();
+  }
+
+  @Override
+  public Assumptions assumptions() {
+    return Assumptions.NONE;
+  }
+
+  @Override
+  public Optional<String> alternative() {
     return Optional.empty();
   }
 }

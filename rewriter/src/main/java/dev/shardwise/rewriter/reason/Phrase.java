@@ -18,7 +18,7 @@ public enum Phrase {
   MEMBERS_NOT_LISTED("is a Merge table whose members cannot be listed"),
   READS_UNKNOWN("reads %s, which %s"),
 
-  // From relation.
+  // From rel.
   KEY_IS_NO_COLUMN("the sharding key is not a plain column of %s"),
   PLACED_ALIKE_ON_TRUST("%s and %s are placed alike, which is taken on trust"),
   PLACED_ALIKE_AS_CHECKED("%s and %s are placed alike, as a check of their rows showed"),
@@ -230,6 +230,8 @@ public enum Phrase {
       "The server refuses a correlated subquery in a statement with a Distributed table, so the initiator reads this one through view()."),
   READ_THROUGH_SUBQUERY("The initiator reads this table through a subquery, because %s."),
   MOVES_INTO_SUBQUERY("This table is read through a subquery, because %s."),
+  FIRST_TABLE_IS_NARROWED("%s is first brought down to its groups or its first rows"),
+  WRITTEN_ANEW("It is written anew, with other names inside, because %s."),
   FIRST_TABLE_NOT_SHARDED("its first table is not sharded"),
   NOT_ON_EVERY_SHARD("not every shard has the rows of %s"),
   ARGUMENTS_NOT_SENT("the server would send them a view without its arguments"),
@@ -246,16 +248,19 @@ public enum Phrase {
   BROADCAST_TOO_LARGE(
       "About %s rows are sent to every shard, and the limit is %s. Filter them, or shard both tables by the join key."),
   CUT_TO_KEYS(
-      "%s is cut down to the keys of the much smaller %s: a right row with another key matches nothing, and this join does not return it."),
+      "%s is cut down to the keys of %s: a right row with another key matches nothing, and this join does not return it."),
   PUSHDOWN_SWITCHED_OFF("%s Without predicate pushdown each runs once."),
   SWITCH_PUSHDOWN_OFF("%s Set %s = 0 for this user, or read the tables directly."),
   NESTED_SUBQUERIES_REPEATED(
       "The old analyzer runs each of these nested subqueries again for every view or subquery in FROM."),
   KEY_SUBQUERY_REPEATED(
       "This server is reported to run the subquery once for the primary key and again for the filter. With GLOBAL it runs once."),
-  PUT_IT_FIRST("%s is much larger than %s, and is sent to every shard. Put it first."),
+  PUT_IT_FIRST(
+      "%s is estimated to keep at least twice the rows of %s, and is sent to every shard. Put it first."),
   LARGEST_GOES_FIRST(
-      "%s is much the largest, so it goes first and stays on its shards: inner joins give the same rows in any order."),
+      "%s is estimated to keep the most rows, so it goes first and stays on its shards: inner joins give the same rows in any order."),
+  ANOTHER_GOES_FIRST(
+      "%s goes first and stays on its shards, and then come the joins that drop most rows: inner joins give the same rows in any order."),
   FILTERED_EARLY(
       "%s is filtered before it is sent: the conditions read only its columns, and a row that fails them cannot change the result."),
   KEYS_SENT_ONCE("Each key is sent once: IN asks only whether a key is there."),
@@ -278,7 +283,7 @@ public enum Phrase {
       "It runs with %s = false, so that the shards hash the smaller tables, and not the rows of %s."),
   ESTIMATES("This plan (%s) is estimated at %s. The runner-up (%s) is estimated at %s."),
 
-  // From restate.
+  // From recast.
   DISTINCT_GOES_BY_LABEL("of two result columns with one label, DISTINCT compares only the first"),
   READ_WHOLE(
       "%s is read in place of %s, of which each shard has only its own rows, so that matches on other shards are lost."),
@@ -296,8 +301,7 @@ public enum Phrase {
       "%s is aggregated before the join: rows that agree in all that is read of them are joined alike."),
   LIMITED_EARLY(
       "The first rows of %s are picked before the join: a LEFT JOIN keeps each, and they are sorted by its columns alone."),
-  POSITIONS_SPELLED(
-      "Each position in GROUP BY or ORDER BY is written out, so that the shards can run the subquery."),
+
   SET_OPERATION_WRAPPED("The set operation is read as a subquery, which the shards can run."),
   ESTIMATES_WITH_RULE(
       "With %s the statement is estimated at %s. The runner-up, without it, is estimated at %s."),

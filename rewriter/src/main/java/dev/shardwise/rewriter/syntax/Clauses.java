@@ -2,6 +2,7 @@ package dev.shardwise.rewriter.syntax;
 
 import dev.shardwise.rewriter.text.Span;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,11 +20,13 @@ public final class Clauses {
     LIMIT,
     /** An OFFSET with no LIMIT before it, which may skip nothing. */
     LONE_OFFSET,
+    WITH_TIES,
     GROUP_BY_ALL,
     /** ROLLUP, CUBE, GROUPING SETS or TOTALS. */
     SUBTOTALS,
     ORDER_BY,
     FILL,
+    INTERPOLATE,
     QUALIFY,
     SETTINGS
   }
@@ -43,6 +46,9 @@ public final class Clauses {
    */
   public record Setting(String name, Span value, int clause, int depth) {}
 
+  /** One key of ORDER BY, and the words after it. */
+  public record SortKey(Expr key, Span options) {}
+
   final Set<Feature> features = EnumSet.noneOf(Feature.class);
   final List<Cte> ctes = new ArrayList<>();
   final List<Expr> withAliases = new ArrayList<>();
@@ -59,11 +65,13 @@ public final class Clauses {
   @Nullable Expr prewhere;
   @Nullable Expr qualify;
   @Nullable Span fromSpan;
+  final List<SortKey> sortKeys = new ArrayList<>(0);
+  final Map<Select.Place, Span> spans = new EnumMap<>(Select.Place.class);
   Span prewhereSpan = new Span(0, 0);
   Span span = new Span(0, 0);
   int selectKeyword;
   int wherePosition;
-  int orderByPosition;
+  int settingsPosition;
 
   Clauses() {}
 
@@ -149,8 +157,22 @@ public final class Clauses {
     return wherePosition;
   }
 
-  /** The token that begins ORDER BY, or that an ORDER BY would go before. */
-  public int orderByPosition() {
-    return orderByPosition;
+  /** The token that is SETTINGS, or that follows the SELECT. */
+  public int settingsPosition() {
+    return settingsPosition;
+  }
+
+  public List<SortKey> sortKeys() {
+    return sortKeys;
+  }
+
+  /** That of GROUP BY with its subtotals, WINDOW, LIMIT BY or LIMIT, with the keywords; or null. */
+  public @Nullable Span spanOf(Select.Place clause) {
+    return spans.get(clause);
+  }
+
+  /** Makes those tokens part of the clause. */
+  void extend(Select.Place clause, Span more) {
+    spans.merge(clause, more, (start, rest) -> new Span(start.from(), rest.to()));
   }
 }

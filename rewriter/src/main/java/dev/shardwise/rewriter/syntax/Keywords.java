@@ -1,6 +1,7 @@
 package dev.shardwise.rewriter.syntax;
 
 import dev.shardwise.rewriter.text.TokenKind;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.Set;
 import java.util.regex.Pattern;
 

@@ -1,5 +1,6 @@
 package dev.shardwise.rewriter.syntax;
 
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

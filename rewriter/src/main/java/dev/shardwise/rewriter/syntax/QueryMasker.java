@@ -90,6 +90,7 @@ final class QueryMasker {
         in.expect("BY");
         out.write("BY");
         List<Expr> keys = groupingKeys(clauses);
+        clauses.extend(Select.Place.GROUP_BY, in.since(from));
         out.write(new MaskedQuery.Clause(in.since(from), keys));
       }
       default -> {
@@ -97,6 +98,7 @@ final class QueryMasker {
             || in.takes("WITH", "CUBE")
             || in.takes("WITH", "TOTALS")) {
           clauses.features.add(Feature.SUBTOTALS);
+          clauses.extend(Select.Place.GROUP_BY, in.since(from));
         }
         return in.sees("HAVING");
       }

@@ -3,7 +3,6 @@ package dev.shardwise.rewriter.syntax;
 import dev.shardwise.rewriter.text.Span;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * A run of branches, as written: only brackets nest, although INTERSECT binds tighter than the
@@ -26,14 +25,6 @@ public record SetOperation(Span span, List<Query> branches, List<Step> steps) im
     DEFAULT,
     ALL,
     DISTINCT
-  }
-
-  /** Its first branch, and each after a UNION. The others can only take rows away. */
-  public List<Query> branchesThatAddRows() {
-    return IntStream.range(0, branches.size())
-        .filter(at -> at == 0 || steps.get(at - 1).kind() == Kind.UNION)
-        .mapToObj(branches::get)
-        .toList();
   }
 
   @Override

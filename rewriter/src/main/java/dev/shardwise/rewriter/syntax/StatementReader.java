@@ -3,6 +3,7 @@ package dev.shardwise.rewriter.syntax;
 import dev.shardwise.rewriter.syntax.Statement.Kind;
 import dev.shardwise.rewriter.text.Span;
 import dev.shardwise.rewriter.text.TokenKind;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -18,28 +18,35 @@ final class TailReader {
   }
 
   void read() {
+    int from = in.at;
     if (in.takes("WINDOW")) {
       do {
         String name = in.name();
         in.expect("AS");
         clauses.windows.put(name, new WindowReader(in, expressions, clauses.windowParts).read());
       } while (in.takes(","));
+      clauses.extend(Select.Place.WINDOW, in.since(from));
     }
     if (in.takes("QUALIFY")) {
       clauses.features.add(Feature.QUALIFY);
       clauses.qualify = expressions.aliased(true);
     }
-    clauses.orderByPosition = in.at;
+
     if (in.takes("ORDER", "BY")) {
       clauses.features.add(Feature.ORDER_BY);
       do {
-        clauses.orderBy.add(expressions.aliased(false));
+        Expr key = expressions.aliased(false);
+        int options = in.at;
+        clauses.orderBy.add(key);
         sortOptions();
+        clauses.sortKeys.add(new Clauses.SortKey(key, in.since(options)));
       } while (in.takes(","));
     }
-    while (in.takes("LIMIT") || takesLoneOffset() || takesFetch()) {
-      limit();
+    for (from = in.at; in.takes("LIMIT") || takesLoneOffset() || takesFetch(); from = in.at) {
+      Select.Place clause = limit();
+      clauses.extend(clause, in.since(from));
     }
+    clauses.settingsPosition = in.at;
     if (in.takes("SETTINGS")) {
       clauses.features.add(Feature.SETTINGS);
       new StatementReader(in).settings();
@@ -64,6 +71,7 @@ final class TailReader {
           clauses.orderBy.add(expressions.aliased(false));
         }
         case "INTERPOLATE" -> {
+          clauses.features.add(Feature.INTERPOLATE);
           in.at++;
           if (in.sees("(")) {
             in.skip();
@@ -85,21 +93,22 @@ final class TailReader {
     return fetch;
   }
 
-  private void limit() {
+  private Select.Place limit() {
     clauses.limits.addAll(expressions.list(false));
     if (in.takes("OFFSET")) {
       clauses.limits.add(expressions.aliased(false));
     }
     if (in.takes("BY")) {
       clauses.limitBy.addAll(expressions.list(false));
-      return;
+      return Select.Place.LIMIT_BY;
     }
     clauses.features.add(Feature.LIMIT);
     if (!in.takes("ROWS")) {
       in.takes("ROW");
     }
-    if (!in.takes("ONLY")) {
-      in.takes("WITH", "TIES");
+    if (!in.takes("ONLY") && in.takes("WITH", "TIES")) {
+      clauses.features.add(Feature.WITH_TIES);
     }
+    return Select.Place.LIMIT;
   }
 }

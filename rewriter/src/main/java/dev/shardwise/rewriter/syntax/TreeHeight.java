@@ -1,5 +1,7 @@
 package dev.shardwise.rewriter.syntax;
 
+import dev.shardwise.rewriter.text.Tokens;
+
 /**
  * Refuses a tree that is too tall to walk by recursion. A chain such as {@code a + b - c + d ...}
  * grows one without any brackets.

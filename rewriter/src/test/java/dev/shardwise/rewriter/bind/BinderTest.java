@@ -5,14 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.shardwise.rewriter.TestCatalog;
-import dev.shardwise.rewriter.bind.JoinStep.Equality;
 import dev.shardwise.rewriter.bind.Scalar.Nature;
 import dev.shardwise.rewriter.catalog.ServerVersion;
 import dev.shardwise.rewriter.dialect.Server;
 import dev.shardwise.rewriter.dialect.Settings;
 import dev.shardwise.rewriter.syntax.Select.Place;
 import dev.shardwise.rewriter.syntax.Statement;
-import dev.shardwise.rewriter.syntax.Tokens;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -90,11 +89,11 @@ class BinderTest {
         bind(
             "new",
             "SELECT 1 FROM student s JOIN score c ON areSame(s.id, c.id) WHERE isTaught(cls)");
-    assertThat(Equality.of(select.joins().get(0).conditions().get(0))).hasSize(1);
+    assertThat(select.joins().get(0).conditions().get(0).is("equals")).isTrue();
     Membership in = select.memberships().get(0);
-    assertThat(in.left().get(0).column().name()).isEqualTo("cls");
-    assertThat(in.isIn(Place.WHERE)).isTrue();
-    assertThat(in.right().reach().sharded())
+    assertThat(in.operands().get(0).column().name()).isEqualTo("cls");
+    assertThat(in.uses()).containsExactly(new Membership.Use(Place.WHERE, false));
+    assertThat(in.right().query().first().relations())
         .extracting(Relation::label)
         .containsExactly("db.course");
   }
@@ -116,8 +115,8 @@ class BinderTest {
   void aCorrelatedNameBelongsToTheSelectAround() {
     BoundSelect outer =
         bind("new", "SELECT 1 FROM student s WHERE EXISTS (SELECT 1 FROM bus WHERE line = s.cls)");
-    assertThat(outer.memberships().get(0).right().reach().isCorrelated()).isTrue();
-    assertThat(outer.query().reach().isCorrelated()).isFalse();
+    assertThat(outer.memberships().get(0).right().query().isCorrelated()).isTrue();
+    assertThat(outer.query().isCorrelated()).isFalse();
     assertThat(outer.mentioned()).contains("cls").doesNotContain("line");
   }
 

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shardwise.rewriter.Edit;
 import dev.shardwise.rewriter.edit.Change.Layer;
-import dev.shardwise.rewriter.syntax.Tokens;
 import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -3,6 +3,7 @@ package dev.shardwise.rewriter.syntax;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shardwise.rewriter.text.Quoting;
 import dev.shardwise.rewriter.text.TokenKind;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;

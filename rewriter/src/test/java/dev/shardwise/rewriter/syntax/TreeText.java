@@ -2,6 +2,7 @@ package dev.shardwise.rewriter.syntax;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -18,11 +18,13 @@ import javax.sql.DataSource;
 final class Unsent implements AutoCloseable {
   private final ShardwiseDataSource source;
   private final Connection connection;
+  private final Connection session;
 
   Unsent(String vendorUrl) throws SQLException {
     DataSourceImpl lookups = new DataSourceImpl();
     lookups.setUrl(vendorUrl);
     lookups.setProperties(new Properties());
+    session = lookups.getConnection();
     PreparedStatement statement = proxy(PreparedStatement.class, (self, method, arguments) -> null);
     Connection idle =
         proxy(
@@ -34,6 +36,10 @@ final class Unsent implements AutoCloseable {
                   case "nativeSQL" -> arguments[0];
                   case "equals" -> self == arguments[0];
                   case "close" -> null;
+                  // The session's settings are read once.
+                  case "createStatement" -> session.createStatement();
+                  case "isWrapperFor" -> false;
+                  case "unwrap" -> self;
                   default -> throw new SQLException("This connection cannot " + method.getName());
                 });
     source =
@@ -60,6 +66,7 @@ final class Unsent implements AutoCloseable {
   @Override
   public void close() throws SQLException {
     connection.close();
+    session.close();
     source.close();
   }
 

@@ -4,12 +4,12 @@ import dev.shardwise.lint.fix.Fix;
 import dev.shardwise.lint.fix.Reach;
 import dev.shardwise.lint.text.MappedText;
 import dev.shardwise.lint.text.Place;
-import dev.shardwise.rewriter.Cost;
 import dev.shardwise.rewriter.Decision;
+import dev.shardwise.rewriter.PartialQueries;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Severity;
-import dev.shardwise.rewriter.SqlText;
 import dev.shardwise.rewriter.Strategy;
+import dev.shardwise.rewriter.text.Tokens;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -42,8 +42,19 @@ public record Finding(
   static Finding of(Place place, Rule rule, String message) {
     Decision decision =
         new Decision(
-            0, 0, "", Strategy.KEEP, rule, message, false, Cost.ZERO, Cost.ZERO, 0, List.of());
-    String shape = SqlText.of(MappedText.of(place).text()).shape();
+            0,
+            0,
+            "",
+            Strategy.KEEP,
+            rule,
+            message,
+            false,
+            PartialQueries.ZERO,
+            PartialQueries.ZERO,
+            0,
+            List.of(),
+            false);
+    String shape = Tokens.of(MappedText.of(place).text()).shape();
     return new Finding(place, decision, message, shape, Optional.empty(), Fix.NONE);
   }
 

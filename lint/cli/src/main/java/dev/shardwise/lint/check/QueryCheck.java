@@ -14,10 +14,11 @@ import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Severity;
-import dev.shardwise.rewriter.SqlScanner;
-import dev.shardwise.rewriter.SqlText;
 import dev.shardwise.rewriter.Strategy;
-import dev.shardwise.rewriter.TokenType;
+import dev.shardwise.rewriter.text.Hints;
+import dev.shardwise.rewriter.text.Lexer;
+import dev.shardwise.rewriter.text.TokenKind;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -83,10 +84,10 @@ final class QueryCheck {
     if (sql.indexOf(':') < 0) {
       return;
     }
-    for (SqlScanner scanner = new SqlScanner(sql); scanner.nextOrComment() != TokenType.END; ) {
+    for (Lexer scanner = new Lexer(sql); scanner.nextOrComment() != TokenKind.END; ) {
       String hint =
-          scanner.kind() == TokenType.COMMENT
-              ? SqlScanner.hintIn(sql, scanner.start(), scanner.end())
+          scanner.kind() == TokenKind.COMMENT
+              ? Hints.in(sql, scanner.start(), scanner.end())
               : null;
       Optional<Suppression> suppression = Optional.ofNullable(hint).flatMap(Suppression::of);
       if (suppression.isPresent()) {
@@ -114,7 +115,7 @@ final class QueryCheck {
         continue;
       }
       if (shape == null) {
-        shape = SqlText.of(variant.masks().sql()).shape();
+        shape = Tokens.of(variant.masks().sql()).shape();
         rewritten =
             inSource.plan().filter(Plan::rewritten).map(p -> EditMapper.rewritten(variant, p));
       }

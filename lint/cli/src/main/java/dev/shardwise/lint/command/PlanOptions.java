@@ -5,7 +5,7 @@ import dev.shardwise.lint.fix.Planning;
 import dev.shardwise.lint.text.InputException;
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Rule;
-import dev.shardwise.rewriter.SqlQuoting;
+import dev.shardwise.rewriter.text.Quoting;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -110,7 +110,7 @@ final class PlanOptions {
     options.put(
         "shardwise.trust",
         trust.stream()
-            .map(name -> name.contains(".") ? name : SqlQuoting.name(database) + "." + name)
+            .map(name -> name.contains(".") ? name : Quoting.name(database) + "." + name)
             .collect(Collectors.joining(",")));
     options.put("shardwise.placed_alike", String.join(";", placedAlike));
     if (smallTableRows != null) {

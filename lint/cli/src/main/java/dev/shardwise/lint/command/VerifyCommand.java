@@ -69,17 +69,17 @@ final class VerifyCommand implements Callable<Integer> {
       if (publish != null) {
         publish(catalog, verification);
       }
-      if (verification.has(TableCheck.Verdict.MISPLACED)) {
+      if (verification.has(TableCheck.Status.MISPLACED)) {
         return ExitCode.FINDINGS;
       }
-      return verification.has(TableCheck.Verdict.FAILED) ? ExitCode.CANNOT_RUN : ExitCode.CLEAN;
+      return verification.has(TableCheck.Status.FAILED) ? ExitCode.CANNOT_RUN : ExitCode.CLEAN;
     }
   }
 
   private void publish(LiveCatalog catalog, Verification verification) throws SQLException {
     for (TableCheck check : verification.tables()) {
-      if (check.verdict() == TableCheck.Verdict.PLACED
-          || check.verdict() == TableCheck.Verdict.MISPLACED) {
+      if (check.verdict() == TableCheck.Status.PLACED
+          || check.verdict() == TableCheck.Status.MISPLACED) {
         String outcome =
             catalog
                 .publish(check.table())

@@ -4,8 +4,8 @@ import dev.shardwise.lint.source.FilledText;
 import dev.shardwise.lint.source.Variant;
 import dev.shardwise.rewriter.Edit;
 import dev.shardwise.rewriter.Plan;
-import dev.shardwise.rewriter.SqlText;
-import dev.shardwise.rewriter.TokenType;
+import dev.shardwise.rewriter.text.TokenKind;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 final class DatabaseLeaks {
   private final Variant variant;
   private final List<Edit> edits;
-  private final SqlText rewritten;
+  private final Tokens rewritten;
 
   /** The offsets of the rewritten text that the planner wrote, and did not copy. */
   private final BitSet added = new BitSet();
@@ -27,7 +27,7 @@ final class DatabaseLeaks {
   private DatabaseLeaks(Variant variant, Plan plan) {
     this.variant = variant;
     this.edits = plan.edits();
-    this.rewritten = SqlText.of(plan.sql());
+    this.rewritten = Tokens.of(plan.sql());
     edits.forEach(edit -> dropped.set(edit.start(), edit.end()));
     int growth = 0;
     for (Edit edit : edits) {
@@ -68,7 +68,7 @@ final class DatabaseLeaks {
   /** As in {@code IN (prod.t)}, or the {@code dictGet('prod.names', …)} of an ALIAS column. */
   private boolean names(int token, String database) {
     String value = rewritten.value(token);
-    return rewritten.kind(token) == TokenType.STRING
+    return rewritten.kind(token) == TokenKind.STRING
         ? value.equals(database) || value.startsWith(database + ".")
         : value.equals(database) && rewritten.is(token + 1, ".");
   }
@@ -92,7 +92,7 @@ final class DatabaseLeaks {
 
   /** As the alias in {@code (SELECT * FROM events_${year}) AS events_2024}. */
   private boolean spellsValue() {
-    SqlText original = SqlText.of(variant.sql());
+    Tokens original = Tokens.of(variant.sql());
     Set<String> names =
         IntStream.range(0, original.size())
             .filter(at -> original.kind(at).isName())

@@ -1,12 +1,13 @@
 package dev.shardwise.lint.fix;
 
-import dev.shardwise.rewriter.Cost;
+import dev.shardwise.rewriter.Assumptions;
 import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Edit;
+import dev.shardwise.rewriter.PartialQueries;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rule;
-import dev.shardwise.rewriter.SqlText;
 import dev.shardwise.rewriter.Strategy;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import java.util.Optional;
 
@@ -30,10 +31,11 @@ record FailedPlan(String sql, RuntimeException fault) implements Plan {
             Rule.UNPARSED,
             reason,
             false,
-            Cost.ZERO,
-            Cost.ZERO,
+            PartialQueries.ZERO,
+            PartialQueries.ZERO,
             0,
-            List.of()));
+            List.of(),
+            false));
   }
 
   @Override
@@ -47,7 +49,17 @@ record FailedPlan(String sql, RuntimeException fault) implements Plan {
   }
 
   @Override
-  public Optional<Plan> reuseFor(SqlText sameShape) {
+  public Optional<Plan> reuseFor(Tokens sameShape) {
+    return Optional.empty();
+  }
+
+  @Override
+  public Assumptions assumptions() {
+    return Assumptions.NONE;
+  }
+
+  @Override
+  public Optional<String> alternative() {
     return Optional.empty();
   }
 }

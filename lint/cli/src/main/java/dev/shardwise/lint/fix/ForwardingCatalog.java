@@ -6,6 +6,7 @@ import dev.shardwise.rewriter.catalog.ColumnSample;
 import dev.shardwise.rewriter.catalog.Keys;
 import dev.shardwise.rewriter.catalog.Locality;
 import dev.shardwise.rewriter.catalog.Placement;
+import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.Presence;
 import dev.shardwise.rewriter.catalog.ServerVersion;
 import dev.shardwise.rewriter.catalog.Table;
@@ -111,5 +112,20 @@ public interface ForwardingCatalog extends Catalog {
   @Override
   default Optional<TableSize> size(Table table) {
     return catalog().size(table);
+  }
+
+  @Override
+  default Placement knownPlacement(Table distributed) {
+    return placement(distributed);
+  }
+
+  @Override
+  default boolean provesPlacement() {
+    return false;
+  }
+
+  @Override
+  default PlacementProof proof(Table distributed) {
+    return PlacementProof.none(placement(distributed));
   }
 }

@@ -1,10 +1,11 @@
 package dev.shardwise.lint.fix;
 
+import dev.shardwise.rewriter.Assumptions;
 import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Edit;
 import dev.shardwise.rewriter.Plan;
-import dev.shardwise.rewriter.SqlQuoting;
-import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.text.Quoting;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,7 +14,7 @@ record GlobalOnlyPlan(String sql, List<Decision> decisions, List<Edit> edits) im
 
   /** Empty if the plan does more than add GLOBAL, and that database before table names. */
   static Optional<Plan> of(Plan plan, String original, String database) {
-    String qualifier = SqlQuoting.name(database) + ".";
+    String qualifier = Quoting.name(database) + ".";
     if (!plan.edits().stream().allMatch(edit -> isGlobal(edit) || inserts(edit, qualifier))) {
       return Optional.empty();
     }
@@ -44,7 +45,17 @@ record GlobalOnlyPlan(String sql, List<Decision> decisions, List<Edit> edits) im
   }
 
   @Override
-  public Optional<Plan> reuseFor(SqlText sameShape) {
+  public Optional<Plan> reuseFor(Tokens sameShape) {
+    return Optional.empty();
+  }
+
+  @Override
+  public Assumptions assumptions() {
+    return Assumptions.NONE;
+  }
+
+  @Override
+  public Optional<String> alternative() {
     return Optional.empty();
   }
 }

@@ -5,8 +5,8 @@ import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Session;
 import dev.shardwise.rewriter.Severity;
-import dev.shardwise.rewriter.SqlText;
 import dev.shardwise.rewriter.Strategy;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -87,7 +87,7 @@ public record Audit(long queries, int shapes, long rewritten, List<Entry> ranked
 
   /** A CREATE does not run the query that it stores. */
   private static long wastedPartials(LoggedShape shape, List<Decision> findings) {
-    boolean creates = SqlText.of(shape.shape()).is(0, "CREATE");
+    boolean creates = Tokens.of(shape.shape()).is(0, "CREATE");
     return shape.finished()
         * findings.stream()
             .filter(finding -> !creates || finding.rule() != Rule.STORED_DISTRIBUTED_SUBQUERY)

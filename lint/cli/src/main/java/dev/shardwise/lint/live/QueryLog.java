@@ -3,8 +3,8 @@ package dev.shardwise.lint.live;
 import dev.shardwise.rewriter.QueryMark;
 import dev.shardwise.rewriter.Rewriter;
 import dev.shardwise.rewriter.Session;
-import dev.shardwise.rewriter.SqlQuoting;
-import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.text.Quoting;
+import dev.shardwise.rewriter.text.Tokens;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -67,7 +67,7 @@ public final class QueryLog {
             source(cluster),
             period.toSeconds(),
             databases.isEmpty() ? "1" : "current_database IN (" + strings(databases) + ")",
-            SqlQuoting.string(QueryMark.PATTERN),
+            Quoting.string(QueryMark.PATTERN),
             LoggedShape.MOST_IDS);
     Map<Key, LoggedShape> shapes = new LinkedHashMap<>();
     try (Statement statement = connection.createStatement();
@@ -97,11 +97,11 @@ public final class QueryLog {
   static String source(@Nullable String cluster) {
     return cluster == null
         ? "system.query_log"
-        : "clusterAllReplicas(" + SqlQuoting.string(cluster) + ", system.query_log)";
+        : "clusterAllReplicas(" + Quoting.string(cluster) + ", system.query_log)";
   }
 
   static String strings(List<String> values) {
-    return values.stream().map(SqlQuoting::string).collect(Collectors.joining(", "));
+    return values.stream().map(Quoting::string).collect(Collectors.joining(", "));
   }
 
   private static LoggedShape shape(ResultSet row) throws SQLException {
@@ -115,7 +115,7 @@ public final class QueryLog {
     String sample = row.getString("_query");
     return new LoggedShape(
         sample,
-        SqlText.of(sample).shape(),
+        Tokens.of(sample).shape(),
         row.getString("_mark"),
         new Session(row.getString("_database"), settings, Set.of()),
         row.getLong("_finished"),

@@ -1,7 +1,8 @@
 package dev.shardwise.lint.live;
 
-import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.Rewriter;
 import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 record ShardingKey(List<String> columns, boolean repeatable) {
   static ShardingKey of(Table table, @Nullable String expression) {
-    SqlText tokens = SqlText.of(expression == null ? "" : expression);
+    Tokens tokens = Tokens.of(expression == null ? "" : expression);
     Set<String> columns = new LinkedHashSet<>();
     for (int at = 0; at < tokens.size(); at++) {
       if (tokens.kind(at).isName()
@@ -24,6 +25,7 @@ record ShardingKey(List<String> columns, boolean repeatable) {
         columns.add(tokens.value(at));
       }
     }
-    return new ShardingKey(List.copyOf(columns), expression != null && tokens.isDeterministic());
+    return new ShardingKey(
+        List.copyOf(columns), expression != null && Rewriter.isDeterministic(tokens.sql()));
   }
 }

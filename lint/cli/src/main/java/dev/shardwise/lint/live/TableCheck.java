@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 public record TableCheck(
     Table table,
     Engine.Distributed engine,
-    Verdict verdict,
+    Status verdict,
     List<Long> rowsByShard,
     long misplaced,
     double skew,
@@ -34,7 +34,7 @@ public record TableCheck(
     String detail) {
 
   /** The outcome. */
-  public enum Verdict {
+  public enum Status {
     PLACED,
     MISPLACED,
     EMPTY,
@@ -61,18 +61,18 @@ public record TableCheck(
     } catch (SQLException e) {
       String reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
       return new TableCheck(
-          table, engine, Verdict.FAILED, List.of(), 0, 1, new TreeMap<>(), List.of(), reason);
+          table, engine, Status.FAILED, List.of(), 0, 1, new TreeMap<>(), List.of(), reason);
     }
     List<Long> rows = shards.stream().map(ShardRows::rows).toList();
     boolean repeatable = ShardingKey.of(table, engine.shardingKey()).repeatable();
     long misplaced = repeatable ? shards.stream().mapToLong(ShardRows::misplaced).sum() : 0;
-    Verdict verdict;
+    Status verdict;
     if (!repeatable) {
-      verdict = Verdict.NO_FIXED_KEY;
+      verdict = Status.NO_FIXED_KEY;
     } else if (misplaced > 0) {
-      verdict = Verdict.MISPLACED;
+      verdict = Status.MISPLACED;
     } else {
-      verdict = rows.stream().allMatch(count -> count == 0) ? Verdict.EMPTY : Verdict.PLACED;
+      verdict = rows.stream().allMatch(count -> count == 0) ? Status.EMPTY : Status.PLACED;
     }
     Optional<Cluster> cluster = catalog.cluster(engine.cluster());
     String doubt =

@@ -2,10 +2,10 @@ package dev.shardwise.lint.live;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.shardwise.rewriter.SqlText;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.text.Tokens;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -109,7 +109,7 @@ public final class Traffic {
     shapes.stream()
         .flatMap(shape -> shape.tables().stream())
         .distinct()
-        .map(SqlText::of)
+        .map(Tokens::of)
         .filter(name -> name.size() == 3)
         .flatMap(name -> catalog.table(new TableName(name.value(0), name.value(2))).stream())
         .forEach(

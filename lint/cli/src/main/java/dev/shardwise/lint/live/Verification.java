@@ -3,9 +3,9 @@ package dev.shardwise.lint.live;
 import dev.shardwise.driver.catalog.LiveCatalog;
 import dev.shardwise.lint.fix.Planning;
 import dev.shardwise.rewriter.Options;
-import dev.shardwise.rewriter.SqlQuoting;
 import dev.shardwise.rewriter.Strategy;
 import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.text.Quoting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -33,7 +33,7 @@ public record Verification(List<TableCheck> tables, List<List<TableCheck>> joina
             .withoutOptimisations();
     List<List<TableCheck>> groups = new ArrayList<>();
     for (TableCheck check : checks) {
-      if (check.verdict() == TableCheck.Verdict.PLACED) {
+      if (check.verdict() == TableCheck.Status.PLACED) {
         groups.stream()
             .filter(group -> colocates(planning, group.get(0), check))
             .findFirst()
@@ -44,7 +44,7 @@ public record Verification(List<TableCheck> tables, List<List<TableCheck>> joina
     return new Verification(checks, groups.stream().filter(group -> group.size() > 1).toList());
   }
 
-  public boolean has(TableCheck.Verdict verdict) {
+  public boolean has(TableCheck.Status verdict) {
     return tables.stream().anyMatch(table -> table.verdict() == verdict);
   }
 
@@ -58,11 +58,7 @@ public record Verification(List<TableCheck> tables, List<List<TableCheck>> joina
     String condition =
         IntStream.range(0, leftKey.size())
             .mapToObj(
-                i ->
-                    "l."
-                        + SqlQuoting.name(leftKey.get(i))
-                        + " = r."
-                        + SqlQuoting.name(rightKey.get(i)))
+                i -> "l." + Quoting.name(leftKey.get(i)) + " = r." + Quoting.name(rightKey.get(i)))
             .collect(Collectors.joining(" AND "));
     String join =
         "SELECT count() FROM %s AS l JOIN %s AS r ON %s"

@@ -21,7 +21,7 @@ public final class VerifyReport {
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("TABLE", "CLUSTER", "KEY", "ROWS", "SKEW", "PLACEMENT"));
     for (TableCheck check : verification.tables()) {
-      boolean failed = check.verdict() == TableCheck.Verdict.FAILED;
+      boolean failed = check.verdict() == TableCheck.Status.FAILED;
       rows.add(
           List.of(
               check.table().name().toString(),

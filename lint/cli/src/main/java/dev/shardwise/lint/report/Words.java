@@ -1,8 +1,8 @@
 package dev.shardwise.lint.report;
 
 import dev.shardwise.lint.check.Finding;
-import dev.shardwise.rewriter.Cost;
 import dev.shardwise.rewriter.Decision;
+import dev.shardwise.rewriter.PartialQueries;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -28,8 +28,8 @@ public final class Words {
 
   /** Such as "N + N² partial queries, where N would do", if the edits change that number. */
   public static Optional<String> cost(Decision decision) {
-    Cost before = decision.before();
-    Cost after = decision.after();
+    PartialQueries before = decision.before();
+    PartialQueries after = decision.after();
     int shards = decision.shards();
     int compared = shards > 1 ? shards : MANY_SHARDS;
     if (before.at(compared) <= after.at(compared)) {

@@ -1,10 +1,10 @@
 package dev.shardwise.lint.schema;
 
-import dev.shardwise.rewriter.SqlQuoting;
-import dev.shardwise.rewriter.SqlText;
-import dev.shardwise.rewriter.TokenRange;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.text.Quoting;
+import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -120,14 +120,14 @@ final class Columns {
   }
 
   private static String renamed(String expression, String old, String name) {
-    SqlText tokens = SqlText.of(expression);
+    Tokens tokens = Tokens.of(expression);
     StringBuilder text = new StringBuilder(expression);
     for (int at = tokens.size() - 1; at >= 0; at--) {
       if (tokens.kind(at).isName()
           && tokens.value(at).equals(old)
           && !tokens.is(at - 1, ".")
           && !tokens.is(at + 1, "(")) {
-        text.replace(tokens.start(at), tokens.end(at), SqlQuoting.name(name));
+        text.replace(tokens.start(at), tokens.end(at), Quoting.name(name));
       }
     }
     return text.toString();
@@ -161,8 +161,8 @@ final class Columns {
 
   /** The server keeps a Nested column as one array for each of its parts. */
   private List<Column> flattened(Column column) {
-    SqlText tokens = SqlText.of(column.type());
-    Cursor type = new Cursor(tokens, new TokenRange(0, tokens.size()));
+    Tokens tokens = Tokens.of(column.type());
+    Cursor type = new Cursor(tokens, new Span(0, tokens.size()));
     if (!type.accept("Nested") || !type.sees("(")) {
       return List.of(column);
     }

@@ -1,13 +1,13 @@
 package dev.shardwise.lint.schema;
 
 import dev.shardwise.lint.text.InputException;
-import dev.shardwise.rewriter.SqlQuoting;
-import dev.shardwise.rewriter.SqlText;
-import dev.shardwise.rewriter.TokenRange;
-import dev.shardwise.rewriter.TokenType;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.ViewAccess;
+import dev.shardwise.rewriter.text.Quoting;
+import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.text.TokenKind;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -116,13 +116,13 @@ final class Creation {
     replicatedByShard =
         engine instanceof Engine.Plain plain
             && plain.replicated()
-            && hasShardInPath(SqlText.of(clause));
+            && hasShardInPath(Tokens.of(clause));
     return engine;
   }
 
   /** Without a Keeper path the server takes its default, which has <code>{shard}</code> in it. */
-  private static boolean hasShardInPath(SqlText clause) {
-    boolean hasPath = clause.is(1, "(") && clause.kind(2) == TokenType.STRING;
+  private static boolean hasShardInPath(Tokens clause) {
+    boolean hasPath = clause.is(1, "(") && clause.kind(2) == TokenKind.STRING;
     return !hasPath || clause.value(2).contains("{shard}");
   }
 
@@ -137,7 +137,7 @@ final class Creation {
 
   /** The server stores a view's tables with the database that was current when it was created. */
   private String qualified(String select) {
-    SqlText tokens = SqlText.of(select);
+    Tokens tokens = Tokens.of(select);
     Set<String> ctes = new HashSet<>();
     for (int at = 0; at < tokens.size(); at++) {
       if (tokens.is(at + 1, "AS") && tokens.is(at + 2, "(")) {
@@ -146,7 +146,7 @@ final class Creation {
     }
     StringBuilder text = new StringBuilder();
     int done = 0;
-    for (TokenRange mention : tokens.tableNames()) {
+    for (Span mention : tokens.tableNames()) {
       int at = mention.from();
       Schema.Entry table = schema.tables.get(new TableName(database, tokens.value(at)));
       // Only a view takes arguments; any other name before a bracket is a table function's.
@@ -154,7 +154,7 @@ final class Creation {
           && table != null
           && !ctes.contains(tokens.value(at))
           && (!tokens.is(at + 1, "(") || table.engine() instanceof Engine.View)) {
-        text.append(select, done, tokens.start(at)).append(SqlQuoting.name(database)).append('.');
+        text.append(select, done, tokens.start(at)).append(Quoting.name(database)).append('.');
         done = tokens.start(at);
       }
     }

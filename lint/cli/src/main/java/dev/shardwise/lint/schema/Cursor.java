@@ -1,10 +1,10 @@
 package dev.shardwise.lint.schema;
 
 import dev.shardwise.lint.text.InputException;
-import dev.shardwise.rewriter.SqlText;
-import dev.shardwise.rewriter.TokenRange;
-import dev.shardwise.rewriter.TokenType;
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.text.TokenKind;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,11 +15,11 @@ final class Cursor {
   private static final List<String> BEFORE_OPERAND =
       List.of("AND OR NOT IN LIKE ILIKE BETWEEN CASE WHEN THEN ELSE INTERVAL DIV MOD".split(" "));
 
-  private final SqlText tokens;
+  private final Tokens tokens;
   private final int end;
   private int at;
 
-  Cursor(SqlText tokens, TokenRange span) {
+  Cursor(Tokens tokens, Span span) {
     this.tokens = tokens;
     this.at = span.from();
     this.end = span.to();
@@ -53,7 +53,7 @@ final class Cursor {
   }
 
   String name() {
-    if (atEnd() || !(tokens.kind(at).isName() || tokens.kind(at) == TokenType.STRING)) {
+    if (atEnd() || !(tokens.kind(at).isName() || tokens.kind(at) == TokenKind.STRING)) {
       throw unexpected("a name");
     }
     return tokens.value(at++);
@@ -90,7 +90,7 @@ final class Cursor {
     while (!atEnd() && Arrays.stream(words).noneMatch(this::sees)) {
       at = Math.min(end, tokens.closer(at) + 1);
     }
-    return new Cursor(tokens, new TokenRange(from, at));
+    return new Cursor(tokens, new Span(from, at));
   }
 
   /** The same for an expression, in which such a word may also be the name of a column. */
@@ -101,7 +101,7 @@ final class Cursor {
       at++;
       takeUntil(words);
     }
-    return new Cursor(tokens, new TokenRange(from, at));
+    return new Cursor(tokens, new Span(from, at));
   }
 
   private boolean expectsOperand(int token) {
@@ -114,10 +114,10 @@ final class Cursor {
 
   /** The rest, which is a view's query, without its COMMENT and any brackets around all of it. */
   String query() {
-    boolean commented = tokens.is(end - 2, "COMMENT") && tokens.kind(end - 1) == TokenType.STRING;
+    boolean commented = tokens.is(end - 2, "COMMENT") && tokens.kind(end - 1) == TokenKind.STRING;
     int to = commented ? end - 2 : end;
     boolean bracketed = sees("(") && tokens.closer(at) == to - 1;
-    return tokens.text(bracketed ? new TokenRange(at + 1, to - 1) : new TokenRange(at, to));
+    return tokens.text(bracketed ? new Span(at + 1, to - 1) : new Span(at, to));
   }
 
   /** What is in the brackets that come next. */
@@ -126,7 +126,7 @@ final class Cursor {
     if (close >= end) {
       throw new InputException("a bracket is never closed");
     }
-    Cursor inside = new Cursor(tokens, new TokenRange(at + 1, close));
+    Cursor inside = new Cursor(tokens, new Span(at + 1, close));
     at = close + 1;
     return inside;
   }
@@ -143,7 +143,7 @@ final class Cursor {
 
   /** The rest, as written. */
   String text() {
-    return tokens.text(new TokenRange(at, end));
+    return tokens.text(new Span(at, end));
   }
 
   private InputException unexpected(String wanted) {

@@ -1,12 +1,12 @@
 package dev.shardwise.lint.schema;
 
 import dev.shardwise.lint.text.InputException;
-import dev.shardwise.rewriter.SqlScanner;
-import dev.shardwise.rewriter.SqlText;
-import dev.shardwise.rewriter.TokenRange;
 import dev.shardwise.rewriter.catalog.Lambda;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.ViewAccess;
+import dev.shardwise.rewriter.text.Lexer;
+import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -32,7 +32,7 @@ final class Ddl {
 
   /** Throws when the statement is one to follow, and cannot be. */
   void apply(String statement) {
-    SqlScanner first = new SqlScanner(statement);
+    Lexer first = new Lexer(statement);
     first.next();
     if (PASSED_OVER.stream().anyMatch(first::is)) {
       return;
@@ -40,9 +40,9 @@ final class Ddl {
     if (FOLLOWED.stream().noneMatch(first::is)) {
       throw new InputException("no statement starts with '" + first.value() + "'");
     }
-    SqlText tokens = SqlText.of(statement);
+    Tokens tokens = Tokens.of(statement);
     requireOneStatement(tokens);
-    Cursor cursor = new Cursor(tokens, new TokenRange(1, tokens.size()));
+    Cursor cursor = new Cursor(tokens, new Span(1, tokens.size()));
     switch (first.value().toUpperCase(Locale.ROOT)) {
       case "USE" -> {
         cursor.accept("DATABASE");
@@ -57,7 +57,7 @@ final class Ddl {
   }
 
   /** Otherwise the second would pass for a clause of the first, and go unnoticed. */
-  private static void requireOneStatement(SqlText tokens) {
+  private static void requireOneStatement(Tokens tokens) {
     for (int at = 1; at < tokens.size(); at++) {
       boolean verb = tokens.is(at, "CREATE") || tokens.is(at, "ALTER") || tokens.is(at, "DROP");
       int noun = tokens.is(at + 1, "ROW") ? at + 2 : at + 1;

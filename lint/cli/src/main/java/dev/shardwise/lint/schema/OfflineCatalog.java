@@ -3,8 +3,12 @@ package dev.shardwise.lint.schema;
 import dev.shardwise.rewriter.Session;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
+import dev.shardwise.rewriter.catalog.ColumnSample;
 import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.catalog.Keys;
+import dev.shardwise.rewriter.catalog.Locality;
 import dev.shardwise.rewriter.catalog.Placement;
+import dev.shardwise.rewriter.catalog.PlacementProof;
 import dev.shardwise.rewriter.catalog.Presence;
 import dev.shardwise.rewriter.catalog.ServerVersion;
 import dev.shardwise.rewriter.catalog.Table;
@@ -18,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -154,5 +159,50 @@ public final class OfflineCatalog implements Catalog {
     return entry != null && entry.origin() instanceof Schema.Observed observed
         ? observed.size()
         : Optional.empty();
+  }
+
+  @Override
+  public Placement knownPlacement(Table distributed) {
+    return placement(distributed);
+  }
+
+  @Override
+  public boolean provesPlacement() {
+    return false;
+  }
+
+  @Override
+  public PlacementProof proof(Table distributed) {
+    return PlacementProof.none(placement(distributed));
+  }
+
+  @Override
+  public Set<String> clockColumns(TableName table, String cluster, @Nullable Table through) {
+    return Set.of();
+  }
+
+  @Override
+  public Locality locality(Keys left, Keys right) {
+    return Locality.UNKNOWN;
+  }
+
+  @Override
+  public List<String> versionColumns(Table table) {
+    return List.of();
+  }
+
+  @Override
+  public boolean mayCallCluster(String cluster) {
+    return false;
+  }
+
+  @Override
+  public Map<String, ColumnSample> sample(Table table, Set<String> columns) {
+    return Map.of();
+  }
+
+  @Override
+  public OptionalLong rowsToRead(Table table, String condition) {
+    return OptionalLong.empty();
   }
 }

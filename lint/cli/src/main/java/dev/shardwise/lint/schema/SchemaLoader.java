@@ -12,8 +12,8 @@ import dev.shardwise.lint.text.Place;
 import dev.shardwise.lint.text.RawFile;
 import dev.shardwise.lint.text.SourceFile;
 import dev.shardwise.lint.text.Workspace;
-import dev.shardwise.rewriter.SqlScanner;
 import dev.shardwise.rewriter.catalog.ServerVersion;
+import dev.shardwise.rewriter.text.Lexer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -150,7 +150,7 @@ public final class SchemaLoader {
       try {
         ddl.apply(withPlaceholdersFilled(statement));
       } catch (InputException e) {
-        SqlScanner first = new SqlScanner(statement.text());
+        Lexer first = new Lexer(statement.text());
         first.next();
         warnings.accept(
             statement.place(first.start(), first.end()) + ": passed over: " + e.getMessage());

@@ -1,7 +1,7 @@
 package dev.shardwise.lint.schema;
 
-import dev.shardwise.rewriter.SqlText;
-import dev.shardwise.rewriter.TokenRange;
+import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -41,10 +41,10 @@ final class Types {
   private Types() {}
 
   static String canonical(String written) {
-    SqlText tokens = SqlText.of(written);
+    Tokens tokens = Tokens.of(written);
     StringBuilder type = new StringBuilder();
     for (int at = 0; at < tokens.size(); at++) {
-      String token = tokens.text(TokenRange.of(at));
+      String token = tokens.text(Span.of(at));
       String twoWords = SPELLINGS.get(upper(token + " " + tokens.value(at + 1)));
       boolean elementName = tokens.kind(at + 1).isName() && twoWords == null;
       String name = twoWords == null ? SPELLINGS.getOrDefault(upper(token), token) : twoWords;

@@ -14,7 +14,7 @@ import com.github.javaparser.ast.expr.MethodCallExpr;
 import dev.shardwise.lint.text.InputException;
 import dev.shardwise.lint.text.Place;
 import dev.shardwise.lint.text.SourceFile;
-import dev.shardwise.rewriter.SqlScanner;
+import dev.shardwise.rewriter.text.Hints;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -133,7 +133,7 @@ final class JavaReader {
     JavaScopes scopes = null;
     for (Comment comment : comments.getComments()) {
       Place place = strings.place(comment);
-      String hint = SqlScanner.hintIn(file.text(), place.start(), place.end());
+      String hint = Hints.in(file.text(), place.start(), place.end());
       if (hint != null) {
         scopes = scopes == null ? new JavaScopes(unit, strings::place) : scopes;
         scopes

@@ -6,7 +6,7 @@ import dev.shardwise.lint.text.RawFile;
 import dev.shardwise.lint.text.SourceFile;
 import dev.shardwise.lint.text.XmlNode;
 import dev.shardwise.lint.text.XmlParser;
-import dev.shardwise.rewriter.SqlScanner;
+import dev.shardwise.rewriter.text.Hints;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -75,7 +75,7 @@ final class MapperReader {
 
   private void directive(XmlNode.Comment comment, Place scope) {
     String asSql = "--" + comment.text();
-    String hint = SqlScanner.hintIn(asSql, 0, asSql.length());
+    String hint = Hints.in(asSql, 0, asSql.length());
     if (hint != null) {
       contents.directives.add(new Directive(comment.place(), scope, hint));
     }

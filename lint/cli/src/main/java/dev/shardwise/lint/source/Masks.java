@@ -1,8 +1,8 @@
 package dev.shardwise.lint.source;
 
-import dev.shardwise.rewriter.SqlText;
-import dev.shardwise.rewriter.TokenRange;
-import dev.shardwise.rewriter.TokenType;
+import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.text.TokenKind;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
@@ -141,7 +141,7 @@ public final class Masks {
   }
 
   private void maskNamedParameters() {
-    SqlText tokens = SqlText.of(new String(masked));
+    Tokens tokens = Tokens.of(new String(masked));
     for (int at = 0; at < tokens.size(); at++) {
       boolean touchesNext = tokens.end(at) == tokens.start(at + 1);
       if (isPythonParameter(tokens, at)) {
@@ -149,7 +149,7 @@ public final class Masks {
       } else if (tokens.is(at, "%") && touchesNext && tokens.is(at + 1, "%")) {
         // Beside such parameters, that is how the operator is written.
         masked[tokens.start(at)] = ' ';
-      } else if (tokens.is(at, "?") && touchesNext && tokens.kind(at + 1) == TokenType.NUMBER) {
+      } else if (tokens.is(at, "?") && touchesNext && tokens.kind(at + 1) == TokenKind.NUMBER) {
         positional = true;
         if (!endsOperand(tokens, at - 1)) {
           maskParameter(tokens.start(at), tokens.end(at + 1));
@@ -158,10 +158,10 @@ public final class Masks {
         positional |= !parameters.containsKey(tokens.start(at));
       } else if (tokens.is(at, ":")
           && touchesNext
-          && tokens.kind(at + 1) == TokenType.WORD
+          && tokens.kind(at + 1) == TokenKind.WORD
           && !endsOperand(tokens, at - 1)) {
         int last = at + 1;
-        while (tokens.is(last + 1, ".") && tokens.kind(last + 2) == TokenType.WORD) {
+        while (tokens.is(last + 1, ".") && tokens.kind(last + 2) == TokenKind.WORD) {
           last += 2;
         }
         maskParameter(tokens.start(at), tokens.end(last));
@@ -170,11 +170,11 @@ public final class Masks {
   }
 
   /** Whether {@code %(name)s} starts here. */
-  private static boolean isPythonParameter(SqlText tokens, int at) {
+  private static boolean isPythonParameter(Tokens tokens, int at) {
     return tokens.is(at, "%")
-        && tokens.kind(at + 2) == TokenType.WORD
+        && tokens.kind(at + 2) == TokenKind.WORD
         && tokens
-            .text(new TokenRange(at, Math.min(at + 5, tokens.size())))
+            .text(new Span(at, Math.min(at + 5, tokens.size())))
             .equals("%(" + tokens.value(at + 2) + ")s");
   }
 
@@ -186,7 +186,7 @@ public final class Masks {
 
   private void fitSplices() {
     known = Known.CLAUSES;
-    SqlText tokens = SqlText.of(new String(masked));
+    Tokens tokens = Tokens.of(new String(masked));
     int sortOrder = sortOrder(tokens);
     for (int at = 0; at < tokens.size(); at++) {
       int start = tokens.start(at);
@@ -211,7 +211,7 @@ public final class Masks {
   }
 
   /** Where the statement's last, outermost ORDER BY starts, or its end. */
-  private static int sortOrder(SqlText tokens) {
+  private static int sortOrder(Tokens tokens) {
     int found = tokens.size();
     for (int at = 0; at < tokens.size(); at = tokens.closer(at) + 1) {
       if (tokens.is(at, "ORDER") && tokens.is(at + 1, "BY")) {
@@ -224,19 +224,19 @@ public final class Masks {
   }
 
   /** The token in upper case if it may be a keyword or a symbol, else the empty string. */
-  private static String keyword(SqlText tokens, int at) {
-    boolean bare = tokens.kind(at) == TokenType.WORD && !tokens.is(at - 1, ".");
-    return bare || tokens.kind(at) == TokenType.SYMBOL
+  private static String keyword(Tokens tokens, int at) {
+    boolean bare = tokens.kind(at) == TokenKind.WORD && !tokens.is(at - 1, ".");
+    return bare || tokens.kind(at) == TokenKind.SYMBOL
         ? tokens.value(at).toUpperCase(Locale.ROOT)
         : "";
   }
 
-  private static boolean endsOperand(SqlText tokens, int at) {
-    TokenType kind = tokens.kind(at);
-    if (kind == TokenType.SYMBOL) {
+  private static boolean endsOperand(Tokens tokens, int at) {
+    TokenKind kind = tokens.kind(at);
+    if (kind == TokenKind.SYMBOL) {
       return tokens.is(at, ")") || tokens.is(at, "]");
     }
-    String word = kind == TokenType.WORD ? tokens.value(at).toUpperCase(Locale.ROOT) : "";
-    return kind != TokenType.END && !BEFORE_OPERAND.contains(word) && !BEFORE_VALUE.contains(word);
+    String word = kind == TokenKind.WORD ? tokens.value(at).toUpperCase(Locale.ROOT) : "";
+    return kind != TokenKind.END && !BEFORE_OPERAND.contains(word) && !BEFORE_VALUE.contains(word);
   }
 }

@@ -1,8 +1,8 @@
 package dev.shardwise.lint.source;
 
 import dev.shardwise.rewriter.Session;
-import dev.shardwise.rewriter.SqlScanner;
-import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.text.Lexer;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -35,14 +35,14 @@ record ScriptSession(
   ScriptSession after(String written) {
     FilledText filled = new FilledText(written, macros);
     String statement = filled.text();
-    SqlScanner scanner = new SqlScanner(statement);
+    Lexer scanner = new Lexer(statement);
     scanner.next();
     if (scanner.is("USE")) {
       return new ScriptSession(
           macros, nameAfter(scanner, "DATABASE"), !filled.hasValues(), settings, temporaryTables);
     }
     if (scanner.is("SET")) {
-      return afterSet(SqlText.of(statement));
+      return afterSet(Tokens.of(statement));
     }
     boolean creates = scanner.is("CREATE");
     if (!creates && !scanner.is("DROP")) {
@@ -62,7 +62,7 @@ record ScriptSession(
         : this;
   }
 
-  private ScriptSession afterSet(SqlText tokens) {
+  private ScriptSession afterSet(Tokens tokens) {
     Map<String, String> changed = new HashMap<>();
     for (int at = 1; at < tokens.size(); at++) {
       if (tokens.is(at + 1, "=") && Session.SETTINGS.contains(tokens.value(at))) {
@@ -77,7 +77,7 @@ record ScriptSession(
         temporaryTables);
   }
 
-  private static String nameAfter(SqlScanner scanner, String... keywords) {
+  private static String nameAfter(Lexer scanner, String... keywords) {
     do {
       scanner.next();
     } while (Arrays.stream(keywords).anyMatch(scanner::is));

@@ -1,8 +1,8 @@
 package dev.shardwise.lint.source;
 
 import dev.shardwise.lint.text.SourceFile;
-import dev.shardwise.rewriter.SqlScanner;
-import dev.shardwise.rewriter.TokenType;
+import dev.shardwise.rewriter.text.Lexer;
+import dev.shardwise.rewriter.text.TokenKind;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -45,18 +45,18 @@ final class SqlInStrings {
   }
 
   static boolean isStatement(String text) {
-    SqlScanner scanner = new SqlScanner(text);
+    Lexer scanner = new Lexer(text);
     do {
       scanner.next();
     } while (scanner.is("("));
     String second =
-        scanner.kind() == TokenType.WORD
+        scanner.kind() == TokenKind.WORD
             ? SECOND_WORDS.get(scanner.value().toUpperCase(Locale.ROOT))
             : null;
     if (second == null) {
       return false;
     }
-    while (scanner.next() != TokenType.END) {
+    while (scanner.next() != TokenKind.END) {
       if (scanner.is(second)) {
         // "Select a file from the list" is for people.
         boolean sentence = SENTENCE.matcher(text).lookingAt() && scanner.value().matches("[a-z]+");

@@ -4,8 +4,9 @@ import dev.shardwise.lint.liquibase.FormattedSql;
 import dev.shardwise.lint.text.MappedText;
 import dev.shardwise.lint.text.Place;
 import dev.shardwise.lint.text.SourceFile;
-import dev.shardwise.rewriter.SqlScanner;
-import dev.shardwise.rewriter.TokenType;
+import dev.shardwise.rewriter.text.Hints;
+import dev.shardwise.rewriter.text.Lexer;
+import dev.shardwise.rewriter.text.TokenKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -61,12 +62,12 @@ public final class SqlScript {
    * that offset.
    */
   private int splitFrom(int base) {
-    SqlScanner scanner = new SqlScanner(sql, base);
+    Lexer scanner = new Lexer(sql, base);
     int start = -1;
     int end = -1;
     boolean insertsData = false;
-    while (scanner.nextOrComment() != TokenType.END) {
-      if (scanner.kind() == TokenType.UNCLOSED) {
+    while (scanner.nextOrComment() != TokenKind.END) {
+      if (scanner.kind() == TokenKind.UNCLOSED) {
         unread.add(
             new Unread(
                 new Place(file, scanner.start(), scanner.start() + 1),
@@ -74,7 +75,7 @@ public final class SqlScript {
                     + " read."));
         return sql.length();
       }
-      if (scanner.kind() == TokenType.COMMENT) {
+      if (scanner.kind() == TokenKind.COMMENT) {
         if (isChangelog
             && end >= 0
             && FormattedSql.startsChangeset(sql.substring(scanner.start(), scanner.end()))) {
@@ -113,7 +114,7 @@ public final class SqlScript {
   }
 
   /** A comment on the line where a statement ends belongs to that statement, not to the next. */
-  private boolean trailsStatement(SqlScanner comment) {
+  private boolean trailsStatement(Lexer comment) {
     if (statements.isEmpty()) {
       return false;
     }
@@ -121,7 +122,7 @@ public final class SqlScript {
     if (last.endLine() != file.line(comment.start())) {
       return false;
     }
-    String hint = SqlScanner.hintIn(sql, comment.start(), comment.end());
+    String hint = Hints.in(sql, comment.start(), comment.end());
     if (hint != null) {
       directives.add(new Directive(new Place(file, comment.start(), comment.end()), last, hint));
     }

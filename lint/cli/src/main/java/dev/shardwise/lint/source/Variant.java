@@ -2,7 +2,7 @@ package dev.shardwise.lint.source;
 
 import dev.shardwise.lint.text.MappedText;
 import dev.shardwise.lint.text.Place;
-import dev.shardwise.rewriter.SqlScanner;
+import dev.shardwise.rewriter.text.Lexer;
 import java.util.Map;
 import java.util.Set;
 
@@ -34,7 +34,7 @@ public record Variant(
     if (start < end) {
       return text.place(filled.written(start), filled.writtenEnd(end));
     }
-    SqlScanner scanner = new SqlScanner(sql, start);
+    Lexer scanner = new Lexer(sql, start);
     scanner.next();
     return text.place(filled.written(scanner.start()), filled.writtenEnd(scanner.end()));
   }

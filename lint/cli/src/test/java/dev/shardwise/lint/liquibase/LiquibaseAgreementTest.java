@@ -6,7 +6,7 @@ import dev.shardwise.lint.source.SqlScript;
 import dev.shardwise.lint.text.MappedText;
 import dev.shardwise.lint.text.SourceFile;
 import dev.shardwise.lint.text.Workspace;
-import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.text.Tokens;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -127,7 +127,7 @@ class LiquibaseAgreementTest {
 
   /** Without comments, layout and a last semicolon. */
   private static String tokens(String sql) {
-    SqlText text = SqlText.of(sql.replaceFirst(";\\s*$", ""));
+    Tokens text = Tokens.of(sql.replaceFirst(";\\s*$", ""));
     return IntStream.range(0, text.size()).mapToObj(text::value).collect(Collectors.joining(" "));
   }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shardwise.lint.text.Problems;
 import dev.shardwise.lint.text.SourceFile;
-import dev.shardwise.rewriter.SqlText;
+import dev.shardwise.rewriter.text.Tokens;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -56,7 +56,7 @@ class MyBatisAgreementTest {
         parameters.put("abcde".substring(bit, bit + 1), (bits >> bit & 1) == 1);
       }
       sent.add(
-          SqlText.of(myBatis.getMappedStatement("m.q").getBoundSql(parameters).getSql()).shape());
+          Tokens.of(myBatis.getMappedStatement("m.q").getBoundSql(parameters).getSql()).shape());
     }
 
     Query query =
@@ -65,7 +65,7 @@ class MyBatisAgreementTest {
             .get(0);
 
     assertThat(query.everyVariant().orElseThrow())
-        .map(variant -> SqlText.of(variant.sql()).shape())
+        .map(variant -> Tokens.of(variant.sql()).shape())
         .containsExactlyInAnyOrderElementsOf(sent)
         .hasSize(18);
   }
