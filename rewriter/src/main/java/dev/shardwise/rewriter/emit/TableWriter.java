@@ -68,10 +68,8 @@ final class TableWriter {
     Set<String> hidden =
         alias != null && alias.equals(input.tableName()) ? Set.of() : naming.hidden();
     Supplier<Boolean> relation = () -> new RelationWriter(emitter, rows).write(hidden, inside, own);
-    boolean renamed =
-        !wrappers.isEmpty() && wrappers.get(0).choice().isColocated()
-            ? emitter.sendingAsText(relation)
-            : relation.get();
+    boolean sentAsText = !wrappers.isEmpty() && wrappers.get(0).choice().isColocated();
+    boolean renamed = sentAsText ? emitter.sendingAsText(relation) : relation.get();
     List<Change> ofStatement = ofStatement();
     if (rows instanceof Rel.Scan scan && scan.isFinal() != source.isFinal()) {
       writeFinal(scan.isFinal());
