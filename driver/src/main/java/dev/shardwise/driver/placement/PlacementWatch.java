@@ -68,6 +68,9 @@ public final class PlacementWatch {
    */
   public record State(Survey survey, long startedAt, @Nullable String failure) {}
 
+  /** Working out a proof walks every replica's parts, and each new plan asks for one. */
+  private record Proven(Survey survey, double maxLag, PlacementProof proof) {}
+
   private final ProofSubject subject;
   private final Steps steps;
   private final Host host;
@@ -75,6 +78,7 @@ public final class PlacementWatch {
 
   private volatile State state;
   private volatile boolean countsAnyway;
+  private volatile @Nullable Proven proven;
 
   /** Ends when a step that has not yet begun leaves nothing unread. */
   private @Nullable CompletableFuture<State> next;
@@ -112,7 +116,12 @@ public final class PlacementWatch {
   /** For a plan that will be validated, so that the age of the answer does not matter. */
   public PlacementProof proof(Wait wait, double maxLag) {
     State used = use(wait);
-    PlacementProof proof = used.survey().proof(subject, maxLag);
+    Proven last = proven;
+    if (last == null || last.maxLag() != maxLag || !last.survey().equals(used.survey())) {
+      last = new Proven(used.survey(), maxLag, used.survey().proof(subject, maxLag));
+      proven = last;
+    }
+    PlacementProof proof = last.proof();
     return used.failure() == null
         ? proof
         : PlacementProof.none(despite(used.failure(), proof.placement()));

@@ -15,8 +15,10 @@ import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.TableSize;
 import dev.shardwise.rewriter.catalog.ViewAccess;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,6 +47,8 @@ final class Answers {
     }
   }
 
+  private record Question(String method, List<?> arguments) {}
+
   private record Lease(long epoch, long from) {}
 
   private final List<Answer> answers;
@@ -55,8 +59,11 @@ final class Answers {
 
   private Answers(List<Answer> answers, Set<String> databases, boolean missedATable, Lease lease) {
     this.answers = answers;
-    this.assumptions =
-        answers.stream().flatMap(answer -> answer.assumptions().stream()).distinct().toList();
+    Set<Assumption> all = new LinkedHashSet<>(64);
+    for (Answer answer : answers) {
+      all.addAll(answer.assumptions());
+    }
+    this.assumptions = List.copyOf(all);
     this.databases = databases;
     this.missedATable = missedATable;
     this.lease = lease;
@@ -100,7 +107,7 @@ final class Answers {
   static final class Recorder implements Catalog {
     private final Catalog catalog;
     private final Lease lease;
-    private final Map<List<?>, Answer> answers = new LinkedHashMap<>();
+    private final Map<Question, Answer> answers = new LinkedHashMap<>(64);
     private final Set<String> databases = new HashSet<>();
     private boolean missedATable;
 
@@ -237,7 +244,7 @@ final class Answers {
     private <T> T ask(Function<Catalog, T> question, String method, Object... arguments) {
       Answer answer =
           answers.computeIfAbsent(
-              List.of(method, List.of(arguments)), key -> Answer.of(question, catalog));
+              new Question(method, Arrays.asList(arguments)), key -> Answer.of(question, catalog));
       @SuppressWarnings("unchecked") // The key holds the method, and so fixes the type.
       T value = (T) answer.value();
       return value;

@@ -220,8 +220,12 @@ public final class BoundSelect {
 
   /** Whether one of its names fits two tables. */
   public boolean hasTiedName() {
-    return references.stream().anyMatch(name -> name.meaning() != null && name.meaning().tied())
-        || scope().hasTiedUsing();
+    for (Scalar.Reference name : references) {
+      if (name.meaning() != null && name.meaning().tied()) {
+        return true;
+      }
+    }
+    return scope().hasTiedUsing();
   }
 
   /** Whether such a name may rest on the server taking two tables for the very same read. */
@@ -250,7 +254,9 @@ public final class BoundSelect {
         List<String> parts = reference.written().parts();
         for (int from = 0; from < parts.size(); from++) {
           mentioned.add(parts.get(from));
-          mentioned.add(String.join(".", parts.subList(from, parts.size())));
+          if (from < parts.size() - 1) {
+            mentioned.add(String.join(".", parts.subList(from, parts.size())));
+          }
         }
       }
       mentioned.addAll(scope().usingNames());
@@ -260,11 +266,11 @@ public final class BoundSelect {
           value.walk(this::mention);
         }
       }
-      scalars.stream()
-          .filter(
-              part ->
-                  part instanceof Scalar.Alias alias && !alias.defines() && alias.item() == null)
-          .forEach(alias -> mentioned.add(((Scalar.Alias) alias).name()));
+      for (Scalar part : scalars) {
+        if (part instanceof Scalar.Alias alias && !alias.defines() && alias.item() == null) {
+          mentioned.add(alias.name());
+        }
+      }
     }
     return mentioned;
   }

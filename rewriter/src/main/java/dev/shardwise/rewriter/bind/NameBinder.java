@@ -323,7 +323,10 @@ final class NameBinder {
               ? environment
               : frame.environment();
       int all = select.inputs().size();
-      int visible = rules.tree() ? tablesBeforeArray.getOrDefault(written, all) : all;
+      int visible =
+          rules.tree() && !tablesBeforeArray.isEmpty()
+              ? tablesBeforeArray.getOrDefault(written, all)
+              : all;
       value = expressions.apply(written, new Frame(own, Map.of(), visible, frame.place()));
       expanding.pop();
       values.put(written, value);

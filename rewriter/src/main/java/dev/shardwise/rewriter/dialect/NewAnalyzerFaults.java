@@ -9,6 +9,7 @@ import static dev.shardwise.rewriter.dialect.Trait.FROM_SHARDED_TABLE;
 import static dev.shardwise.rewriter.dialect.Trait.FROM_SHARDED_VIEW;
 import static dev.shardwise.rewriter.dialect.Trait.FROM_TWO_LEVELS;
 import static dev.shardwise.rewriter.dialect.Trait.IN_IS_AFTER_MERGE;
+import static dev.shardwise.rewriter.dialect.Trait.IN_IS_COMPUTED;
 import static dev.shardwise.rewriter.dialect.Trait.IN_IS_RESULT_COLUMN;
 import static dev.shardwise.rewriter.dialect.Trait.IN_REACHES_TWO_READS;
 import static dev.shardwise.rewriter.dialect.Trait.IN_TESTS_ANOTHER;
@@ -20,6 +21,7 @@ import static dev.shardwise.rewriter.dialect.Trait.JOINS_WITHOUT_KEY;
 import static dev.shardwise.rewriter.dialect.Trait.JOIN_GET_DIFFERS;
 import static dev.shardwise.rewriter.dialect.Trait.LABELS_TWO_COLUMNS_ALIKE;
 import static dev.shardwise.rewriter.dialect.Trait.LIMIT_BY;
+import static dev.shardwise.rewriter.dialect.Trait.MERGES_BY_COMPOSITE_SCALAR;
 import static dev.shardwise.rewriter.dialect.Trait.MERGES_FILTERABLE_ROWS;
 import static dev.shardwise.rewriter.dialect.Trait.ON_READS_CTE;
 import static dev.shardwise.rewriter.dialect.Trait.ORDER_BY;
@@ -27,6 +29,7 @@ import static dev.shardwise.rewriter.dialect.Trait.POSITION_OVER_ALIAS;
 import static dev.shardwise.rewriter.dialect.Trait.READS_ALIAS_COLUMN;
 import static dev.shardwise.rewriter.dialect.Trait.READS_AMBIGUOUS_ALIAS_COLUMN;
 import static dev.shardwise.rewriter.dialect.Trait.READS_FULL_KEY_BOTH_WAYS;
+import static dev.shardwise.rewriter.dialect.Trait.RECOMPUTES_ALIAS_COLUMN;
 import static dev.shardwise.rewriter.dialect.Trait.RELABELS_FOR_A_READER;
 import static dev.shardwise.rewriter.dialect.Trait.REPEATS_CIRCULAR_ALIAS;
 import static dev.shardwise.rewriter.dialect.Trait.RETURNS_IN_OF_ARRAY_JOIN;
@@ -193,6 +196,21 @@ final class NewAnalyzerFaults {
                       .or(IN_IS_AFTER_MERGE.and(SIDE_READS_CTE))
                       .or(not(FROM_SHARDED_TABLE))),
               "the server would write a view in a GLOBAL IN without its arguments"),
+          Fault.fails(
+              "pushed-view-arguments",
+              Step.PUSH_GLOBAL_IN,
+              SIDE_HAS_VIEW_ARGUMENTS,
+              "the server would write a view in a GLOBAL IN without its arguments"),
+          Fault.fails(
+              "scalar-on-two-levels",
+              Step.RUN_ON_SHARDS,
+              FROM_TWO_LEVELS.and(MERGES_BY_COMPOSITE_SCALAR),
+              "the two levels of shards would name a scalar subquery differently"),
+          Fault.fails(
+              "alias-column-twice",
+              Step.GLOBAL_IN,
+              RECOMPUTES_ALIAS_COLUMN.and(IN_IS_COMPUTED).and(AGGREGATES.or(ORDER_BY).or(LIMIT_BY)),
+              "the shards would send one column for an ALIAS column and its expression"),
           Fault.fails(
               "sorted-in-on-two-levels",
               Step.GLOBAL_IN,

@@ -179,19 +179,18 @@ public final class Settings {
    * The session's value; or, if nobody chose that, the default of the statement's compatibility.
    */
   private Set<String> inherited(Setting setting) {
-    Optional<String> inSession = sessionValue(setting);
+    String value = sessionValue(setting).orElseGet(() -> implied(setting)).toLowerCase(Locale.ROOT);
     boolean moves = setting != Setting.COMPATIBILITY && isWritten(Setting.COMPATIBILITY);
-    String implied =
-        inSession.isPresent() && !moves
-            ? ""
-            : defaultUnder(sessionValue(Setting.COMPATIBILITY).orElse(""), setting);
-    String value = inSession.orElse(implied).toLowerCase(Locale.ROOT);
-    if (!moves || isChosen(setting, value, implied)) {
+    if (!moves || isChosen(setting, value, implied(setting))) {
       return Set.of(value);
     }
     return values(Setting.COMPATIBILITY).stream()
         .map(compatibility -> defaultUnder(compatibility, setting))
         .collect(Collectors.toSet());
+  }
+
+  private String implied(Setting setting) {
+    return defaultUnder(sessionValue(Setting.COMPATIBILITY).orElse(""), setting);
   }
 
   /** The server also counts as changed what the session's own compatibility has moved. */

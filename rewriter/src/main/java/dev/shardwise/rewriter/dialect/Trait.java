@@ -79,6 +79,10 @@ public enum Trait implements Predicate<Situation> {
   /** An ALIAS column that it reads has the name of another column, or of an alias. */
   READS_AMBIGUOUS_ALIAS_COLUMN,
   JOINS_ON_ALIAS_COLUMN,
+  /** It reads an ALIAS column, and may also compute that column's expression after WHERE. */
+  RECOMPUTES_ALIAS_COLUMN,
+  /** It groups, aggregates or sorts by a scalar subquery that gives an array or a tuple. */
+  MERGES_BY_COMPOSITE_SCALAR,
   SUBQUERY_NAMED_BY_POSITION,
   /** A result column holds an IN whose subquery has an ARRAY JOIN. */
   RETURNS_IN_OF_ARRAY_JOIN,
@@ -123,6 +127,8 @@ public enum Trait implements Predicate<Situation> {
 
   // Of the IN.
   IN_IS_RESULT_COLUMN,
+  /** It gives a value, and does not filter the rows that the shards read. */
+  IN_IS_COMPUTED,
   /** Another IN is part of its left side. */
   IN_TESTS_ANOTHER,
   IN_IS_AFTER_MERGE,

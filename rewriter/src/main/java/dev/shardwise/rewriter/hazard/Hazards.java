@@ -14,6 +14,7 @@ import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
 import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Lists;
 import dev.shardwise.rewriter.rel.ReadSet.Fact;
 import dev.shardwise.rewriter.rel.Rel;
 import dev.shardwise.rewriter.rel.TableRef;
@@ -149,6 +150,8 @@ public final class Hazards {
   private boolean has(Trait trait, Expression.Subquery in) {
     return switch (trait) {
       case IN_IS_RESULT_COLUMN -> in.ref().isInResultColumn();
+      case IN_IS_COMPUTED ->
+          Lists.any(block.afterWhere(), value -> value.has(part -> Lists.same(part, in)));
       case IN_TESTS_ANOTHER ->
           in.left().stream()
               .anyMatch(

@@ -1,10 +1,12 @@
 package dev.shardwise.rewriter.hazard;
 
+import dev.shardwise.rewriter.bind.AliasColumn;
 import dev.shardwise.rewriter.bind.BoundQuery.Role;
 import dev.shardwise.rewriter.bind.BoundSelect;
 import dev.shardwise.rewriter.bind.Columns;
 import dev.shardwise.rewriter.bind.LookupCall;
 import dev.shardwise.rewriter.bind.Relation;
+import dev.shardwise.rewriter.bind.Scalar.Nature;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Table;
@@ -28,11 +30,16 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The traits of a SELECT as a whole, which the server's faults ask about. */
 record SelectTraits(Context context, Block block) {
+  private static final Pattern GIVES_COMPOSITE =
+      Pattern.compile("group(uniq)?array.*|array|tuple|map|.+state");
+
   boolean has(Trait trait) {
     Rel.Source first = block.source(0);
     return switch (trait) {
@@ -100,6 +107,12 @@ record SelectTraits(Context context, Block block) {
                           on.has(
                               part ->
                                   part instanceof ColumnId column && column.is(Column.Kind.ALIAS)));
+      case RECOMPUTES_ALIAS_COLUMN -> has(Trait.READS_ALIAS_COLUMN) && recomputesAliasColumn();
+      case MERGES_BY_COMPOSITE_SCALAR ->
+          block.stages().stream()
+              .filter(stage -> stage instanceof Rel.Aggregate || stage instanceof Rel.Sort)
+              .flatMap(stage -> stage.expressions().stream())
+              .anyMatch(value -> value.has(SelectTraits::isCompositeScalar));
       case RETURNS_IN_OF_ARRAY_JOIN ->
           Lists.any(
               block.ins(),
@@ -157,6 +170,36 @@ record SelectTraits(Context context, Block block) {
                         item ->
                             item.column().name().equals(column.name())
                                 && !column.equals(item.value().column())));
+  }
+
+  /** Any call on just the columns of its expression may be that expression. */
+  private boolean recomputesAliasColumn() {
+    Set<Set<String>> behindAliases =
+        block.sources().stream()
+            .flatMap(source -> source.outputs().stream())
+            .filter(column -> column.is(Column.Kind.ALIAS))
+            .map(ColumnId::bound)
+            .filter(Objects::nonNull)
+            .map(column -> Set.copyOf(AliasColumn.mayRead(column)))
+            .collect(Collectors.toSet());
+    Predicate<Expression> mayBeOne =
+        part ->
+            part instanceof Expression.Call call
+                && call.nature() == Nature.DETERMINISTIC
+                && behindAliases.contains(Set.copyOf(Lists.map(part.columns(), ColumnId::name)));
+    return Lists.any(block.afterWhere(), value -> value.has(mayBeOne));
+  }
+
+  /** The server sends a number or a string as a literal, and anything else by a name. */
+  private static boolean isCompositeScalar(Expression part) {
+    if (!(part instanceof Expression.Subquery one
+        && one.ref().isScalar()
+        && one.source() instanceof Rel.Derived rows)) {
+      return false;
+    }
+    Block select = rows.subplan().first();
+    return select.items().size() > 1
+        || select.computes(value -> GIVES_COMPOSITE.matcher(value.functionName()).matches());
   }
 
   private boolean joinGetDiffers() {

@@ -40,7 +40,7 @@ record NarrowSides(Tools tools) implements UnaryOperator<Block> {
           case GATHER -> sharded;
           case LOCAL ->
               side.position() > 0
-                  && side.plan().joins().get(side.position() - 1).choice().colocation() != null
+                  && side.plan().joins().get(side.position() - 1).choice().isColocated()
                   && Summary.of(Rel.sourceOf(side.table())).edits();
           case IN_PLACE -> side.position() > 0 && sharded && !side.plan().runsOnShards();
         };

@@ -37,7 +37,7 @@ final class Drafts {
   }
 
   /** The plan for what the statement means on one node. */
-  static Draft mended(Context start) {
+  private static Draft mended(Context start) {
     Subplan tree = new Mends(start).spreadFinal();
     if (start.options().output() == Options.Output.UNPARSED) {
       tree = tree.everywhere(subplan -> start.bound().normaliser().of(subplan).orElse(subplan));
@@ -51,7 +51,10 @@ final class Drafts {
   }
 
   Plan plan() {
-    Draft best = best();
+    return plan(best());
+  }
+
+  private Plan plan(Draft best) {
     ChosenPlan recast = best.emit();
     if (best.context().equals(written.context())) {
       return fitted(recast, best);
@@ -73,9 +76,10 @@ final class Drafts {
 
   /** The tree of {@link #plan}. */
   List<String> tree() {
-    String sql = plan().sql();
+    Draft best = best();
+    String sql = plan(best).sql();
     Draft sent =
-        Stream.of(best(), written)
+        Stream.of(best, written)
             .filter(draft -> draft.emit().sql().equals(sql))
             .findFirst()
             .orElseGet(this::plain);

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * under a NULL key. Both tables go by one list of those keys, which the server computes once, so a
  * row that arrives meanwhile is left out as a whole.
  */
-final class AggregateEarly implements RecastRule {
+final class AggregateEarly implements RecastRule.OfSelect {
   /** A table must shrink this much to be worth a price. */
   private static final int LEAST_ROWS_A_GROUP = 8;
 

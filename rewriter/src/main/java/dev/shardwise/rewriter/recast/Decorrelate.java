@@ -29,7 +29,7 @@ import java.util.regex.Pattern;
  * (Aggregate(Filter[r.k = l.k](r)))     becomes  a column of Join(l, Aggregate[by r.k](r))
  * </pre>
  */
-record Decorrelate(boolean aggregatesNothingToNull) implements RecastRule {
+record Decorrelate(boolean aggregatesNothingToNull) implements RecastRule.OfSelect {
   private static final Set<String> ARITHMETIC = Set.of("plus", "minus", "multiply");
   private static final Pattern AGGREGATES =
       Pattern.compile("(count|sum|avg|min|max|uniqexact)(if)?");

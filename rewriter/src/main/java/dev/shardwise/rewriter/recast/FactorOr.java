@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  *
  * <pre>Filter[(k AND p) OR (k AND q)]  becomes  Filter[k, (k AND p) OR (k AND q)]</pre>
  */
-final class FactorOr implements RecastRule {
+final class FactorOr implements RecastRule.OfSelect {
   @Override
   public Rule id() {
     return Rule.FACTOR_OR;

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>Filter(Project(Aggregate(rows)))  becomes  Filter(Project(Aggregate(Filter(rows))))</pre>
  */
-final class FilterSubquery implements RecastRule {
+final class FilterSubquery implements RecastRule.OfSelect {
   @Override
   public Rule id() {
     return Rule.FILTER_SUBQUERY;

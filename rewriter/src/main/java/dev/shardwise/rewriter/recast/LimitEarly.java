@@ -27,7 +27,7 @@ import java.util.Objects;
  * <p>Those rows are one scalar subquery. The server computes it once, however often it stands in a
  * statement, so the right sides are reduced to the keys of the very rows that they are joined to.
  */
-final class LimitEarly implements RecastRule {
+final class LimitEarly implements RecastRule.OfSelect {
   private static final long MOST_ROWS = 100_000;
 
   @Override

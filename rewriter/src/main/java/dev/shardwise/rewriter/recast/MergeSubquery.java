@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  *
  * <pre>Join(Project(Filter(t)), r)  becomes  Filter(Join(t, r))</pre>
  */
-final class MergeSubquery implements RecastRule {
+final class MergeSubquery implements RecastRule.OfSelect {
   @Override
   public Rule id() {
     return Rule.MERGE_SUBQUERY;

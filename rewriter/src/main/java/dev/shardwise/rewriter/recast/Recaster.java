@@ -8,7 +8,6 @@ import dev.shardwise.rewriter.cost.Cardinality;
 import dev.shardwise.rewriter.dialect.Server;
 import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.rel.Lists;
-import dev.shardwise.rewriter.rel.Ordering;
 import dev.shardwise.rewriter.rel.ReadSet.Fact;
 import dev.shardwise.rewriter.rel.Subplan;
 import java.util.List;
@@ -69,17 +68,7 @@ public record Recaster(Context context, Cardinality cardinality) {
                   subplan.isUnparsed()
                       ? subplan
                       : context.bound().normaliser().of(subplan).orElse(null);
-              // WITH FILL also fills a column that the server finds to be the same as its key.
-              Subplan changed =
-                  freed == null
-                      ? null
-                      : rule instanceof WrapSetOperation wrap
-                          ? wrap.apply(freed)
-                          : freed.map(
-                              block ->
-                                  Ordering.isRequiredBy(block) || block.fills()
-                                      ? block
-                                      : rule.apply(block, sizes, cardinality));
+              Subplan changed = freed == null ? null : rule.apply(freed, sizes, cardinality);
               return changed == null || changed.equals(freed) ? subplan : changed;
             });
   }

@@ -25,13 +25,8 @@ final class WrapSetOperation implements RecastRule {
     return Rule.COLOCATE_SUBQUERY;
   }
 
-  /** It is about a whole query. */
   @Override
-  public Block apply(Block block, Sizes sizes, Cardinality cardinality) {
-    return block;
-  }
-
-  Subplan apply(Subplan query) {
+  public Subplan apply(Subplan query, Sizes sizes, Cardinality cardinality) {
     List<String> labels = Lists.map(query.outputs(), ColumnId::name);
     if (!query.first().isOutermost()
         || !query.comparesBranches()

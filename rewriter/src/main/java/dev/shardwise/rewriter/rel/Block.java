@@ -46,6 +46,7 @@ public final class Block {
   private final List<Rel.Stage> spine = new ArrayList<>();
 
   private final List<Rel> tables = new ArrayList<>(2);
+  private final List<Rel.Source> sources = new ArrayList<>(2);
   private final List<Rel.Join> joins = new ArrayList<>(1);
   private final List<Expression> where = new ArrayList<>(0);
   private int endOfFrom;
@@ -71,6 +72,9 @@ public final class Block {
         joins.add(join);
         tables.add(join.right());
       }
+    }
+    for (Rel table : tables) {
+      sources.add(Rel.sourceOf(table));
     }
     for (endOfWhere = endOfFrom; isWhere(spine.get(endOfWhere)); endOfWhere++) {
       where.addAll(spine.get(endOfWhere).expressions());
@@ -188,11 +192,11 @@ public final class Block {
   }
 
   public Rel.Source source(int position) {
-    return Rel.sourceOf(tables.get(position));
+    return sources.get(position);
   }
 
   public List<Rel.Source> sources() {
-    return Lists.map(tables, Rel::sourceOf);
+    return sources;
   }
 
   /** Its tables, and the right sides of its INs. */
@@ -225,6 +229,13 @@ public final class Block {
   /** The conjuncts of WHERE. */
   public List<Expression> where() {
     return where;
+  }
+
+  /** What its operators compute from the rows that WHERE lets through. */
+  public List<Expression> afterWhere() {
+    return spine.subList(endOfWhere, spine.size()).stream()
+        .flatMap(stage -> stage.expressions().stream())
+        .toList();
   }
 
   /** The position of the table that PREWHERE filters, or -1. */

@@ -541,7 +541,9 @@ public sealed interface Rel {
 
   /** What stands at the bottom of a table's operators. */
   static Source sourceOf(Rel table) {
-    return table instanceof Stage stage ? sourceOf(stage.input()) : (Source) table;
+    return table instanceof Scan scan
+        ? scan
+        : table instanceof Derived rows ? rows : sourceOf(((Stage) table).input());
   }
 
   /** With that finding about its table. */

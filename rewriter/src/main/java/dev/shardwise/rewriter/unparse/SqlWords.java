@@ -46,7 +46,7 @@ public final class SqlWords {
   }
 
   public static String closing(Rel.Project wrapper) {
-    return wrapper.choice().colocation() == null ? ")" : "))";
+    return wrapper.choice().isColocated() ? "))" : ")";
   }
 
   /** Such as {@code globalNotNullIn}. */

@@ -133,7 +133,7 @@ public final class Unparser {
   private Sql wrapper(Rel.Project wrapper, Names outer) {
     Supplier<Sql> select = () -> select(new Block(wrapper), outer, ResultNames.OURS);
     return Sql.of(SqlWords.opening(wrapper))
-        .add(wrapper.choice().colocation() == null ? select.get() : text.inView(select))
+        .add(wrapper.choice().isColocated() ? text.inView(select) : select.get())
         .add(SqlWords.closing(wrapper));
   }
 

@@ -65,63 +65,58 @@ public final class CostCommand {
   }
 
   private void print() {
-    System.out.println("| Work | Time | Allocated | Compared | Goal |\n|---|--:|--:|---|---|");
+    System.out.println("| Work | Time | Allocated | Compared |\n|---|--:|--:|---|");
     turnRow(
-        "The vendor's `prepareStatement`, %d bytes".formatted(Planning.JOIN.length()),
-        "vendor",
-        "");
-    turnRow("A statement seen before", "seenBefore", "at most 0.5%");
-    turnRow("The same shape with new literals", "newLiterals", "at most 5%");
-    turnRow("A new shape", "newShape", "at most 100%");
-    row("A 10 MB `INSERT … VALUES`", "insertOfTenMegabytes", "", "not read, not copied");
-    row("An IN list of 10,000 values", "tenThousand", "", "");
+        "The vendor's `prepareStatement`, %d bytes".formatted(Planning.JOIN.length()), "vendor");
+    turnRow("A statement seen before", "seenBefore");
+    turnRow("The same shape with new literals", "newLiterals");
+    turnRow("A new shape", "newShape");
+    row("A 10 MB `INSERT … VALUES`", "insertOfTenMegabytes", "");
+    row("An IN list of 10,000 values", "tenThousand", "");
     String growth =
         format(
             "%.1f× the time, %.1f× the memory",
             micros("hundredThousand") / micros("tenThousand"),
             bytes("hundredThousand") / bytes("tenThousand"));
-    row("An IN list of 100,000 values", "hundredThousand", growth, "about 10×");
-    row("A UNION of 1,000 joins, every optimisation forced", "thousandBranches", "", "");
+    row("An IN list of 100,000 values", "hundredThousand", growth);
+    row("A UNION of 1,000 joins, every optimisation forced", "thousandBranches", "");
     row(
         "A UNION of 10,000",
         "tenThousandBranches",
         format(
             "%.1f× the time, %.1f× the memory",
             micros("tenThousandBranches") / micros("thousandBranches"),
-            bytes("tenThousandBranches") / bytes("thousandBranches")),
-        "about 10×");
+            bytes("tenThousandBranches") / bytes("thousandBranches")));
     double vendor = readingMillis("vendor");
     double shardwise = readingMillis("shardwise");
     System.out.println(
-        format("| The vendor reads %,d rows | %,.0f ms | | | |", Reading.ROWS, vendor));
+        format("| The vendor reads %,d rows | %,.0f ms | | |", Reading.ROWS, vendor));
     System.out.println(
         format(
-            "| Shardwise reads them | %,.0f ms | | %+.1f%% | within 2%% |",
+            "| Shardwise reads them | %,.0f ms | | %+.1f%% |",
             shardwise, 100 * (shardwise / vendor - 1)));
   }
 
-  private void row(String work, String benchmark, String compared, String goal) {
+  private void row(String work, String benchmark, String compared) {
     row(
         work,
         results.get(benchmark).getPrimaryResult().getStatistics(),
         bytes(benchmark),
-        compared,
-        goal);
+        compared);
   }
 
-  private void turnRow(String work, String kind, String goal) {
+  private void turnRow(String work, String kind) {
     Statistics micros = inTurns(kind + "Micros");
     double share = micros.getMean() / inTurns("vendorMicros").getMean();
-    String compared = goal.isEmpty() ? "" : format("%.2f%% of the vendor's", 100 * share);
-    row(work, micros, inTurns(kind + "Bytes").getMean(), compared, goal);
+    String compared = kind.equals("vendor") ? "" : format("%.2f%% of the vendor's", 100 * share);
+    row(work, micros, inTurns(kind + "Bytes").getMean(), compared);
   }
 
-  private static void row(
-      String work, Statistics micros, double bytes, String compared, String goal) {
+  private static void row(String work, Statistics micros, double bytes, String compared) {
     System.out.println(
         format(
-            "| %s | %,.2f ± %,.2f µs | %,.1f KB | %s | %s |",
-            work, micros.getMean(), micros.getMeanErrorAt(0.999), bytes / 1000, compared, goal));
+            "| %s | %,.2f ± %,.2f µs | %,.1f KB | %s |",
+            work, micros.getMean(), micros.getMeanErrorAt(0.999), bytes / 1000, compared));
   }
 
   private Statistics inTurns(String counter) {
