@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -25,6 +26,7 @@ final class Differential {
   private final boolean unparsed;
   private final String compatibility;
   private final Map<Long, Verdict> verdicts = new ConcurrentSkipListMap<>();
+  private volatile Long outage;
 
   /**
    * @param forced whether every optimisation is applied wherever it is right
@@ -44,13 +46,19 @@ final class Differential {
         () -> {
           try (Examiner examiner = new Examiner(server);
               Plans plans = new Plans(server)) {
-            for (int i = next.getAndIncrement(); i < seeds.size(); i = next.getAndIncrement()) {
+            for (int i = next.getAndIncrement();
+                i < seeds.size() && outage == null;
+                i = next.getAndIncrement()) {
               long seed = seeds.get(i);
-              verdicts.put(
-                  seed, classify(examiner, plans, Generated.of(seed, compatibility, Set.of())));
+              Verdict verdict =
+                  classify(examiner, plans, Generated.of(seed, compatibility, Set.of()));
+              if (verdict.kind() != Kind.AGREES && !examiner.serverAnswers()) {
+                outage = seed;
+                break;
+              }
+              verdicts.put(seed, verdict);
               progress.accept(i + 1);
             }
-            examiner.requireServer();
           }
           return null;
         };
@@ -61,6 +69,15 @@ final class Differential {
     return unparsed
         ? examiner.classify(query, plans.unparsed(query, forced))
         : examiner.classify(query, forced);
+  }
+
+  /** The seed at which the server stopped answering, and so the run ended. */
+  Optional<Long> outage() {
+    return Optional.ofNullable(outage);
+  }
+
+  int judged() {
+    return verdicts.size();
   }
 
   long count(Kind kind) {

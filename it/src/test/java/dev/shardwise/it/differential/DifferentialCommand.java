@@ -174,7 +174,7 @@ public final class DifferentialCommand implements Callable<Integer> {
         });
     System.out.printf(
         "%d queries from seed %d%s, in %.0f s:%n%s",
-        seeds.size(),
+        run.judged(),
         seeds.get(0),
         forced ? ", every optimisation forced on" : "",
         (System.nanoTime() - start) / 1e9,
@@ -188,6 +188,12 @@ public final class DifferentialCommand implements Callable<Integer> {
       if (run.count(kind) > 0) {
         System.out.printf("Seeds that are %s: %s%n", kind.meaning(), run.seeds(kind));
       }
+    }
+    if (run.outage().isPresent()) {
+      System.out.printf(
+          "The server stopped answering at seed %d, or one just before. Failing seeds until then: %s%n",
+          run.outage().get(), run.failingSeeds());
+      return 1;
     }
     if (forced) {
       try (Plans plans = new Plans(address)) {

@@ -144,6 +144,7 @@ class DifferentialIT {
     Differential run = new Differential(Annex.server(), forced, unparsed, "");
     run.run(LongStream.range(firstSeed, firstSeed + COUNT).boxed().toList(), done -> {});
 
+    assertThat(run.outage()).isEmpty();
     assertThat(run.failures(3)).as("failing seeds: %s", run.failingSeeds()).isEmpty();
     assertThat(run.count(Kind.AGREES)).as(run.summary()).isGreaterThan(COUNT * 85 / 100);
   }

@@ -142,9 +142,14 @@ final class Examiner implements AutoCloseable {
             : query.seed() % 2 == 1 ? "&shardwise.small_table_rows=2" : "");
   }
 
-  /** The verdicts of a run during which the server died mean nothing. */
-  void requireServer() throws SQLException {
-    Answers.of(connection("jdbc:clickhouse://" + server + "/system"), "SELECT 1", List.of());
+  /** An error from a server that is down, or out of memory, says nothing of the query. */
+  boolean serverAnswers() {
+    try {
+      Answers.of(connection("jdbc:clickhouse://" + server + "/system"), "SELECT 1", List.of());
+      return true;
+    } catch (SQLException e) {
+      return false;
+    }
   }
 
   /** The decisions for which strict mode refuses it. */

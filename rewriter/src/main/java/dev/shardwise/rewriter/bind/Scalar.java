@@ -100,6 +100,11 @@ public sealed interface Scalar
       return List.of(value);
     }
 
+    /** Whether it is a lambda of WITH, and this a call of it. */
+    public boolean isCalled() {
+      return written instanceof Expr.Call;
+    }
+
     /** Whether the value is written here. */
     public boolean defines() {
       return written instanceof Expr.Aliased;

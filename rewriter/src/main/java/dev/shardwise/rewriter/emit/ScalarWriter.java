@@ -14,6 +14,7 @@ import dev.shardwise.rewriter.edit.Change.Layer;
 import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Lists;
 import dev.shardwise.rewriter.rel.Rel;
 import dev.shardwise.rewriter.rel.Site;
 import dev.shardwise.rewriter.spelling.AliasColumns;
@@ -100,6 +101,10 @@ final class ScalarWriter {
           changes);
     } else if (inside != null && scalar.is(Scalar.Call.EITHER)) {
       write(scalar.operands().get(0), changes);
+    } else if (inside != null
+        && Lists.any(
+            scalar.operands(), one -> one instanceof Scalar.Alias alias && alias.isCalled())) {
+      changes.add(Change.replace(scalar.written().span(), applied(scalar.operands())));
     } else if (scalar instanceof Scalar.Literal) {
       changes.addAll(emitter.changesTo(text, scalar.written().span()));
     } else {
@@ -113,6 +118,17 @@ final class ScalarWriter {
         star(star, changes);
       }
     }
+  }
+
+  /**
+   * A call of a lambda of WITH, which is its last operand. Only an array function takes one without
+   * a name.
+   */
+  private Sql applied(List<Scalar> operands) {
+    int last = operands.size() - 1;
+    Sql call = Sql.of("arrayMap(").add(value((Scalar.Alias) operands.get(last)));
+    operands.subList(0, last).forEach(argument -> call.add(", [").add(copy(argument)).add("]"));
+    return call.add(")[1]");
   }
 
   private void reference(Scalar.Reference name, List<Change> changes) {

@@ -187,12 +187,24 @@ public final class Hazards {
           side.relation() instanceof Relation.Subquery
               && first != null
               && !first.itemsThatMayRepeatALabel().isEmpty();
-      case SIDE_HAS_VIEW_ARGUMENTS -> select != null && side.reads().has(Fact.VIEW_ARGUMENTS);
+      case SIDE_HAS_VIEW_ARGUMENTS ->
+          side.reads().has(Fact.VIEW_ARGUMENTS) && (select != null || keepsCallOfView(side));
       case SIDE_READS_CTE -> side.reads().has(Fact.READS_CTE);
       case SIDE_READS_OWN_NODE -> !side.reads().onOwnNode().isEmpty();
 
       case SIDE_HAS_LITERAL_KEY -> side.reads().has(Fact.LITERAL_KEY);
       default -> has(trait);
     };
+  }
+
+  /** The unparser reads such a view through {@code view()}, but an opaque SELECT keeps its text. */
+  private static boolean keepsCallOfView(Rel.Source side) {
+    return side instanceof Rel.Derived rows
+        && Lists.any(
+            rows.subplan().allBlocks(),
+            inner ->
+                inner.written() != null
+                    && inner.isOwnText()
+                    && inner.reads().has(Fact.VIEW_ARGUMENTS));
   }
 }

@@ -250,11 +250,23 @@ record WrittenTraits(Context context, Block block, BoundSelect select) {
         || select.keys().itemsSortedByPosition().stream()
             .anyMatch(
                 item ->
-                    item.has(
-                        part ->
-                            part instanceof Membership
-                                || (part instanceof Scalar.Alias alias
-                                    && alias.item() != null
-                                    && alias.value() instanceof Scalar.Subquery)));
+                    (item instanceof Scalar.Alias && shardsReadScalarOf(item))
+                        || item.has(
+                            part ->
+                                part instanceof Membership
+                                    || (part instanceof Scalar.Alias alias
+                                        && alias.item() != null
+                                        && alias.value() instanceof Scalar.Subquery)));
+  }
+
+  private boolean shardsReadScalarOf(Scalar item) {
+    Predicate<Scalar> holdsScalar = part -> part.has(Scalar.Subquery.class::isInstance);
+    return block.aggregates()
+        ? item.has(
+            part ->
+                part instanceof Scalar.Call call
+                    && call.nature() == Scalar.Nature.AGGREGATE
+                    && holdsScalar.test(part))
+        : holdsScalar.test(item);
   }
 }

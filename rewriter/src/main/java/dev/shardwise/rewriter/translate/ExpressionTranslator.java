@@ -205,9 +205,7 @@ final class ExpressionTranslator {
     // The body of a named lambda is no operand of the call, and an alias after IN may be a table.
     require(
         written.operands().stream()
-                .noneMatch(
-                    operand ->
-                        operand instanceof Scalar.Alias && operand.written() instanceof Expr.Call)
+                .noneMatch(operand -> operand instanceof Scalar.Alias alias && alias.isCalled())
             && !(written.written() instanceof Expr.In
                 && written.operands().get(1).expanded() instanceof Scalar.Subquery));
     Expression.Call call =
