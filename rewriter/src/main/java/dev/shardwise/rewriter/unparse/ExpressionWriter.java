@@ -198,7 +198,7 @@ public final class ExpressionWriter {
 
   private Sql subquery(Expression.Subquery subquery) {
     SubqueryRef ref = subquery.ref();
-    Sql rows = unparser.rows(subquery.rows(), names, false);
+    Sql rows = unparser.rows(subquery, names);
     if (ref.kind() == SubqueryRef.Kind.SINGLE_VALUE) {
       rows = Sql.of("(SELECT singleValueOrNull(*) FROM ").add(rows).add(")");
     } else if (!isBracketed(subquery)

@@ -4,6 +4,7 @@ import dev.shardwise.rewriter.bind.Scalar;
 import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.rel.ColumnId;
 import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.SubqueryRef;
 import dev.shardwise.rewriter.rel.TableRef;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -22,6 +23,9 @@ final class Names {
 
   /** Where the SELECT has one table and its names are bare, that table. */
   @Nullable TableRef only;
+
+  /** A subquery in a key of GROUP BY, if there is one. */
+  @Nullable SubqueryRef subqueryKey;
 
   private final @Nullable Names outer;
 

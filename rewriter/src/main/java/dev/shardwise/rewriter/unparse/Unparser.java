@@ -6,6 +6,7 @@ import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.rel.Choice.Option;
 import dev.shardwise.rewriter.rel.ColumnId;
+import dev.shardwise.rewriter.rel.Expression;
 import dev.shardwise.rewriter.rel.Finding;
 import dev.shardwise.rewriter.rel.Lists;
 import dev.shardwise.rewriter.rel.Rel;
@@ -38,8 +39,9 @@ public final class Unparser {
   }
 
   private final UserText text;
-  private final Map<Object, String> ownNames = new HashMap<>();
   private final List<Finding> findings = new ArrayList<>();
+  private Map<Object, String> ownNames = new HashMap<>();
+  private String prefix = OwnNames.PREFIX;
 
   public Unparser(UserText text) {
     this.text = text;
@@ -92,7 +94,25 @@ public final class Unparser {
   }
 
   private String ownName(Object node, String kind) {
-    return ownNames.computeIfAbsent(node, unused -> OwnNames.PREFIX + kind + (ownNames.size() + 1));
+    return ownNames.computeIfAbsent(node, unused -> prefix + kind + (ownNames.size() + 1));
+  }
+
+  /**
+   * The rows of an IN or scalar subquery. One that repeats a key of GROUP BY must get that key's
+   * text, so its names are counted anew.
+   */
+  Sql rows(Expression.Subquery subquery, Names names) {
+    if (names.subqueryKey == null || subquery.ref().isOnlyInWhere()) {
+      return rows(subquery.rows(), names, false);
+    }
+    Map<Object, String> outerNames = ownNames;
+    String outerPrefix = prefix;
+    prefix = ownName(names.subqueryKey, "g") + "_";
+    ownNames = new HashMap<>();
+    Sql rows = rows(subquery.rows(), names, false);
+    ownNames = outerNames;
+    prefix = outerPrefix;
+    return rows;
   }
 
   UserText text() {
@@ -100,7 +120,7 @@ public final class Unparser {
   }
 
   /** The rows of a subquery or table, in brackets unless they go by a name. */
-  Sql rows(Rel table, Names outer, boolean inFrom) {
+  private Sql rows(Rel table, Names outer, boolean inFrom) {
     if (table instanceof Rel.Project wrapper) {
       return wrapper(wrapper, outer);
     }
@@ -160,6 +180,14 @@ public final class Unparser {
     boolean labelled = wanted == ResultNames.USERS;
     Names names = new Names(outer);
     names.only = labelled ? null : onlyTable(block);
+    for (Expression key : block.groupKeys()) {
+      key.visit(
+          part -> {
+            if (part instanceof Expression.Subquery subquery) {
+              names.subqueryKey = subquery.ref();
+            }
+          });
+    }
     ExpressionWriter values = new ExpressionWriter(this, names);
     Sql from = from(block, names, values);
     for (Rel.Stage stage : block.stages()) {

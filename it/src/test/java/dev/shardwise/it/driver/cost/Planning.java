@@ -71,8 +71,8 @@ public class Planning {
   }
 
   /**
-   * A shared machine's speed drifts by more than the goals allow, so the shares are taken in one
-   * JVM, in turns of a few milliseconds. The other benchmarks here serve for profiling.
+   * A shared machine's speed drifts by up to a factor of two, so the shares are taken in one JVM,
+   * in turns of a few milliseconds. The other benchmarks here serve for profiling.
    */
   @Benchmark
   public void inTurns(Totals totals, Blackhole sink) throws SQLException {
