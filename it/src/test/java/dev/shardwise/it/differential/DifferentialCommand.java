@@ -195,6 +195,10 @@ public final class DifferentialCommand implements Callable<Integer> {
           run.outage().get(), run.failingSeeds());
       return 1;
     }
+    if (!run.failingSeeds().isEmpty()) {
+      System.out.printf("Failing seeds: %s%n%n", run.failingSeeds());
+      run.failures(shrink).forEach(System.out::println);
+    }
     if (forced) {
       try (Plans plans = new Plans(address)) {
         plans
@@ -203,11 +207,6 @@ public final class DifferentialCommand implements Callable<Integer> {
                 (rule, changed) -> System.out.printf("%7d  changed by %s%n", changed, rule.id()));
       }
     }
-    if (run.failingSeeds().isEmpty()) {
-      return 0;
-    }
-    System.out.printf("Failing seeds: %s%n%n", run.failingSeeds());
-    run.failures(shrink).forEach(System.out::println);
-    return 1;
+    return run.failingSeeds().isEmpty() ? 0 : 1;
   }
 }

@@ -96,6 +96,15 @@ public final class BoundSelect {
         names.add(column.name());
       }
     }
+    // A pattern also matches the columns that a star leaves out.
+    for (Scalar.Star star : stars) {
+      List<Scope.Meaning> matched = star.written().pattern() == null ? null : expand(star);
+      for (Scope.Meaning one : matched == null ? List.<Scope.Meaning>of() : matched) {
+        if (one.referent() instanceof InputColumn column && column.input().equals(input)) {
+          names.add(column.name());
+        }
+      }
+    }
     return List.copyOf(names);
   }
 

@@ -58,15 +58,6 @@ final class ExpressionTranslator {
   ExpressionTranslator(Translator translator, BoundSelect select) {
     this.translator = translator;
     this.select = select;
-
-    for (Expr array : select.written().clauses().arrayJoins()) {
-      String name =
-          array instanceof Expr.Aliased aliased
-              ? aliased.alias()
-              : array instanceof Expr.Name one && one.simple() ? one.last() : "";
-      require(
-          !name.isEmpty() && elements.put(name, ColumnId.computed(name, DataType.UNKNOWN)) == null);
-    }
   }
 
   /** A subquery may take a name from this SELECT, too. */
@@ -113,11 +104,12 @@ final class ExpressionTranslator {
     return left;
   }
 
+  /** What is translated before this, such as the ON of an earlier join, cannot read the element. */
   Rel.Item element(Scalar array) {
     String name =
         array instanceof Scalar.Alias alias
             ? alias.name()
-            : array instanceof Scalar.Reference bare ? bare.written().last() : "";
+            : array.written() instanceof Expr.Name bare && bare.simple() ? bare.last() : "";
     Expression value =
         array instanceof Scalar.Reference bare
                 && bare.meaning() != null
@@ -125,8 +117,9 @@ final class ExpressionTranslator {
             ? column(column)
             : of(array);
     require(!(array instanceof Scalar.Reference) || value.column() != null);
-    return new Rel.Item(
-        elements.getOrDefault(name, ColumnId.computed(name, DataType.UNKNOWN)), value);
+    ColumnId element = ColumnId.computed(name, DataType.UNKNOWN);
+    require(!name.isEmpty() && elements.put(name, element) == null);
+    return new Rel.Item(element, value);
   }
 
   List<Expression> of(List<Scalar> scalars) {
