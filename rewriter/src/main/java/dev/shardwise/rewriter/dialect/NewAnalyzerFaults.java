@@ -41,7 +41,6 @@ import static dev.shardwise.rewriter.dialect.Trait.SIDE_HAS_VIEW_ARGUMENTS;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_IS_OPTIONAL;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_IS_SENT;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_IS_SUBQUERY;
-import static dev.shardwise.rewriter.dialect.Trait.SIDE_READS_CTE;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_READS_OWN_NODE;
 import static dev.shardwise.rewriter.dialect.Trait.TIED_NAME;
 import static dev.shardwise.rewriter.dialect.Trait.WINDOW;
@@ -192,9 +191,7 @@ final class NewAnalyzerFaults {
               "view-arguments",
               Step.GLOBAL_IN,
               SIDE_HAS_VIEW_ARGUMENTS.and(
-                  FROM_MERGE_TABLE
-                      .or(IN_IS_AFTER_MERGE.and(SIDE_READS_CTE))
-                      .or(not(FROM_SHARDED_TABLE))),
+                  FROM_MERGE_TABLE.or(IN_IS_AFTER_MERGE).or(not(FROM_SHARDED_TABLE))),
               "the server would write a view in a GLOBAL IN without its arguments"),
           Fault.fails(
               "pushed-view-arguments",

@@ -42,7 +42,18 @@ final class RightSide {
     this.site = site;
     this.right = right;
     this.global = global;
-    this.visibility = shards.visibility(right);
+    Shards.Visibility seen = shards.visibility(right);
+    this.visibility =
+        seen.isEverywhere() && needsOwnPlan(planning, right) ? seen.fanningOut() : seen;
+  }
+
+  /** A lone shard is the initiator of the Distributed tables that it reads, with all its faults. */
+  private static boolean needsOwnPlan(Planning planning, Rel.Source right) {
+    if (!right.reads().readsShards()) {
+      return false;
+    }
+    Summary own = Summary.of(Rel.sourceOf(planning.once(right)));
+    return own.edits() || !own.safe();
   }
 
   Site site() {

@@ -54,17 +54,23 @@ public final class Hazards {
 
   /** The same for a step that is taken with the table at that position. */
   public @Nullable Reason of(Step step, int position, Block.Access access) {
-    return ask(step, trait -> has(trait, position, access), block.source(position));
+    return ask(
+        step,
+        trait -> has(trait, position, access),
+        step.sendsSideAsText() ? block.source(position) : null);
   }
 
   /** The same for a step that is taken with one of its INs. */
   public @Nullable Reason of(Step step, Expression.Subquery in) {
-    return ask(step, trait -> has(trait, in), in.source());
+    // The server may print a GLOBAL IN of HAVING, to push it down.
+    boolean printed =
+        step.sendsSideAsText() || (step == Step.GLOBAL_IN && has(Trait.IN_IS_AFTER_MERGE, in));
+    return ask(step, trait -> has(trait, in), printed ? in.source() : null);
   }
 
-  private @Nullable Reason ask(Step step, Situation situation, Rel.Source side) {
+  private @Nullable Reason ask(Step step, Situation situation, Rel.@Nullable Source printed) {
     Reason fault = ask(step, situation);
-    return fault == null && step.sendsSideAsText() ? misprintIn(side) : fault;
+    return fault == null && printed != null ? misprintIn(printed) : fault;
   }
 
   /** The fault of a SELECT, at any depth, that the server cannot print and read again. */

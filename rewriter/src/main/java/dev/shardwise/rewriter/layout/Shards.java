@@ -46,6 +46,10 @@ public record Shards(Context context, Set<Relation.Sharded> tables) {
       return !needsInitiator() && partial == null && unseen == null;
     }
 
+    public Visibility fanningOut() {
+      return new Visibility(unknown, partial, unseen, absent, true, behindView);
+    }
+
     /** The table that keeps the initiator's own read from standing for the whole, or null. */
     public @Nullable Relation doubtful() {
       return partial != null ? partial : unknown != null ? unknown : unseen;
