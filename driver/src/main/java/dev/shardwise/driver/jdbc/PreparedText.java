@@ -10,12 +10,26 @@ import org.jspecify.annotations.Nullable;
 
 /** The vendor's PreparedStatement for one planned text, addressed by the application's indexes. */
 final class PreparedText {
-  private final String sql;
+  /** Some vendor drivers find no {@code ?} after syntax that their own parser does not know. */
+  static final class MissedParameters extends SQLException {
+    private static final long serialVersionUID = 1;
+
+    private MissedParameters(int found, int all, Throwable cause) {
+      super(
+          ("The vendor driver finds only %d of the %d parameters in the text that Shardwise wrote."
+                  + " Upgrade clickhouse-jdbc.")
+              .formatted(found, all),
+          "07009",
+          cause);
+    }
+  }
+
+  private final Planned planned;
   private final PreparedStatement vendor;
   private final @Nullable List<List<Integer>> positions;
 
   PreparedText(Planned planned, PreparedStatement vendor) {
-    this.sql = planned.sql();
+    this.planned = planned;
     this.vendor = vendor;
     this.positions = planned.parameterPositions();
   }
@@ -25,8 +39,9 @@ final class PreparedText {
   }
 
   /** Whether this statement sends what that plan says. */
-  boolean serves(Planned planned) {
-    return sql.equals(planned.sql()) && Objects.equals(positions, planned.parameterPositions());
+  boolean serves(Planned other) {
+    return planned.sql().equals(other.sql())
+        && Objects.equals(positions, other.parameterPositions());
   }
 
   /** Whether parameters are copied or moved. */
@@ -36,7 +51,7 @@ final class PreparedText {
 
   void bind(int index, Binding binding) throws SQLException {
     if (positions == null) {
-      binding.applyTo(vendor, index);
+      bindAt(index, binding);
       return;
     }
     if (index < 1 || index > positions.size()) {
@@ -45,7 +60,19 @@ final class PreparedText {
           "07009");
     }
     for (int position : positions.get(index - 1)) {
+      bindAt(position, binding);
+    }
+  }
+
+  private void bindAt(int position, Binding binding) throws SQLException {
+    try {
       binding.applyTo(vendor, position);
+    } catch (IndexOutOfBoundsException e) {
+      int found = vendor.getParameterMetaData().getParameterCount();
+      if (!planned.sql().equals(planned.original()) && found < planned.parameterCount()) {
+        throw new MissedParameters(found, planned.parameterCount(), e);
+      }
+      throw e;
     }
   }
 

@@ -60,7 +60,12 @@ final class ShardwisePreparedStatement extends ParameterSetters {
 
   @Override
   void bind(int index, Binding binding) throws SQLException {
-    text.bind(index, binding);
+    try {
+      text.bind(index, binding);
+    } catch (PreparedText.MissedParameters e) {
+      prepareWithoutOptimisations(database().name(), Caller.NO_EXECUTION);
+      text.bind(index, binding);
+    }
     if (replaysBindings()) {
       bindings.put(index, binding);
     }
@@ -196,21 +201,33 @@ final class ShardwisePreparedStatement extends ParameterSetters {
     }
     String in = begin(update);
     planned = planner().renew(planned, in, this);
+    try {
+      serve(planned, in);
+    } catch (PreparedText.MissedParameters e) {
+      prepareWithoutOptimisations(in, this);
+    }
     return Execution.run(
         planner(),
         new VendorCall<T>(in) {
           @Override
           public T send(Planned next) throws SQLException {
-            if (!text.serves(next)) {
-              prepareAgain(next, in);
-            }
+            serve(next, in);
             return transmit(next, sql -> call.on(vendor()));
           }
         },
         planned);
   }
 
-  private void prepareAgain(Planned next, String in) throws SQLException {
+  private void prepareWithoutOptimisations(String in, Caller caller) throws SQLException {
+    planned = planner().withoutOptimisations(planned, in, caller);
+    serve(planned, in);
+  }
+
+  /** Prepares the text of that plan, if it is another. */
+  private void serve(Planned next, String in) throws SQLException {
+    if (text.serves(next)) {
+      return;
+    }
     PreparedText fresh = new PreparedText(next, database().prepare(prepare, next.sql(), in));
     PreparedStatement unused = fresh.vendor();
     try {

@@ -132,6 +132,14 @@ public final class ConnectionPlanner implements StatementPlanner {
     return planned.isFixed() ? planned : plan(planned.original(), database, caller, planned);
   }
 
+  /** For a text that the vendor driver cannot take. Its shape stays unoptimised for a while. */
+  public Planned withoutOptimisations(Planned planned, String database, Caller caller) {
+    if (planned.basis() instanceof Planned.ByPlan byPlan && byPlan.cached().plan().optimised()) {
+      backend.plans().stopOptimising(planned.original(), byPlan.cached().context());
+    }
+    return plan(planned.original(), database, caller);
+  }
+
   /** It is if its answer is known to be wrong; in strict mode, unless it is known to be right. */
   private boolean refuses(Planned planned) {
     boolean strict = config.mode() == Mode.STRICT;

@@ -130,6 +130,11 @@ public final class Planned {
     return positions;
   }
 
+  /** How many parameters the text to send has. */
+  public int parameterCount() {
+    return Words.parameterCount(sql);
+  }
+
   /** A new chain of warnings, or null when there is nothing to say. */
   public @Nullable SQLWarning warnings() {
     return Reports.warnings(this);

@@ -50,6 +50,25 @@ class ParametersIT {
     }
   }
 
+  /** clickhouse-jdbc 0.9.1 finds no parameter after {@code view(SELECT}. */
+  @Test
+  void aParameterIsBoundWhereverAnOptimisationPutsIt() throws SQLException {
+    String sql =
+        "SELECT sum(a.cls + c.score) FROM (SELECT id, cls FROM student WHERE id <= ?) a"
+            + " JOIN score c ON a.id = c.id WHERE c.score > ?";
+    try (Connection connection = Jdbc.school(FORCED);
+        Connection truth = DriverManager.getConnection(Fixture.plainUrl("truth"));
+        PreparedStatement ours = connection.prepareStatement(sql);
+        PreparedStatement expected = truth.prepareStatement(sql)) {
+      assertThat(connection.nativeSQL(sql)).contains("view(SELECT");
+      for (PreparedStatement statement : List.of(ours, expected)) {
+        statement.setInt(1, 40);
+        statement.setInt(2, 10);
+      }
+      assertThat(value(ours.executeQuery())).isEqualTo(value(expected.executeQuery()));
+    }
+  }
+
   @Test
   void aMissingParameterIsNamedByItsOwnPosition() throws SQLException {
     try (Connection connection = Jdbc.school(FORCED);
@@ -76,7 +95,8 @@ class ParametersIT {
             + " "
             + pair.join().replace("count()", "count() + ?")
             + " WHERE a.id >= ? AND b.id < ?";
-    try (Connection connection = Lab.connect(FORCED, "shardwise.disable=cut-to-left-keys");
+    try (Connection connection =
+            Lab.connect(FORCED, "shardwise.disable=cut-to-left-keys,aggregate-early");
         PreparedStatement statement = connection.prepareStatement(sql)) {
       assertThat(marks(connection.nativeSQL(sql))).isEqualTo(3);
       addRow(statement, 100, 10, 20);
