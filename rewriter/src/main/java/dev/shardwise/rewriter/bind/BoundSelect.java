@@ -354,6 +354,10 @@ public final class BoundSelect {
     return labels().showing(part) == Labels.Showing.INSIDE;
   }
 
+  public boolean withHidesColumn() {
+    return inputs().stream().anyMatch(input -> !hiddenByWith(input).isEmpty());
+  }
+
   /** The columns of that table whose names a WITH, here or around, gives to an alias in use. */
   public List<String> hiddenByWith(Input input) {
     Columns columns = input.columns();

@@ -5,6 +5,7 @@ import dev.shardwise.rewriter.Session;
 import dev.shardwise.rewriter.bind.Binder;
 import dev.shardwise.rewriter.bind.BoundQuery;
 import dev.shardwise.rewriter.bind.BoundSelect;
+import dev.shardwise.rewriter.bind.LookupCall;
 import dev.shardwise.rewriter.bind.SubqueryNumbers;
 import dev.shardwise.rewriter.bind.Text;
 import dev.shardwise.rewriter.bind.WithItem;
@@ -19,6 +20,8 @@ import dev.shardwise.rewriter.text.OwnNames;
 import dev.shardwise.rewriter.text.Tokens;
 import dev.shardwise.rewriter.translate.Normaliser;
 import dev.shardwise.rewriter.translate.Translator;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -33,10 +36,13 @@ public final class BoundStatement {
   private final Server server;
   private final Hint hint;
   private final List<BoundSelect> selects;
+  private final List<WithItem> withItems = new ArrayList<>(0);
+  private final List<LookupCall> lookups = new ArrayList<>(0);
   private final List<Subplan> parts;
   private final @Nullable Translator translator;
   private final Normaliser normaliser;
   private final boolean labelsCountSubqueries;
+  private final boolean withHidesColumn;
 
   public BoundStatement(Tokens tokens, Catalog catalog, Session session) {
     this.syntax = Statement.parse(tokens);
@@ -49,9 +55,14 @@ public final class BoundStatement {
     Binder binder = new Binder(text, catalog, session.temporaryTables(), server);
     List<BoundQuery> queries = Lists.map(syntax.parts(), binder::bind);
     this.selects = binder.selects();
+    for (BoundSelect select : selects) {
+      withItems.addAll(select.with());
+      lookups.addAll(select.lookups());
+    }
     this.translator = queries.isEmpty() ? null : new Translator(server, syntax, queries.get(0));
     this.parts = Lists.map(queries, query -> translator().of(query));
     this.normaliser = new Normaliser(selects);
+    this.withHidesColumn = Lists.any(selects, BoundSelect::withHidesColumn);
     this.labelsCountSubqueries =
         selects.stream().anyMatch(select -> select.text().own() && SubqueryNumbers.showIn(select));
   }
@@ -98,7 +109,17 @@ public final class BoundStatement {
 
   /** The items of every WITH. */
   public Stream<WithItem> withItems() {
-    return selects.stream().flatMap(select -> select.with().stream());
+    return withItems.stream();
+  }
+
+  /** Whether an alias of a WITH hides a column in any SELECT. */
+  public boolean withHidesColumn() {
+    return withHidesColumn;
+  }
+
+  /** The look-ups of every SELECT. */
+  public List<LookupCall> lookups() {
+    return Collections.unmodifiableList(lookups);
   }
 
   boolean mayBeRecast() {

@@ -48,6 +48,9 @@ public final class Context {
   private final Set<TableName> copies = new HashSet<>(0);
   private final Map<Subplan, Optional<Reason>> misprints = new HashMap<>(0);
   private boolean hasInOrJoin;
+  private boolean groupsByIn;
+  private int selectsWithArrayJoin;
+  private boolean hasPrewhereOrQualify;
   private @Nullable Map<Object, List<Block>> readers;
 
   /** The parts are the trees of the statement's queries. */
@@ -61,6 +64,12 @@ public final class Context {
     }
     for (Block block : blocks) {
       hasInOrJoin |= block.hasInOrJoin();
+      selectsWithArrayJoin += block.has(Rel.ArrayJoin.class) ? 1 : 0;
+      groupsByIn |=
+          block.aggregates()
+              && Lists.any(
+                  block.ins(), in -> in.ref().isIn(Place.ITEM) || in.ref().isIn(Place.GROUP_BY));
+      hasPrewhereOrQualify |= block.prewhereAt() >= 0 || block.has(Rel.Filter.Clause.QUALIFY);
       if (!block.correlations().isEmpty() && server().hasCorrelatedSubqueries()) {
         correlated.add(textOf(block));
       }
@@ -169,18 +178,15 @@ public final class Context {
 
   /** Whether a SELECT may have an IN among its groups, where the server must know it again. */
   public boolean groupsByIn() {
-    return blocks.stream()
-        .anyMatch(
-            block ->
-                block.aggregates()
-                    && Lists.any(
-                        block.ins(),
-                        in -> in.ref().isIn(Place.ITEM) || in.ref().isIn(Place.GROUP_BY)));
+    return groupsByIn;
   }
 
   public boolean hasPrewhereOrQualify() {
-    return blocks.stream()
-        .anyMatch(block -> block.prewhereAt() >= 0 || block.has(Rel.Filter.Clause.QUALIFY));
+    return hasPrewhereOrQualify;
+  }
+
+  public int selectsWithArrayJoin() {
+    return selectsWithArrayJoin;
   }
 
   /** Every sharded table that it reads. */

@@ -165,11 +165,8 @@ final class InitiatorPlanner {
   private @Nullable Reason whyLookupsStay() {
     // A filter reaches the tables of a correlated subquery too.
     List<LookupCall> calls =
-        (block.correlations().isEmpty()
-                ? block.lookups().stream()
-                : context.selects().stream().flatMap(owner -> owner.lookups().stream()))
-            .filter(InitiatorPlanner::mayFilter)
-            .toList();
+        (block.correlations().isEmpty() ? block.lookups() : context.bound().lookups())
+            .stream().filter(InitiatorPlanner::mayFilter).toList();
     return calls.isEmpty()
             || block.sources().stream().allMatch(source -> source.reads().filteredReads() == 0)
         ? null

@@ -78,8 +78,7 @@ record SubqueryOnShards(OnShards run) {
 
   /** The server gives the arrays inside view() the same made-up names as those around it. */
   private boolean hasTwoArrayJoins() {
-    return run.context().blocks().stream().filter(block -> block.has(Rel.ArrayJoin.class)).count()
-        > 1;
+    return run.context().selectsWithArrayJoin() > 1;
   }
 
   /** More than {@code most} if there are more, or if one cannot be sent as text. */

@@ -126,8 +126,7 @@ record SelectTraits(Context context, Block block) {
                           && !side.isView()
                           && !side.reads().readsShards()
                           && isFilteredByIn(at));
-      case ANY_WITH_SHADOWS_COLUMN ->
-          context.selects().stream().anyMatch(WrittenTraits::withShadowsColumn);
+      case ANY_WITH_SHADOWS_COLUMN -> context.bound().withHidesColumn();
       case CTES -> context.bound().withItems().anyMatch(item -> item.value() == null);
       case SEPARATE_SNAPSHOTS -> !context.server().readsOneSnapshot();
       case SKIPS_SHARDS -> context.settings().mayBeOn(Setting.OPTIMIZE_SKIP_UNUSED_SHARDS);

@@ -59,7 +59,7 @@ record WrittenTraits(Context context, Block block, BoundSelect select) {
               && Objects.requireNonNull(first().columns()).all().stream()
                   .map(Column::name)
                   .anyMatch(select::hasAlias);
-      case WITH_SHADOWS_COLUMN -> withShadowsColumn(select);
+      case WITH_SHADOWS_COLUMN -> select.withHidesColumn();
       case RENAMES_WITH_ALIAS ->
           Lists.any(
               select.items(),
@@ -78,10 +78,6 @@ record WrittenTraits(Context context, Block block, BoundSelect select) {
 
   private Input first() {
     return select.inputs().get(0);
-  }
-
-  static boolean withShadowsColumn(BoundSelect select) {
-    return Lists.any(select.inputs(), input -> !select.hiddenByWith(input).isEmpty());
   }
 
   /** Whether it computes something from another alias, as the merged key of a FULL JOIN is. */

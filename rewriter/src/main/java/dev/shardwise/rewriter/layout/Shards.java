@@ -138,10 +138,7 @@ public record Shards(Context context, Set<Relation.Sharded> tables) {
             || context.hasPrewhereOrQualify()
             || reads.has(Fact.READS_ON_SHARDS)
             || !reads.sharded().stream().allMatch(one -> layout(one.cluster()).equals(ownLayout()))
-            || lookups()
-                    .needOfInitiator(
-                        context.selects().stream().flatMap(one -> one.lookups().stream()).toList())
-                != null);
+            || lookups().needOfInitiator(context.bound().lookups()) != null);
   }
 
   /** Whether the catalog has a way to ask the nodes. It has none for remote() and the like. */
