@@ -12,6 +12,7 @@ import java.util.Set;
  * @param placed Distributed tables whose every row is on the shard that its key names
  * @param partitions the reads of tables that are placed so in some partitions only
  * @param copies tables that have the same rows on every node
+ * @param shuffled Distributed tables whose shards every node must know as the initiator does
  * @param maxLag the seconds that no replica of those tables may lag by; infinite for no limit
  * @param keepsAnswer whether the server may keep the answer for later statements, so that the text
  *     must not be sent until it is validated
@@ -20,10 +21,11 @@ public record Assumptions(
     Set<TableName> placed,
     List<Partitions> partitions,
     Set<TableName> copies,
+    Set<TableName> shuffled,
     double maxLag,
     boolean keepsAnswer) {
   public static final Assumptions NONE =
-      new Assumptions(Set.of(), List.of(), Set.of(), Double.POSITIVE_INFINITY, false);
+      new Assumptions(Set.of(), List.of(), Set.of(), Set.of(), Double.POSITIVE_INFINITY, false);
 
   /**
    * One read of a table, whose filter must pick well-placed partitions only.
@@ -42,6 +44,7 @@ public record Assumptions(
     placed = Set.copyOf(placed);
     partitions = List.copyOf(partitions);
     copies = Set.copyOf(copies);
+    shuffled = Set.copyOf(shuffled);
   }
 
   /** Whether the plan is right whatever rows the tables hold. */
@@ -52,6 +55,6 @@ public record Assumptions(
   public Assumptions withPartitions(List<Partitions> reads) {
     return reads.equals(partitions)
         ? this
-        : new Assumptions(placed, reads, copies, maxLag, keepsAnswer);
+        : new Assumptions(placed, reads, copies, shuffled, maxLag, keepsAnswer);
   }
 }

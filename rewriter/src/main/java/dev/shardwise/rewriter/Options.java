@@ -19,6 +19,7 @@ import java.util.Set;
  *     optimisation is applied wherever it is right, whatever the sizes.
  * @param maxBroadcastRows a broadcast estimated above this gets {@link Rule#LARGE_BROADCAST}, and a
  *     gather {@link Rule#LARGE_GATHER}
+ * @param savesMemory whether the plan with the least memory is wanted, as another has run out of it
  */
 public record Options(
     Colocate colocate,
@@ -28,7 +29,8 @@ public record Options(
     Set<Rule> disabled,
     long smallTableRows,
     long maxBroadcastRows,
-    Output output) {
+    Output output,
+    boolean savesMemory) {
 
   public static final Options DEFAULTS =
       new Options(
@@ -39,7 +41,8 @@ public record Options(
           Set.of(),
           50_000,
           100_000_000,
-          Output.CHEAPEST);
+          Output.CHEAPEST,
+          false);
 
   /** When rows count as placed by their sharding key. */
   public enum Colocate {
@@ -86,7 +89,8 @@ public record Options(
         disabled,
         smallTableRows,
         maxBroadcastRows,
-        output);
+        output,
+        savesMemory);
   }
 
   public Options withTrusted(Set<TableName> value) {
@@ -98,7 +102,8 @@ public record Options(
         disabled,
         smallTableRows,
         maxBroadcastRows,
-        output);
+        output,
+        savesMemory);
   }
 
   public Options withPlacedAlike(List<Map<TableName, String>> value) {
@@ -110,12 +115,21 @@ public record Options(
         disabled,
         smallTableRows,
         maxBroadcastRows,
-        output);
+        output,
+        savesMemory);
   }
 
   public Options withGlobalInForPrimaryKey(Toggle value) {
     return new Options(
-        colocate, trusted, placedAlike, value, disabled, smallTableRows, maxBroadcastRows, output);
+        colocate,
+        trusted,
+        placedAlike,
+        value,
+        disabled,
+        smallTableRows,
+        maxBroadcastRows,
+        output,
+        savesMemory);
   }
 
   public Options withDisabled(Set<Rule> value) {
@@ -127,7 +141,8 @@ public record Options(
         value,
         smallTableRows,
         maxBroadcastRows,
-        output);
+        output,
+        savesMemory);
   }
 
   /** With every rule off that is about speed alone, but the limits on size, which guard. */
@@ -158,7 +173,9 @@ public record Options(
             Rule.DECORRELATE,
             Rule.AGGREGATE_EARLY,
             Rule.LIMIT_EARLY,
-            Rule.STREAM_FIRST_TABLE));
+            Rule.STREAM_FIRST_TABLE,
+            Rule.SHUFFLE,
+            Rule.JOIN_IN_PASSES));
     return withDisabled(all).withOutput(Output.EDITS);
   }
 
@@ -171,7 +188,8 @@ public record Options(
         disabled,
         smallTableRows,
         maxBroadcastRows,
-        value);
+        value,
+        savesMemory);
   }
 
   public Options withSmallTableRows(long value) {
@@ -183,7 +201,8 @@ public record Options(
         disabled,
         value,
         maxBroadcastRows,
-        output);
+        output,
+        savesMemory);
   }
 
   public Options withMaxBroadcastRows(long value) {
@@ -195,6 +214,20 @@ public record Options(
         disabled,
         smallTableRows,
         value,
-        output);
+        output,
+        savesMemory);
+  }
+
+  public Options savingMemory() {
+    return new Options(
+        colocate,
+        trusted,
+        placedAlike,
+        globalInForPrimaryKey,
+        disabled,
+        smallTableRows,
+        maxBroadcastRows,
+        output,
+        true);
   }
 }

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
  * Plans each IN and JOIN of a statement. Thread-safe.
  *
  * <p>A comment can steer it: {@code shardwise: off}, or {@code shardwise: colocate}, {@code
- * broadcast} or {@code gather}, which is followed wherever it gives right rows.
+ * shuffle}, {@code broadcast} or {@code gather}, which is followed wherever it gives right rows.
  */
 public final class Rewriter {
   /** A longer statement is {@link Rule#UNPARSED}. */

@@ -51,7 +51,9 @@ public enum Rule {
   AGGREGATE_EARLY(Severity.INFO, true, "Rows are joined one by one, only to be added up"),
   LIMIT_EARLY(Severity.INFO, true, "Every row is joined, though only the first few are returned"),
   STREAM_FIRST_TABLE(Severity.INFO, true, "The shards may put the largest table into a hash table"),
-  DISTRIBUTED_MUTATION(Severity.ERROR, false, "A mutation names a Distributed table");
+  DISTRIBUTED_MUTATION(Severity.ERROR, false, "A mutation names a Distributed table"),
+  SHUFFLE(Severity.INFO, true, "Two large tables meet off their sharding keys"),
+  JOIN_IN_PASSES(Severity.INFO, true, "A shard's share of a join is larger than its memory");
 
   private final Severity severity;
   private final boolean optional;

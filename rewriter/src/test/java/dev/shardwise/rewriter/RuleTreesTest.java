@@ -82,7 +82,7 @@ class RuleTreesTest {
       return List.of(shown(planned(context, false)), shown(planned(context, true)));
     }
     RecastRule rule =
-        Recaster.rules(context.server()).stream()
+        Recaster.rules(context).stream()
             .filter(one -> one.id() == given.rule())
             .findFirst()
             .orElseThrow();
@@ -138,7 +138,7 @@ class RuleTreesTest {
     Subplan recast =
         new Recaster(context, cardinality(context))
             .apply(
-                Recaster.rules(context.server()).stream()
+                Recaster.rules(context).stream()
                     .filter(rule -> rule.id() == Rule.DECORRELATE)
                     .findFirst()
                     .orElseThrow());

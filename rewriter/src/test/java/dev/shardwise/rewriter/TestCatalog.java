@@ -223,6 +223,11 @@ public final class TestCatalog implements Catalog {
   }
 
   @Override
+  public boolean mayShuffle(Table distributed, String onto) {
+    return true;
+  }
+
+  @Override
   public boolean mayCallCluster(String cluster) {
     return true;
   }

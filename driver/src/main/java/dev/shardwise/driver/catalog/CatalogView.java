@@ -2,7 +2,6 @@ package dev.shardwise.driver.catalog;
 
 import dev.shardwise.driver.lookup.Wait;
 import dev.shardwise.driver.placement.Copies;
-import dev.shardwise.driver.placement.KeyStorage;
 import dev.shardwise.driver.placement.LocalityCheck;
 import dev.shardwise.driver.placement.PlacementWatch;
 import dev.shardwise.driver.placement.Placements;
@@ -14,6 +13,7 @@ import dev.shardwise.driver.schema.Definition;
 import dev.shardwise.driver.schema.DistributedIndex;
 import dev.shardwise.driver.schema.Schema;
 import dev.shardwise.driver.schema.ServerInfo;
+import dev.shardwise.driver.schema.ShuffleCheck;
 import dev.shardwise.driver.schema.SqlFunctions;
 import dev.shardwise.driver.schema.Subject;
 import dev.shardwise.driver.session.SessionState;
@@ -33,6 +33,7 @@ import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.TableSize;
 import dev.shardwise.rewriter.catalog.ViewAccess;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -289,6 +290,28 @@ public final class CatalogView implements Catalog {
   }
 
   @Override
+  public boolean mayShuffle(Table distributed, String onto) {
+    if (otherRoles
+        || withdrawn.test(distributed.name())
+        || !(distributed.engine() instanceof Engine.Distributed engine)
+        || definition(distributed.name()).map(Definition::skipsShards).orElse(true)) {
+      return false;
+    }
+    ShuffleCheck check =
+        cluster(engine.cluster())
+            .flatMap(
+                source ->
+                    cluster(onto)
+                        .map(target -> new ShuffleCheck(engine.cluster(), source, onto, target)))
+            .orElse(null);
+    boolean works = check != null && shared.rights.mayShuffle(check, forVerdicts);
+    if (check != null && works) {
+      noted.add(new Assumption.LayoutsAgree(distributed.name(), check));
+    }
+    return works;
+  }
+
+  @Override
   public boolean mayCallCluster(String cluster) {
     return !otherRoles && shared.rights.mayCallCluster(cluster, forVerdicts);
   }
@@ -386,7 +409,7 @@ public final class CatalogView implements Catalog {
                 stamp(stored.name()),
                 rows,
                 shards,
-                key == null ? List.of() : List.copyOf(KeyStorage.namesIn(key))));
+                key == null ? List.of() : List.copyOf(Tokens.of(key).bareNames())));
   }
 
   private String stamp(TableName name) {

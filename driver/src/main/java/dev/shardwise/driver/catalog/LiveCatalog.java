@@ -319,6 +319,11 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
   }
 
   @Override
+  public boolean mayShuffle(Table distributed, String onto) {
+    return ask(view -> view.mayShuffle(distributed, onto));
+  }
+
+  @Override
   public boolean mayCallCluster(String cluster) {
     return ask(view -> view.mayCallCluster(cluster));
   }

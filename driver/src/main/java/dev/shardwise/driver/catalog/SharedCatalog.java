@@ -100,6 +100,8 @@ public final class SharedCatalog {
         rights.forgetViews(view.check().view()::equals);
       } else if (broken instanceof Assumption.CopiesAgree copies) {
         searches.changed(copies.table());
+      } else if (broken instanceof Assumption.LayoutsAgree) {
+        rights.forgetClusters();
       }
     }
   }

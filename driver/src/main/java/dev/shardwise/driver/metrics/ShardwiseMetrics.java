@@ -15,11 +15,18 @@ import java.util.concurrent.TimeUnit;
 public final class ShardwiseMetrics implements MeterBinder {
   private static final Map<String, Total> BY_STRATEGY =
       Map.of(
-          "keep", Total.KEPT,
-          "colocate", Total.COLOCATED,
-          "broadcast", Total.BROADCAST,
-          "gather", Total.GATHERED,
-          "mixed", Total.MIXED);
+          "keep",
+          Total.KEPT,
+          "colocate",
+          Total.COLOCATED,
+          "shuffle",
+          Total.SHUFFLED,
+          "broadcast",
+          Total.BROADCAST,
+          "gather",
+          Total.GATHERED,
+          "mixed",
+          Total.MIXED);
 
   /** Holds nothing, so one may serve many registries. */
   public ShardwiseMetrics() {}

@@ -2,9 +2,6 @@ package dev.shardwise.driver.placement;
 
 import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,16 +17,7 @@ public final class KeyStorage {
     this.engine = engine;
     this.create = Tokens.of(create);
     this.columns = columns;
-    this.fixed = namesIn(tableKeys).containsAll(columns);
-  }
-
-  /** The names in an expression that are not those of functions. */
-  public static Set<String> namesIn(String expression) {
-    Tokens text = Tokens.of(expression);
-    return IntStream.range(0, text.size())
-        .filter(at -> text.kind(at).isName() && !text.is(at + 1, "("))
-        .mapToObj(text::value)
-        .collect(Collectors.toCollection(TreeSet::new));
+    this.fixed = Tokens.of(tableKeys).bareNames().containsAll(columns);
   }
 
   /** The server refuses to change a column of the sorting key or the partition key. */

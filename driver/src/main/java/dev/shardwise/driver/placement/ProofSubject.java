@@ -4,8 +4,10 @@ import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.SchemaCatalog;
+import dev.shardwise.rewriter.catalog.ShardFormula;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -30,7 +32,7 @@ public record ProofSubject(
     @Nullable String obstacle) {
   public static ProofSubject of(
       Table table, Engine.Distributed engine, SchemaCatalog catalog, boolean skipsShards) {
-    Set<String> key = KeyStorage.namesIn(Objects.requireNonNullElse(engine.shardingKey(), ""));
+    Set<String> key = Tokens.of(Objects.requireNonNullElse(engine.shardingKey(), "")).bareNames();
     List<Column> columns =
         table.columns().stream()
             .filter(column -> key.contains(column.name()) || column.name().equals("_shard_num"))

@@ -6,6 +6,7 @@ import dev.shardwise.driver.placement.ledger.Ledger;
 import dev.shardwise.driver.placement.ledger.ReplicaLedger;
 import dev.shardwise.rewriter.catalog.Placement;
 import dev.shardwise.rewriter.catalog.PlacementProof;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
@@ -109,7 +110,7 @@ public record Survey(
             && verdict.verdict() != Placement.Verdict.VERIFIED;
     return new PlacementProof(
         verdict,
-        inPart ? List.copyOf(KeyStorage.namesIn(partitionKey)) : List.of(),
+        inPart ? List.copyOf(Tokens.of(partitionKey).bareNames()) : List.of(),
         ledger.replicas().stream().anyMatch(one -> one.replica().keyMayChange()),
         // Rounded, since each other number has the plans that know it made anew.
         arrivals < PlacementWatch.MANY_ARRIVALS ? 0 : Long.highestOneBit(arrivals));

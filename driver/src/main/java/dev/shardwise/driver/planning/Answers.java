@@ -25,8 +25,8 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The questions that the planner asked the catalog, what it was told, and what that rested on. */
@@ -121,8 +121,8 @@ final class Answers {
     }
 
     /** Notes a fact from outside the catalog that the plan rests on. */
-    boolean restsOn(BooleanSupplier fact) {
-      return ask(unused -> fact.getAsBoolean(), "fact", fact);
+    <T> T restsOn(Supplier<T> fact) {
+      return ask(unused -> fact.get(), "fact", fact);
     }
 
     @Override
@@ -228,6 +228,11 @@ final class Answers {
     @Override
     public OptionalLong rowsToRead(Table table, String condition) {
       return ask(c -> c.rowsToRead(table, condition), "rowsToRead", table.name(), condition);
+    }
+
+    @Override
+    public boolean mayShuffle(Table distributed, String onto) {
+      return ask(c -> c.mayShuffle(distributed, onto), "mayShuffle", distributed.name(), onto);
     }
 
     @Override

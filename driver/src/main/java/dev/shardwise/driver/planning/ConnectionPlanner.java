@@ -24,8 +24,10 @@ import dev.shardwise.rewriter.catalog.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
@@ -135,7 +137,7 @@ public final class ConnectionPlanner implements StatementPlanner {
   /** For a text that the vendor driver cannot take. Its shape stays unoptimised for a while. */
   public Planned withoutOptimisations(Planned planned, String database, Caller caller) {
     if (planned.basis() instanceof Planned.ByPlan byPlan && byPlan.cached().plan().optimised()) {
-      backend.plans().stopOptimising(planned.original(), byPlan.cached().context());
+      backend.plans().fallBack(planned.original(), byPlan.cached().context(), Fallback.PLAIN);
     }
     return plan(planned.original(), database, caller);
   }
@@ -301,29 +303,43 @@ public final class ConnectionPlanner implements StatementPlanner {
     if (!(planned.basis() instanceof Planned.ByPlan first)) {
       return null;
     }
-    Plan failed = first.cached().plan();
-
-    if (first.rejected() != null) {
+    Planned.Rejection earlier = first.rejected();
+    if (earlier != null && earlier.fallback() == Fallback.PLAIN) {
       return null;
     }
     boolean stale = noteError(planned, error, caller);
-    boolean ours = failed.optimised() && Failures.mayBeFromOptimisation(error);
-    if (!first.applied() || !(stale || ours) || !Words.onlyReads(planned.original())) {
+    boolean ours = first.cached().plan().optimised() && Failures.mayBeFromOptimisation(error);
+    List<Fallback> fallbacks = new ArrayList<>();
+    if (earlier == null && Failures.lacksMemory(error)) {
+      fallbacks.add(Fallback.LEAST_MEMORY);
+    }
+    if (stale || ours) {
+      fallbacks.add(Fallback.PLAIN);
+    }
+    if (!first.applied() || fallbacks.isEmpty() || !Words.onlyReads(planned.original())) {
       return null;
     }
     try {
       return whileWaiting(
           planned.kind(),
-          () ->
-              new Replanner(backend, view(caller, planned.kind()))
-                  .plain(planned, first, error, ours));
+          () -> {
+            Replanner replanner = new Replanner(backend, view(caller, planned.kind()));
+            return fallbacks.stream()
+                .map(
+                    fallback ->
+                        replanner.after(
+                            planned, first, new Planned.Rejection(error, fallback), ours))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+          });
     } catch (RuntimeException | StackOverflowError | AssertionError fault) {
       backend.log().failed(planned.original(), fault);
       return null;
     }
   }
 
-  /** If the first was rejected and the catalog has not changed, it failed by its optimisations. */
+  /** If the first was rejected and the catalog has not changed, it would fail again. */
   @Override
   public void afterLaterPlan(Planned first, Planned later) {
     if (!(later.basis() instanceof Planned.ByPlan ran) || ran.rejected() == null) {
@@ -334,8 +350,10 @@ public final class ConnectionPlanner implements StatementPlanner {
     // awaited.
     CatalogView catalog = view(Duration.ZERO, Duration.ZERO, first.kind(), () -> false);
     try {
-      if (failed.plan().optimised() && failed.answers().stillHold(catalog, epoch())) {
-        backend.plans().stopOptimising(first.original(), failed.context());
+      Fallback fallback = ran.rejected().fallback();
+      if ((failed.plan().optimised() || fallback == Fallback.LEAST_MEMORY)
+          && failed.answers().stillHold(catalog, epoch())) {
+        backend.plans().fallBack(first.original(), failed.context(), fallback);
       }
     } catch (RuntimeException unknown) {
       backend.log().failed(first.original(), unknown);

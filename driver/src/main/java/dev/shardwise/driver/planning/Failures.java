@@ -27,6 +27,7 @@ public final class Failures {
   /** Syntax, read-only mode and missing grants: the server has done nothing. */
   private static final Set<Integer> NOT_STARTED = Set.of(62, 164, 497);
 
+  private static final int MEMORY_LIMIT_EXCEEDED = 241;
   private static final int THROW_IF = 395;
   private static final int TOO_MANY_QUERIES = 202;
 
@@ -50,6 +51,10 @@ public final class Failures {
   /** Whether the server turned it away for the queries that were running beside it. */
   public static boolean isCrowdedOut(SQLException error) {
     return ErrorCodes.of(error) == TOO_MANY_QUERIES;
+  }
+
+  static boolean lacksMemory(SQLException error) {
+    return ErrorCodes.of(error) == MEMORY_LIMIT_EXCEEDED;
   }
 
   static boolean changedNothing(SQLException error) {

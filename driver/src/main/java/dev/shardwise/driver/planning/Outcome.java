@@ -15,6 +15,7 @@ record Outcome(
     boolean wrong,
     boolean rewritten,
     int colocated,
+    int shuffled,
     int broadcast,
     int gathered,
     long partialsAvoided) {
@@ -25,6 +26,7 @@ record Outcome(
         plan.wrong(),
         plan.rewritten(),
         count(plan, Strategy.COLOCATE),
+        count(plan, Strategy.SHUFFLE),
         count(plan, Strategy.BROADCAST),
         count(plan, Strategy.GATHER),
         partialsAvoided(plan));
@@ -32,11 +34,18 @@ record Outcome(
 
   /** The one strategy of its INs and JOINs, other than keeping them. */
   Total strategy() {
-    if (Integer.signum(colocated) + Integer.signum(broadcast) + Integer.signum(gathered) > 1) {
+    if (Integer.signum(colocated)
+            + Integer.signum(shuffled)
+            + Integer.signum(broadcast)
+            + Integer.signum(gathered)
+        > 1) {
       return Total.MIXED;
     }
     if (colocated > 0) {
       return Total.COLOCATED;
+    }
+    if (shuffled > 0) {
+      return Total.SHUFFLED;
     }
     if (broadcast > 0) {
       return Total.BROADCAST;

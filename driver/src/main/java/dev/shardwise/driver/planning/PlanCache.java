@@ -8,6 +8,7 @@ import dev.shardwise.rewriter.Rewriter;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.text.Tokens;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
@@ -26,9 +27,9 @@ final class PlanCache {
   private static final int BYTES_A_PLAN = 3_000;
 
   /** The cause may have been one statement's values, or a moment's lack of memory. */
-  private static final Duration UNOPTIMISED_FOR = Duration.ofMinutes(30);
+  private static final Duration FALLBACK_FOR = Duration.ofMinutes(30);
 
-  private static final int UNOPTIMISED_CHARACTERS = 2 << 20;
+  private static final int FALLBACK_CHARACTERS = 2 << 20;
 
   private record Key(PlanInputs context, String text) {}
 
@@ -36,12 +37,12 @@ final class PlanCache {
 
   private final Cache<Key, Entry> byText;
   private final Cache<Key, Entry> byShape;
-  private final Cache<Key, Boolean> unoptimised =
+  private final Cache<Key, Fallback> fallbacks =
       Caffeine.newBuilder()
           .executor(Runnable::run)
-          .expireAfterWrite(UNOPTIMISED_FOR)
-          .maximumWeight(UNOPTIMISED_CHARACTERS)
-          .<Key, Boolean>weigher((key, unused) -> key.text().length())
+          .expireAfterWrite(FALLBACK_FOR)
+          .maximumWeight(FALLBACK_CHARACTERS)
+          .<Key, Fallback>weigher((key, unused) -> key.text().length())
           .build();
   private final AtomicLong epoch = new AtomicLong();
   private final LongAdder textHits = new LongAdder();
@@ -93,9 +94,9 @@ final class PlanCache {
     return cached;
   }
 
-  /** From now on, and for a while, statements of this shape get their plain plan. */
-  void stopOptimising(String sql, PlanInputs context) {
-    unoptimised.put(new Key(context, Tokens.of(sql).shape()), true);
+  /** From now on, and for a while, statements of this shape get that plan at once. */
+  void fallBack(String sql, PlanInputs context, Fallback fallback) {
+    fallbacks.put(new Key(context, Tokens.of(sql).shape()), fallback);
     epoch.incrementAndGet();
   }
 
@@ -139,8 +140,9 @@ final class PlanCache {
     PlanInputs context = shape.context();
     misses.increment();
     Answers.Recorder recorder = new Answers.Recorder(catalog, epoch);
-    boolean plain = recorder.restsOn(() -> unoptimised.getIfPresent(shape) != null);
-    Options options = plain ? context.options().withoutOptimisations() : context.options();
+    Optional<Fallback> fallback =
+        recorder.restsOn(() -> Optional.ofNullable(fallbacks.getIfPresent(shape)));
+    Options options = fallback.map(one -> one.of(context.options())).orElse(context.options());
     Plan plan = planning.apply(new Rewriter(options), recorder);
     return new CachedPlan(plan, Outcome.of(plan), context, recorder.answers());
   }
@@ -152,7 +154,10 @@ final class PlanCache {
             + (long) BYTES_A_CHARACTER * sql.length()
             + (long) BYTES_A_SHAPE_CHARACTER * shape.length()
             + (long) BYTES_A_DECISION
-                * (outcome.colocated() + outcome.broadcast() + outcome.gathered())
+                * (outcome.colocated()
+                    + outcome.shuffled()
+                    + outcome.broadcast()
+                    + outcome.gathered())
             + cached.answers().bytes();
     return new Entry(cached, (int) Math.min(bytes, Integer.MAX_VALUE));
   }

@@ -38,8 +38,8 @@ final class PlanInputs {
     this.hash = Objects.hash(session, options, otherRoles, proves);
   }
 
-  PlanInputs withoutOptimisations() {
-    return of(session, options.withoutOptimisations(), otherRoles, proves);
+  PlanInputs with(Fallback fallback) {
+    return of(session, fallback.of(options), otherRoles, proves);
   }
 
   /** Whether the text is within the session's {@code max_query_size}. */

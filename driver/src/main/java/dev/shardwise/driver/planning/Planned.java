@@ -21,12 +21,14 @@ public final class Planned {
    * It was planned.
    *
    * @param applied false in warn mode
-   * @param rejected the server's error for an earlier plan, if there was one
+   * @param rejected what became of an earlier plan, if there was one
    * @param replaces whether an earlier plan, with another text, failed its validation
    */
-  record ByPlan(
-      CachedPlan cached, boolean applied, @Nullable SQLException rejected, boolean replaces)
+  record ByPlan(CachedPlan cached, boolean applied, @Nullable Rejection rejected, boolean replaces)
       implements Basis {}
+
+  /** The server's error for a plan, and how the next was made. */
+  record Rejection(SQLException error, Fallback fallback) {}
 
   /** It is the query that answers {@code EXPLAIN SHARDWISE}. */
   record Explained() implements Basis {}
@@ -161,7 +163,7 @@ public final class Planned {
   }
 
   /** The same statement under another plan, which is applied. */
-  Planned instead(CachedPlan other, @Nullable SQLException rejected, boolean replaces) {
+  Planned instead(CachedPlan other, @Nullable Rejection rejected, boolean replaces) {
     return of(original, kind, new ByPlan(other, true, rejected, replaces), marks);
   }
 

@@ -3,7 +3,6 @@ package dev.shardwise.driver.planning;
 import dev.shardwise.driver.catalog.CatalogView;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rewriter;
-import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +20,7 @@ record Replanner(Backend backend, CatalogView catalog) {
    * the tables have become. Null if the statement needs more.
    */
   @Nullable Planned onlyGlobal(Planned planned, Planned.ByPlan basis) {
-    CachedPlan plain = plan(planned, basis.cached().context().withoutOptimisations());
+    CachedPlan plain = plan(planned, basis.cached().context().with(Fallback.PLAIN));
     boolean onlyGlobal =
         plain.plan().edits().stream()
             .allMatch(
@@ -32,21 +31,21 @@ record Replanner(Backend backend, CatalogView catalog) {
   }
 
   /**
-   * The plan without optimisations, if it is another text and as safe; else null.
+   * The plan by that fallback, if it is another text and as safe; else null.
    *
    * @param failedByUs whether an optimisation may be the cause, and not only a stale catalog
    */
-  @Nullable Planned plain(
-      Planned planned, Planned.ByPlan basis, SQLException error, boolean failedByUs) {
+  @Nullable Planned after(
+      Planned planned, Planned.ByPlan basis, Planned.Rejection rejection, boolean failedByUs) {
     CachedPlan failed = basis.cached();
-    CachedPlan second = plan(planned, failed.context().withoutOptimisations());
+    CachedPlan second = plan(planned, failed.context().with(rejection.fallback()));
     boolean asSafe = second.outcome().safe() || (failedByUs && !failed.outcome().safe());
     if (!asSafe || second.plan().sql().equals(failed.plan().sql())) {
       return null;
     }
     backend.statistics().countRetry();
-    backend.log().retried(planned.original(), error);
-    return planned.instead(second, error, basis.replaces());
+    backend.log().retried(planned.original(), rejection.error());
+    return planned.instead(second, rejection, basis.replaces());
   }
 
   private Planned instead(Planned planned, Planned.ByPlan basis, CachedPlan next) {

@@ -41,7 +41,7 @@ final class Reports {
               FAULT,
               fault.cause()));
     } else if (planned.basis() instanceof Planned.ByPlan byPlan) {
-      SQLException rejected = byPlan.rejected();
+      SQLException rejected = byPlan.rejected() == null ? null : byPlan.rejected().error();
       if (rejected != null) {
         warnings.add(new SQLWarning(retried(rejected), RETRIED, rejected.getErrorCode(), rejected));
       }

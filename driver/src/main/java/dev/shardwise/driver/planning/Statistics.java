@@ -16,6 +16,7 @@ final class Statistics implements StatisticsMXBean {
   private final LongAdder statements = new LongAdder();
   private final LongAdder rewritten = new LongAdder();
   private final LongAdder colocated = new LongAdder();
+  private final LongAdder shuffled = new LongAdder();
   private final LongAdder broadcast = new LongAdder();
   private final LongAdder gathered = new LongAdder();
   private final LongAdder unsafe = new LongAdder();
@@ -50,6 +51,7 @@ final class Statistics implements StatisticsMXBean {
   private void count(Outcome outcome) {
     rewritten.add(outcome.rewritten() ? 1 : 0);
     colocated.add(outcome.colocated());
+    shuffled.add(outcome.shuffled());
     broadcast.add(outcome.broadcast());
     gathered.add(outcome.gathered());
     outcome.strategy().add(1);
@@ -94,6 +96,11 @@ final class Statistics implements StatisticsMXBean {
   @Override
   public long getColocated() {
     return colocated.sum();
+  }
+
+  @Override
+  public long getShuffled() {
+    return shuffled.sum();
   }
 
   @Override

@@ -14,6 +14,9 @@ public interface StatisticsMXBean {
   /** INs and JOINs that were colocated. */
   long getColocated();
 
+  /** INs and JOINs that were shuffled. */
+  long getShuffled();
+
   /** INs and JOINs that were broadcast. */
   long getBroadcast();
 

@@ -131,6 +131,11 @@ record UnreachableCatalog(LookupException failure) implements Catalog {
   }
 
   @Override
+  public boolean mayShuffle(Table distributed, String onto) {
+    throw failure;
+  }
+
+  @Override
   public boolean mayCallCluster(String cluster) {
     throw failure;
   }

@@ -12,6 +12,7 @@ import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.ViewAccess;
 import dev.shardwise.rewriter.text.Quoting;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -23,6 +24,7 @@ public final class Rights {
 
   private final Verdicts<TableName, ViewAccess> views;
   private final Verdicts<String, Boolean> clusters;
+  private final Verdicts<List<String>, Boolean> shuffles;
   private final Lookups lookups;
   private final Supplier<ServerInfo> server;
   private final Supplier<ShardQueries> queries;
@@ -50,6 +52,13 @@ public final class Rights {
             limits.verifyInterval(),
             granted -> true,
             changed);
+    this.shuffles =
+        new Verdicts<>(
+            ticker,
+            (fromOnto, task) -> lanes.run(Job.VERIFY, fromOnto.get(1), task),
+            limits.verifyInterval(),
+            works -> true,
+            changed);
     this.lookups = lookups;
     this.server = server;
     this.queries = queries;
@@ -69,17 +78,25 @@ public final class Rights {
     return Boolean.TRUE.equals(clusters.get(cluster, cluster, () -> callsCluster(cluster), wait));
   }
 
+  public boolean mayShuffle(ShuffleCheck check, Wait wait) {
+    return Boolean.TRUE.equals(
+        shuffles.get(
+            List.of(check.from(), check.onto()), check, () -> check.passes(queries.get()), wait));
+  }
+
   public void forgetViews(Predicate<TableName> test) {
     views.forget(test);
   }
 
   public void forgetClusters() {
     clusters.forget(cluster -> true);
+    shuffles.forget(fromOnto -> true);
   }
 
   public void abandonReads() {
     views.abandonReads();
     clusters.abandonReads();
+    shuffles.abandonReads();
   }
 
   private boolean callsCluster(String cluster) {

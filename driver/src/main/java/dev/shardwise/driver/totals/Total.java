@@ -6,6 +6,7 @@ import java.util.concurrent.atomic.LongAdder;
 public enum Total {
   KEPT,
   COLOCATED,
+  SHUFFLED,
   BROADCAST,
   GATHERED,
   MIXED,

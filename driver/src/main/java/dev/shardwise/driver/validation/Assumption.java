@@ -4,6 +4,7 @@ import dev.shardwise.driver.placement.ProofSubject;
 import dev.shardwise.driver.placement.Target;
 import dev.shardwise.driver.placement.Witness;
 import dev.shardwise.driver.schema.AccessCheck;
+import dev.shardwise.driver.schema.ShuffleCheck;
 import dev.shardwise.driver.schema.Subject;
 import dev.shardwise.rewriter.catalog.TableName;
 
@@ -17,6 +18,9 @@ public sealed interface Assumption {
 
   /** Each row of the table is on the shard that its key names. */
   record Placed(ProofSubject subject) implements Assumption {}
+
+  /** Each node that pulls a bucket of the table has the initiator's layout of its cluster. */
+  record LayoutsAgree(TableName table, ShuffleCheck check) implements Assumption {}
 
   /** Each node has the same rows of the table. */
   record CopiesAgree(TableName table, Target target, Witness witness) implements Assumption {}

@@ -21,6 +21,9 @@ final class Judge {
       return plan.placed().contains(table)
           || plan.partitions().stream().anyMatch(read -> read.table().equals(table));
     }
+    if (noted instanceof Assumption.LayoutsAgree layouts) {
+      return plan.shuffled().contains(layouts.table());
+    }
     return !(noted instanceof Assumption.CopiesAgree copies)
         || plan.copies().contains(copies.table());
   }
@@ -48,6 +51,8 @@ final class Judge {
       } else if (findings.broken().contains(assumption)) {
         if (assumption instanceof Assumption.CopiesAgree copies) {
           changed.add(copies.table());
+        } else if (assumption instanceof Assumption.LayoutsAgree layouts) {
+          unfit.add(layouts.table());
         } else {
           definitionsHold = false;
         }

@@ -10,6 +10,7 @@ import dev.shardwise.driver.placement.ProofSubject;
 import dev.shardwise.driver.placement.Survey;
 import dev.shardwise.driver.placement.Witness;
 import dev.shardwise.driver.schema.AccessCheck;
+import dev.shardwise.driver.schema.ShuffleCheck;
 import dev.shardwise.driver.schema.Subject;
 import dev.shardwise.rewriter.Assumptions;
 import dev.shardwise.rewriter.catalog.ViewAccess;
@@ -113,6 +114,9 @@ public final class Validator {
   }
 
   private static Lane laneOf(Assumption assumption, Set<String> clusters) {
+    if (assumption instanceof Assumption.LayoutsAgree layouts) {
+      return new Lane.OfCopies(layouts.check().onto());
+    }
     return assumption instanceof Assumption.CopiesAgree copies
         ? new Lane.OfCopies(copies.target().cluster())
         : assumption instanceof Assumption.SameAccess
@@ -128,6 +132,9 @@ public final class Validator {
         .filter(view -> host.access(view.check()) != ViewAccess.SAME)
         .forEach(broken::add);
     broken.addAll(changedCopies(only(Assumption.CopiesAgree.class, assumptions).toList()));
+    only(Assumption.LayoutsAgree.class, assumptions)
+        .collect(Collectors.groupingBy(Assumption.LayoutsAgree::check))
+        .forEach((check, tables) -> broken.addAll(layoutsAgree(check) ? List.of() : tables));
     broken.forEach(host::forget);
     Map<ProofSubject, Survey> surveys = new HashMap<>();
     only(Assumption.Placed.class, assumptions)
@@ -168,6 +175,15 @@ public final class Validator {
     } catch (SQLException e) {
       LOG.debug("Copies could not be validated", e);
       return all;
+    }
+  }
+
+  private boolean layoutsAgree(ShuffleCheck check) {
+    try {
+      return check.layoutsAgree(host.queries());
+    } catch (SQLException e) {
+      LOG.debug("The layouts of {} could not be validated", check.from(), e);
+      return false;
     }
   }
 

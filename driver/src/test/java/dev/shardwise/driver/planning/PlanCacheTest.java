@@ -206,6 +206,11 @@ class PlanCacheTest {
       }
 
       @Override
+      public boolean mayShuffle(Table distributed, String onto) {
+        return false;
+      }
+
+      @Override
       public boolean mayCallCluster(String cluster) {
         return false;
       }

@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.shardwise.it.differential.Verdict.Kind;
 import dev.shardwise.rewriter.Decision;
+import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Plan;
+import dev.shardwise.rewriter.Rule;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,17 +15,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
+import java.util.stream.Collectors;
 
 /** One run: the queries of consecutive seeds, through the driver and on the one-node copy. */
 final class Differential {
   private final String server;
   private final boolean forced;
   private final boolean unparsed;
+  private final boolean shuffled;
   private final String compatibility;
   private final Map<Long, Verdict> verdicts = new ConcurrentSkipListMap<>();
   private volatile Long outage;
@@ -31,10 +36,13 @@ final class Differential {
   /**
    * @param forced whether every optimisation is applied wherever it is right
    * @param unparsed whether the unparser writes every SELECT that it can
+   * @param shuffled whether whatever can be shuffled is
    * @param compatibility the value of that setting, or empty
    */
-  Differential(String server, boolean forced, boolean unparsed, String compatibility) {
+  Differential(
+      String server, boolean forced, boolean unparsed, boolean shuffled, String compatibility) {
     this.unparsed = unparsed;
+    this.shuffled = shuffled;
     this.compatibility = compatibility;
     this.server = server;
     this.forced = forced;
@@ -66,9 +74,39 @@ final class Differential {
   }
 
   private Verdict classify(Examiner examiner, Plans plans, Generated query) {
-    return unparsed
-        ? examiner.classify(query, plans.unparsed(query, forced))
-        : examiner.classify(query, forced);
+    return unparsed || isInPasses(query)
+        ? examiner.classify(sent(query), plan(plans, query))
+        : examiner.classify(sent(query), forced);
+  }
+
+  private Generated sent(Generated query) {
+    return shuffled ? query.shuffled() : query;
+  }
+
+  /** The driver would plan so only after the server had run out of memory. */
+  private boolean isInPasses(Generated query) {
+    return shuffled && query.seed() % 4 == 0;
+  }
+
+  private Plan plan(Plans plans, Generated query) {
+    Options options = Plans.options(forced || isInPasses(query));
+    options = unparsed ? options.withOutput(Options.Output.UNPARSED) : options;
+    return plans.checked(sent(query), isInPasses(query) ? options.savingMemory() : options);
+  }
+
+  /** For each optimisation, how many of the queries it changes. */
+  Map<Rule, Long> changes() throws SQLException {
+    try (Plans plans = new Plans(server)) {
+      return verdicts.keySet().stream()
+          .filter(seed -> verdicts.get(seed).kind() == Kind.AGREES)
+          .flatMap(
+              seed ->
+                  plan(plans, Generated.of(seed, compatibility, Set.of())).decisions().stream()
+                      .filter(decision -> decision.rule().optional() && !decision.edits().isEmpty())
+                      .map(Decision::rule)
+                      .distinct())
+          .collect(Collectors.groupingBy(rule -> rule, TreeMap::new, Collectors.counting()));
+    }
   }
 
   /** The seed at which the server stopped answering, and so the run ended. */
@@ -117,8 +155,7 @@ final class Differential {
                 Generated.of(seed, compatibility, Set.of()),
                 query -> classify(examiner, plans, query).fault().equals(first.fault()));
         Verdict again = classify(examiner, plans, small);
-        Plan plan = unparsed ? plans.unparsed(small, forced) : plans.of(small, forced);
-        reports.add(report(small, again.fails() ? again : first, plan));
+        reports.add(report(sent(small), again.fails() ? again : first, plan(plans, small)));
       }
     }
     return reports;

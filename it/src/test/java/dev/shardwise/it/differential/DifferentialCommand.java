@@ -48,6 +48,11 @@ public final class DifferentialCommand implements Callable<Integer> {
   boolean unparsed;
 
   @Option(
+      names = "--shuffle",
+      description = "Shuffle whatever can be, and join every fourth query in passes.")
+  boolean shuffled;
+
+  @Option(
       names = "--shrink",
       description = "How many failures of each kind to shrink and print. Default: 2.")
   int shrink = 2;
@@ -162,7 +167,7 @@ public final class DifferentialCommand implements Callable<Integer> {
   }
 
   private int compare(String address, List<Long> seeds) throws Exception {
-    Differential run = new Differential(address, forced, unparsed, compatibility);
+    Differential run = new Differential(address, forced, unparsed, shuffled, compatibility);
     long start = System.nanoTime();
     run.run(
         seeds,
@@ -199,13 +204,10 @@ public final class DifferentialCommand implements Callable<Integer> {
       System.out.printf("Failing seeds: %s%n%n", run.failingSeeds());
       run.failures(shrink).forEach(System.out::println);
     }
-    if (forced) {
-      try (Plans plans = new Plans(address)) {
-        plans
-            .changedBy(seeds.stream().map(each -> Generated.of(each, compatibility, Set.of())))
-            .forEach(
-                (rule, changed) -> System.out.printf("%7d  changed by %s%n", changed, rule.id()));
-      }
+    if (forced || shuffled) {
+      run.changes()
+          .forEach(
+              (rule, changed) -> System.out.printf("%7d  changed by %s%n", changed, rule.id()));
     }
     return run.failingSeeds().isEmpty() ? 0 : 1;
   }

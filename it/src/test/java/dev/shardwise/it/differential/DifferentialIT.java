@@ -6,7 +6,9 @@ import dev.shardwise.it.Resources;
 import dev.shardwise.it.differential.Verdict.Kind;
 import dev.shardwise.it.planner.Annex;
 import dev.shardwise.it.planner.FaultExample;
+import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Options;
+import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.dialect.Fault;
 import java.io.StringWriter;
 import java.util.List;
@@ -25,26 +27,45 @@ class DifferentialIT {
   @Test
   @Tag("long")
   void generatedQueriesGetTheAnswersOfOneNode() throws Exception {
-    assertAllAgree(1, false, false);
+    assertAllAgree(1, new Differential(Annex.server(), false, false, false, ""));
   }
 
   @Test
   @Tag("long")
   void theyDoWithEveryOptimisationForcedOn() throws Exception {
-    assertAllAgree(1 + COUNT, true, false);
+    assertAllAgree(1 + COUNT, new Differential(Annex.server(), true, false, false, ""));
   }
 
   @Test
   @Tag("long")
   void theyDoWithEverySelectWrittenByTheUnparser() throws Exception {
-    assertAllAgree(1 + 2 * COUNT, false, true);
+    assertAllAgree(1 + 2 * COUNT, new Differential(Annex.server(), false, true, false, ""));
+  }
+
+  @Test
+  @Tag("long")
+  void theyDoShuffledAndInPasses() throws Exception {
+    Differential run = new Differential(Annex.server(), true, false, true, "");
+    assertAllAgree(1 + 3 * COUNT, run);
+    assertThat(run.changes()).containsKeys(Rule.SHUFFLE, Rule.JOIN_IN_PASSES);
   }
 
   @Test
   @Tag("long")
   void theGeneratorMakesEachRuleThatRecastsAQueryFire() throws Exception {
     try (Plans plans = new Plans(Annex.server())) {
-      assertThat(plans.changedBy(LongStream.rangeClosed(1, 1_000).mapToObj(Generated::of)).keySet())
+      assertThat(
+              LongStream.rangeClosed(1, 1_000)
+                  .mapToObj(Generated::of)
+                  .flatMap(
+                      query ->
+                          Stream.of(
+                              plans.of(query, true),
+                              plans.checked(query.shuffled(), Plans.options(true).savingMemory())))
+                  .flatMap(plan -> plan.decisions().stream())
+                  .filter(decision -> !decision.edits().isEmpty())
+                  .map(Decision::rule)
+                  .distinct())
           .containsAll(Options.DEFAULTS.withoutRecasting().disabled());
     }
   }
@@ -139,9 +160,7 @@ class DifferentialIT {
     assertThat(later.toString()).startsWith("21\t");
   }
 
-  private static void assertAllAgree(long firstSeed, boolean forced, boolean unparsed)
-      throws Exception {
-    Differential run = new Differential(Annex.server(), forced, unparsed, "");
+  private static void assertAllAgree(long firstSeed, Differential run) throws Exception {
     run.run(LongStream.range(firstSeed, firstSeed + COUNT).boxed().toList(), done -> {});
 
     assertThat(run.outage()).isEmpty();

@@ -118,6 +118,17 @@ record Generated(
     return new Session("school", all, Set.of());
   }
 
+  Generated shuffled() {
+    return new Generated(
+        seed,
+        compatibility,
+        held,
+        new Template(template.text() + "\n/* shardwise: shuffle */"),
+        settings,
+        sorted,
+        choices);
+  }
+
   String sql() {
     return template.onCluster();
   }

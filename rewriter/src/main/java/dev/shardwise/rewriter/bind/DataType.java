@@ -125,7 +125,8 @@ public record DataType(String name) {
             || (large.name.equals("UInt64") && name.startsWith("U")));
   }
 
-  private DataType bare() {
+  /** Without Nullable and LowCardinality. */
+  public DataType bare() {
     return plain().without("Nullable(");
   }
 

@@ -10,6 +10,8 @@ import dev.shardwise.rewriter.syntax.Join;
 public record JoinType(Join.Kind kind, Join.Strictness strictness) {
   public static final JoinType INNER = new JoinType(Join.Kind.INNER, Join.Strictness.ALL);
   public static final JoinType LEFT = new JoinType(Join.Kind.LEFT, Join.Strictness.ALL);
+  public static final JoinType SEMI = new JoinType(Join.Kind.LEFT, Join.Strictness.SEMI);
+  public static final JoinType ANTI = new JoinType(Join.Kind.LEFT, Join.Strictness.ANTI);
   public static final JoinType CROSS = new JoinType(Join.Kind.CROSS, Join.Strictness.ALL);
 
   public boolean isCross() {

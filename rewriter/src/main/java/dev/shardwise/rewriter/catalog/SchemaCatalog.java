@@ -49,4 +49,10 @@ public interface SchemaCatalog {
 
   /** Whether this user may read that cluster through the table function {@code cluster()}. */
   boolean mayCallCluster(String cluster);
+
+  /**
+   * Whether each shard of that cluster has been seen to pull its own bucket, and no other, from the
+   * shards of that Distributed table.
+   */
+  boolean mayShuffle(Table distributed, String onto);
 }

@@ -5,6 +5,7 @@ import dev.shardwise.rewriter.Strategy;
 import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.PlacementProof;
+import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.context.Context;
 import dev.shardwise.rewriter.context.Result;
@@ -31,6 +32,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Lists what a plan assumes of the rows of its tables. A table whose placement cannot be validated,
@@ -71,7 +74,12 @@ public final class DataAssumptions {
         : Result.yes(
             new StatementPlan.Assumed(
                 new Assumptions(
-                    placed, List.of(), CopiesRead.onShards(context, root), maxLag, keepsAnswer),
+                    placed,
+                    List.of(),
+                    CopiesRead.onShards(context, root),
+                    shuffled(root),
+                    maxLag,
+                    keepsAnswer),
                 partitions));
   }
 
@@ -114,7 +122,8 @@ public final class DataAssumptions {
         || choice.findings().stream()
             .anyMatch(
                 finding ->
-                    finding.strategy() == Strategy.COLOCATE
+                    (finding.strategy() == Strategy.COLOCATE
+                            || finding.strategy() == Strategy.SHUFFLE)
                         && finding.effect() == Finding.Effect.EDIT);
   }
 
@@ -174,6 +183,18 @@ public final class DataAssumptions {
       }
     }
     return all;
+  }
+
+  private static Set<TableName> shuffled(Subplan root) {
+    return root.allBlocks().stream()
+        .flatMap(block -> block.sources().stream())
+        .flatMap(
+            source ->
+                source instanceof Rel.Scan scan && scan.isShuffled()
+                    ? Stream.ofNullable(((Relation.Sharded) scan.relation()).distributed())
+                    : Stream.empty())
+        .map(Table::name)
+        .collect(Collectors.toSet());
   }
 
   private static boolean scans(Rel.Source source, Sharding claim) {

@@ -8,6 +8,8 @@ public enum Hint {
   OFF,
   /** Takes placement on trust. Every other condition still holds. */
   COLOCATE,
+  /** Shuffles what cannot be colocated, whatever that costs. */
+  SHUFFLE,
   BROADCAST,
   GATHER,
   MISTYPED;
@@ -19,6 +21,7 @@ public enum Hint {
           switch (text) {
             case "off", "keep" -> OFF;
             case "colocate" -> COLOCATE;
+            case "shuffle" -> SHUFFLE;
             case "broadcast" -> BROADCAST;
             case "gather" -> GATHER;
             // "ignore RULE" speaks to the linter.

@@ -1,86 +1,73 @@
 package dev.shardwise.rewriter.cost;
 
-import java.util.Locale;
+import java.util.Arrays;
 
 /**
- * What a plan is expected to take.
- *
- * @param roundTrips how often every shard is asked something, for the query or for its proof
- * @param bytes sent between nodes, in all
- * @param hashed rows that each shard puts into hash tables
- * @param streamed rows that each shard reads, looks up or passes on
- * @param hashedByInitiator and {@code streamedByInitiator} are the same for the work that is left
- *     to it
+ * What a plan is expected to take of the busiest node. That is the initiator, which is also a
+ * shard.
  */
-public record Cost(
-    double roundTrips,
-    double bytes,
-    double hashed,
-    double streamed,
-    double hashedByInitiator,
-    double streamedByInitiator) {
-  public static final Cost NONE = new Cost(0, 0, 0, 0, 0, 0);
+public final class Cost {
+  public static final Cost NONE = new Cost(new double[Of.values().length]);
 
-  // In nanoseconds. A byte takes 8 at 1 Gbit/s, and compression saves some.
-  private static final double ROUND_TRIP = 15e6;
-  private static final double BYTE = 5;
-  private static final double HASHED_ROW = 100;
-  private static final double STREAMED_ROW = 20;
+  /** What is counted. */
+  public enum Of {
+    /** How often the node asks every shard something, for the query or for its validation. */
+    ROUND_TRIPS,
+    /** Those that it answers for the buckets of a shuffle. */
+    PARTIAL_QUERIES,
+    /** Those that it sends or receives. */
+    BYTES,
+    /** Rows that it puts into hash tables as a shard. */
+    HASHED,
+    /** Rows that it looks up or passes on as a shard. */
+    STREAMED,
+    /** Values that it reads from its tables. */
+    READ,
+    HASHED_BY_INITIATOR,
+    STREAMED_BY_INITIATOR,
+    /** The bytes of its hash tables and temporary tables. */
+    MEMORY
+  }
 
-  /** Work on the shards takes the cores of every node. */
-  private static final double INITIATOR_SHARE = 0.5;
+  private final double[] amounts;
 
-  /** So many rows are hashed in the time of one round trip. */
-  public static final double ROWS_PER_ROUND_TRIP = ROUND_TRIP / HASHED_ROW;
+  private Cost(double[] amounts) {
+    this.amounts = amounts;
+  }
+
+  static Cost of(Of what, double amount) {
+    double[] amounts = NONE.amounts.clone();
+    amounts[what.ordinal()] = amount;
+    return new Cost(amounts);
+  }
 
   static Cost trips(double count) {
-    return new Cost(count, 0, 0, 0, 0, 0);
+    return of(Of.ROUND_TRIPS, count);
   }
 
   static Cost sending(double bytes) {
-    return new Cost(0, bytes, 0, 0, 0, 0);
+    return of(Of.BYTES, bytes);
+  }
+
+  static Cost holding(double bytes) {
+    return of(Of.MEMORY, bytes);
   }
 
   static Cost onEachShard(double hashed, double streamed) {
-    return new Cost(0, 0, hashed, streamed, 0, 0);
+    return of(Of.HASHED, hashed).plus(of(Of.STREAMED, streamed));
   }
 
   static Cost onInitiator(double hashed, double streamed) {
-    return new Cost(0, 0, 0, 0, hashed, streamed);
+    return of(Of.HASHED_BY_INITIATOR, hashed).plus(of(Of.STREAMED_BY_INITIATOR, streamed));
+  }
+
+  public double amount(Of what) {
+    return amounts[what.ordinal()];
   }
 
   Cost plus(Cost other) {
-    return new Cost(
-        roundTrips + other.roundTrips,
-        bytes + other.bytes,
-        hashed + other.hashed,
-        streamed + other.streamed,
-        hashedByInitiator + other.hashedByInitiator,
-        streamedByInitiator + other.streamedByInitiator);
-  }
-
-  /** One number to compare plans by. It is about a millisecond on a small cluster. */
-  public double total() {
-    double onShards = hashed * HASHED_ROW + streamed * STREAMED_ROW;
-    double onInitiator = hashedByInitiator * HASHED_ROW + streamedByInitiator * STREAMED_ROW;
-    return (roundTrips * ROUND_TRIP + bytes * BYTE + onShards + onInitiator * INITIATOR_SHARE)
-        / 1e6;
-  }
-
-  /** Estimates are rough, so a plan that changes the text must win by a margin. */
-  public boolean beats(Cost other) {
-    return total() < 0.97 * other.total();
-  }
-
-  @Override
-  public String toString() {
-    return String.format(
-        Locale.ROOT,
-        "cost %,.0f: %,.0f round trips, %,.0f kB sent, %,.0f rows hashed on each shard, %,.0f rows handled by the initiator",
-        total(),
-        roundTrips,
-        bytes / 1000,
-        hashed,
-        hashedByInitiator + streamedByInitiator);
+    double[] sum = amounts.clone();
+    Arrays.setAll(sum, at -> amounts[at] + other.amounts[at]);
+    return new Cost(sum);
   }
 }

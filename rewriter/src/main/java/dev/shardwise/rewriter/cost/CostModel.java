@@ -5,6 +5,7 @@ import dev.shardwise.rewriter.context.Sizes;
 import dev.shardwise.rewriter.layout.Shards;
 import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.rel.Choice;
+import dev.shardwise.rewriter.rel.Choice.Option;
 import dev.shardwise.rewriter.rel.ColumnId;
 import dev.shardwise.rewriter.rel.Equality;
 import dev.shardwise.rewriter.rel.Expression;
@@ -13,10 +14,13 @@ import dev.shardwise.rewriter.rel.Rel;
 import dev.shardwise.rewriter.rel.Subplan;
 import dev.shardwise.rewriter.rel.SubqueryRef;
 import dev.shardwise.rewriter.rel.Wrappers;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +32,8 @@ import org.jspecify.annotations.Nullable;
 public final class CostModel {
   private static final int UNKNOWN_SHARDS = 4;
 
-  /** Reading a row costs this much of looking it up. */
-  private static final double READ = 0.1;
+  /** A shard hashes the key of each row that it reads for a bucket, which takes this many reads. */
+  private static final double BUCKET_TEST = 4;
 
   // In round trips: a validation, which runs beside the statement and serves all its tables; what
   // GLOBAL adds to a read; and each shard's analysis of the two subqueries of a reduction.
@@ -39,11 +43,54 @@ public final class CostModel {
 
   private final Context context;
   private final Cardinality cardinality;
+  private final Prices prices;
   private final Map<Subplan, Cost> known = new HashMap<>();
 
   public CostModel(Context context, Cardinality cardinality) {
     this.context = context;
     this.cardinality = cardinality;
+    this.prices = Prices.of(context);
+  }
+
+  public Prices prices() {
+    return prices;
+  }
+
+  public double price(Block plan) {
+    return prices.of(of(plan));
+  }
+
+  /** How many passes its joins need, to fit into memory. */
+  public int passes(Block plan) {
+    return prices.passes(new Run(plan).joinMemory());
+  }
+
+  /**
+   * The cheapest number of buckets for a join of the first table with so many rows of that side.
+   * Each bucket more asks every shard again, and takes a share of the work.
+   */
+  public int buckets(Block block, Rel.Source side, double hashed, int shards) {
+    double streamed = cardinality.kept(block, 0);
+    double read = (cardinality.rows(block.source(0)) + cardinality.rows(side)) / shards;
+    IntToDoubleFunction price =
+        count ->
+            prices.of(
+                pulling(2, count, read)
+                    .plus(Cost.onEachShard(hashed / count, streamed / count))
+                    .plus(Cost.sending((hashed + streamed) * Long.BYTES / count))
+                    .plus(
+                        Cost.holding(
+                            hashed * (Prices.JOINED_ROW + Prices.SPARE * Long.BYTES) / count)));
+    return IntStream.rangeClosed(2, shards)
+        .boxed()
+        .min(Comparator.comparingDouble(price::applyAsDouble))
+        .orElse(shards);
+  }
+
+  /** What each shard does for the buckets of so many tables, of which it has those rows. */
+  private static Cost pulling(int tables, int buckets, double rows) {
+    return Cost.of(Cost.Of.PARTIAL_QUERIES, tables * buckets)
+        .plus(Cost.of(Cost.Of.READ, buckets * rows * BUCKET_TEST));
   }
 
   public Cardinality cardinality() {
@@ -90,7 +137,7 @@ public final class CostModel {
     double rows = new Sizes(context).rows(table);
     Cost broadcast = Cost.sending(rows * Long.BYTES * (shards + 1)).plus(Cost.onEachShard(rows, 0));
     return arrivals > context.options().smallTableRows()
-        && broadcast.beats(Cost.onEachShard((double) arrivals, 0));
+        && prices.beats(broadcast, Cost.onEachShard((double) arrivals, 0));
   }
 
   private int shards(List<Rel.Source> sources) {
@@ -115,7 +162,7 @@ public final class CostModel {
     return plan.withThoseOnEachShard().stream()
         .flatMap(block -> block.choices().stream())
         .map(Choice::colocation)
-        .anyMatch(one -> one != null && one.checked());
+        .anyMatch(one -> one != null && one.checked() && one.left().isStored());
   }
 
   /** One SELECT, where it runs. */
@@ -124,22 +171,30 @@ public final class CostModel {
     private final Block block;
     private final int shards;
 
+    /** The shards that have rows of its first table. */
+    private final int workers;
+
     Run(Block plan) {
       this.plan = plan;
       this.block = plan.logical();
       this.shards = shards(block.tablesAndSets());
+      this.workers =
+          Block.shuffledIn(plan.source(0)).stream()
+              .mapToInt(scan -> Objects.requireNonNull(scan.shuffle()).buckets())
+              .min()
+              .orElse(shards);
     }
 
     Cost cost(boolean nested) {
       Cost sum = read(0);
       double rows = cardinality.kept(block, 0);
       for (int index = 0; index < plan.joins().size(); index++) {
-        double hashed = cardinality.kept(block, index + 1) * shareByKeys(index + 1);
+        double hashed = hashed(index + 1);
         double joined = cardinality.afterJoin(block, index, rows);
         sum =
             sum.plus(read(index + 1))
                 .plus(
-                    plan.access(index + 1) == Block.Access.LOCAL
+                    isSharedOut(index + 1)
                         ? split(hashed, rows)
                         : whole(hashed, 0).plus(split(0, rows)))
                 .plus(split(0, (multiplies(index) ? rows * hashed : joined) / 2));
@@ -150,7 +205,27 @@ public final class CostModel {
       for (Expression.Subquery in : plan.ins()) {
         sum = own.contains(in.ref()) ? sum.plus(read(in)).plus(split(0, rows)) : sum;
       }
-      return sum.plus(finish(nested));
+      int passes = plan.choice().has(Option.IN_PASSES) ? prices.passes(joinMemory()) : 1;
+      return sum.plus(Cost.holding(joinMemory() / passes)).plus(finish(nested));
+    }
+
+    double joinMemory() {
+      return IntStream.range(1, plan.tables().size())
+          .mapToDouble(
+              at ->
+                  hashed(at)
+                      * (Prices.JOINED_ROW + Prices.SPARE * cardinality.rowBytes(block, at))
+                      / (isSharedOut(at) ? workers : 1))
+          .sum();
+    }
+
+    private double hashed(int position) {
+      return cardinality.kept(block, position) * shareByKeys(position);
+    }
+
+    private boolean isSharedOut(int position) {
+      return plan.access(position) == Block.Access.LOCAL
+          || plan.access(position) == Block.Access.SHUFFLE;
     }
 
     double travelling(int position) {
@@ -235,13 +310,13 @@ public final class CostModel {
       if (!plan.runsOnShards()) {
         return groups ? whole(cardinality.groups(block, rows), rows) : Cost.NONE;
       }
-      double partial = cardinality.groups(block, rows / shards);
+      double partial = cardinality.groups(block, rows / workers);
       Cost own =
           groups
               ? Cost.onEachShard(
-                  nested ? cardinality.groups(block, rows) / shards : partial, rows / shards)
+                  nested ? cardinality.groups(block, rows) / workers : partial, rows / workers)
               : Cost.NONE;
-      double sent = shards * (groups ? partial : cardinality.limited(block, partial));
+      double sent = workers * (groups ? partial : cardinality.limited(block, partial));
       return nested
           ? own
           : own.plus(
@@ -258,12 +333,21 @@ public final class CostModel {
       Rel.Source source = block.source(position);
       double all = cardinality.rows(source);
       Cost sum = of(plan.source(position)).plus(keys(position));
+      // The initiator analyses a view() once more, for its columns.
+      Cost view =
+          Cost.trips(position == 0 && !Block.wrappers(plan.tables().get(0)).isEmpty() ? 1 : 0);
+      double values = source instanceof Rel.Scan ? all * Math.max(1, source.outputs().size()) : 0;
+      if (plan.access(position) == Block.Access.SHUFFLE) {
+        int buckets =
+            Objects.requireNonNull(((Rel.Scan) plan.source(position)).shuffle()).buckets();
+        double bytes = travelling(position) * cardinality.rowBytes(block, position);
+        return sum.plus(Cost.trips(1))
+            .plus(pulling(1, buckets, all / shards))
+            .plus(reading(buckets * values / shards))
+            .plus(Cost.sending(bytes / buckets + bytes / shards));
+      }
       if (plan.runsOnShards() && (position == 0 || plan.access(position) == Block.Access.LOCAL)) {
-        // The initiator analyses a view() once more, for its columns.
-        return sum.plus(split(0, all * READ))
-            .plus(
-                Cost.trips(
-                    position == 0 && !Block.wrappers(plan.tables().get(0)).isEmpty() ? 1 : 0));
+        return sum.plus(reading(values / shards)).plus(view);
       }
       // The server takes the filters on the first table to its shards.
       double rows = position == 0 ? cardinality.kept(block, 0) : travelling(position);
@@ -271,8 +355,8 @@ public final class CostModel {
       sum =
           sum.plus(
               source.isShardedTable()
-                  ? fetch(all, bytes).plus(Cost.onInitiator(0, rows))
-                  : whole(0, all * READ));
+                  ? fetch(values, bytes).plus(Cost.onInitiator(0, rows))
+                  : reading(values));
       return plan.access(position) == Block.Access.BROADCAST ? sum.plus(broadcast(bytes)) : sum;
     }
 
@@ -292,7 +376,7 @@ public final class CostModel {
       double bytes = cardinality.bytes(block, key) * (distinct ? values : rows);
       double tested = cardinality.kept(block, position);
       return !reduction.isGlobal()
-          ? split(values, all * READ + tested).plus(Cost.trips(LOCAL_REDUCTION))
+          ? split(values, tested).plus(reading(all / shards)).plus(Cost.trips(LOCAL_REDUCTION))
           : fetch(all, bytes)
               .plus(broadcast(bytes))
               .plus(Cost.onEachShard(values + rows / shards, tested / shards));
@@ -302,9 +386,11 @@ public final class CostModel {
       double rows = cardinality.rows(in.source());
       double bytes = rows * Long.BYTES * Math.max(1, in.left().size());
       Cost sum = of(in.source());
+      double set = rows * Prices.ROW_IN_A_SET + Prices.SPARE * bytes;
       if (in.choice().isColocated()) {
-        return sum.plus(split(rows, 0));
+        return sum.plus(split(rows, 0)).plus(Cost.holding(set / workers));
       }
+      sum = sum.plus(Cost.holding(set));
       sum = in.source().isShardedTable() ? sum.plus(fetch(rows, bytes)) : sum;
       return in.isGlobal()
           ? sum.plus(broadcast(bytes)).plus(Cost.onEachShard(rows, 0))
@@ -312,19 +398,23 @@ public final class CostModel {
     }
 
     private Cost broadcast(double bytes) {
-      return Cost.trips(TEMPORARY_TABLE).plus(Cost.sending(bytes * shards));
+      return Cost.trips(TEMPORARY_TABLE)
+          .plus(Cost.sending(bytes * shards))
+          .plus(Cost.holding(bytes));
     }
 
-    private Cost fetch(double rowsRead, double bytes) {
-      return Cost.trips(1)
-          .plus(Cost.onEachShard(0, rowsRead * READ / shards))
-          .plus(Cost.sending(bytes));
+    private Cost reading(double values) {
+      return Cost.of(Cost.Of.READ, values);
+    }
+
+    private Cost fetch(double valuesRead, double bytes) {
+      return Cost.trips(1).plus(reading(valuesRead / shards)).plus(Cost.sending(bytes));
     }
 
     /** Work on rows that are shared out among whoever runs the SELECT. */
     private Cost split(double hashed, double streamed) {
       return plan.runsOnShards()
-          ? Cost.onEachShard(hashed / shards, streamed / shards)
+          ? Cost.onEachShard(hashed / workers, streamed / workers)
           : Cost.onInitiator(hashed, streamed);
     }
 

@@ -272,6 +272,63 @@ public final class Server {
             .noneMatch(settings::mayBeOn);
   }
 
+  /**
+   * Whether the shards may in turn read from all shards, with so many queries at once on a node. A
+   * shard that is skipped would take its bucket with it.
+   */
+  public boolean allowsShuffle(int queries) {
+    return !settings.mayBeOn(Setting.SKIP_UNAVAILABLE_SHARDS)
+        && !settings.mayBeOn(Setting.FORCE_OPTIMIZE_SKIP_UNUSED_SHARDS)
+        && !demandsIndex()
+        && settings.limit(Setting.MAX_DISTRIBUTED_DEPTH) > 2
+        && settings.limit(Setting.MAX_CONCURRENT_QUERIES_FOR_USER) > queries
+        && settings.limit(Setting.MAX_CONCURRENT_QUERIES_FOR_ALL_USERS) > queries;
+  }
+
+  /**
+   * The settings without which a shard that has no bucket would still ask all the others. Empty if
+   * the user may not give them.
+   */
+  public Map<Setting, String> neededToLeaveShardsIdle() {
+    Map<Setting, String> needed =
+        new EnumMap<>(
+            Map.of(
+                Setting.PREFER_LOCALHOST_REPLICA,
+                "0",
+                Setting.ASYNC_QUERY_SENDING_FOR_REMOTE,
+                "0"));
+    return needed.keySet().stream().allMatch(settings::mayChange) ? needed : Map.of();
+  }
+
+  /**
+   * The settings under which it joins in so many passes. Empty if the user may not give them, or
+   * has chosen another algorithm.
+   */
+  public Map<Setting, String> neededForPasses(int passes) {
+    Map<Setting, String> needed =
+        new EnumMap<>(
+            Map.of(
+                Setting.JOIN_ALGORITHM,
+                "direct,grace_hash,hash",
+                Setting.GRACE_HASH_JOIN_INITIAL_BUCKETS,
+                Integer.toString(passes)));
+    return needed.keySet().stream()
+                .allMatch(one -> settings.mayChange(one) && !settings.isWritten(one))
+            && settings.values(Setting.JOIN_ALGORITHM).stream()
+                .allMatch(chosen -> chosen.matches("((default|direct|parallel_hash|hash)[, ]*)+"))
+        ? needed
+        : Map.of();
+  }
+
+  /** The bytes that a query may take on one node; infinite if no setting says. */
+  public double memoryLimit() {
+    double limit =
+        Math.min(
+            settings.limit(Setting.MAX_MEMORY_USAGE),
+            settings.limit(Setting.MAX_MEMORY_USAGE_FOR_USER));
+    return limit > 0 ? limit : Double.POSITIVE_INFINITY;
+  }
+
   /** Whether it picks by its own estimates which side of a join to hash. */
   public boolean choosesHashedSide() {
     return newAnalyzer

@@ -169,17 +169,22 @@ public final class ExchangePlanner {
     return ShardPlanner.start(planning, order.block())
         .value()
         .filter(plan -> !new EditForm(context, plan).isHeavy())
-        .map(plan -> finished(explained(plan, order.finding())));
+        .map(plan -> finished(explained(plan, order)));
   }
 
   /** Joins that the initiator could have run as they are written change for speed alone. */
-  private static Block explained(Block plan, Finding why) {
+  private static Block explained(Block plan, Optimiser.Order order) {
     boolean sends =
         IntStream.range(0, plan.tables().size())
             .anyMatch(at -> plan.access(at) == Block.Access.BROADCAST);
-    Block explained =
-        plan.noting(List.of(why.under(sends ? Strategy.BROADCAST : Strategy.COLOCATE)));
+    Strategy strategy =
+        !plan.shuffled().isEmpty()
+            ? Strategy.SHUFFLE
+            : sends ? Strategy.BROADCAST : Strategy.COLOCATE;
+    Block explained = plan.noting(Lists.map(order.findings(), one -> one.under(strategy)));
+    Finding why = order.findings().get(0);
     return why.rule() != Rule.COLOCATE_SUBQUERY
+            && (why.rule() != Rule.SHUFFLE || plan.source(0).isShardedTable())
         ? explained
         : explained.withJoins(
             plan.tables().get(0),

@@ -10,6 +10,7 @@ import dev.shardwise.rewriter.rel.Summary;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Counts the partial queries of a tree as it is written, were the server to allow it. */
 final class FanOuts {
@@ -26,6 +27,18 @@ final class FanOuts {
     PartialQueries count =
         reads.stream().map(this::of).reduce(PartialQueries.ZERO, PartialQueries::plus);
     return new Finding.Price(count, count, shards);
+  }
+
+  /** Each bucket of each of these tables asks every shard. */
+  static PartialQueries pulling(List<Rel.Scan> shuffled) {
+    return shuffled.stream()
+        .map(scan -> Objects.requireNonNull(scan.shuffle()))
+        .map(
+            shuffle ->
+                shuffle.leavesShardsIdle()
+                    ? times(shuffle.buckets())
+                    : PartialQueries.N.onEveryShard())
+        .reduce(PartialQueries.ZERO, PartialQueries::plus);
   }
 
   static PartialQueries times(int fanOuts) {

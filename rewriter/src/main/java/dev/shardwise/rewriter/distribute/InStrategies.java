@@ -13,10 +13,13 @@ import dev.shardwise.rewriter.layout.LostMatches;
 import dev.shardwise.rewriter.layout.Shards;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
+import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.rel.Choice;
+import dev.shardwise.rewriter.rel.Choice.Option;
 import dev.shardwise.rewriter.rel.ColumnId;
 import dev.shardwise.rewriter.rel.Expression;
 import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Lists;
 import dev.shardwise.rewriter.rel.Partitioning;
 import dev.shardwise.rewriter.rel.Pins;
 import dev.shardwise.rewriter.rel.Rel;
@@ -114,20 +117,36 @@ final class InStrategies {
         context.hint() == Hint.BROADCAST && visibility.partial() == null
             ? Phrase.COMMENT_ASKS_FOR_BROADCAST.of()
             : againstLocalTable();
-    return against != null
-        ? Result.no(against)
-        : run.localReading()
-            .of(in)
-            .then(
-                local ->
-                    run.planning()
-                        .colocator()
-                        .prove(left, Partitioning.of(local), matches(local))
-                        .map(
-                            colocation ->
-                                in.with(
-                                    local,
-                                    right.colocated(local, colocation, rule, in.isGlobal()))));
+    if (against != null) {
+      return Result.no(against);
+    }
+    Result<Expression.Subquery, Reason> inPlace = colocated(in, rule);
+    return inPlace.value().isPresent()
+            || !in.choice().has(Option.MAY_SHUFFLE)
+            || visibility.partial() != null
+        ? inPlace
+        : run.shuffles()
+            .ofIn(run.block(), in, left)
+            .map(asked -> colocated(asked, rule))
+            .filter(planned -> planned.value().isPresent())
+            .findFirst()
+            .orElse(inPlace);
+  }
+
+  private Result<Expression.Subquery, Reason> colocated(Expression.Subquery asked, Rule rule) {
+    return run.localReading()
+        .of(asked)
+        .then(
+            local ->
+                run.planning()
+                    .colocator()
+                    .prove(left, Partitioning.of(local), matches(local))
+                    .map(
+                        colocation ->
+                            in.with(
+                                local,
+                                right.colocated(
+                                    run.shuffledFirst(), local, colocation, rule, in.isGlobal()))));
   }
 
   /** The author wrote a local table, or a subquery over one. */
@@ -233,10 +252,13 @@ final class InStrategies {
             run.block().joinKeys().filtersCommuteFrom(0) ? run.block().where() : List.of();
         return !isNullable() && new Pins(filters).agree(key, new Pins(List.of()), other);
       }
-      return key instanceof ColumnId column
-          && at < in.left().size()
-          && column.equals(in.left().get(at).column())
-          && !column.type().isNullable();
+      if (at >= in.left().size() || !Lists.same(key, in.left().get(at).bare())) {
+        return false;
+      }
+      // A shuffle deals out NULLs too, but the IN may cast one key to the type of another.
+      return run.shuffledFirst().isEmpty() && Block.shuffledIn(local).isEmpty()
+          ? key instanceof ColumnId column && !column.type().isNullable()
+          : Lists.any(ShuffleKeys.ofIn(run.block(), in), match -> Lists.same(match.left(), key));
     };
   }
 

@@ -16,7 +16,7 @@ import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
 import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.rel.Choice;
-import dev.shardwise.rewriter.rel.Equality;
+import dev.shardwise.rewriter.rel.Choice.Option;
 import dev.shardwise.rewriter.rel.Expression;
 import dev.shardwise.rewriter.rel.Finding;
 import dev.shardwise.rewriter.rel.JoinKeys;
@@ -127,15 +127,31 @@ final class JoinStrategies {
             : planned);
   }
 
+  /** As the rows lie, or else with the right ones shuffled, if that has been asked for. */
   private Result<Rel.Join, Reason> colocated(Rule rule) {
+    Result<Rel.Join, Reason> inPlace = colocated(block, rule);
+    return inPlace.value().isPresent()
+            || !join.choice().has(Option.MAY_SHUFFLE)
+            || visibility.partial() != null
+        ? inPlace
+        : run.shuffles()
+            .ofJoin(block, index + 1, left)
+            .map(asked -> colocated(asked, rule))
+            .filter(planned -> planned.value().isPresent())
+            .findFirst()
+            .orElse(inPlace);
+  }
+
+  private Result<Rel.Join, Reason> colocated(Block asked, Rule rule) {
     if (visibility.partial() == null) {
       if (run.context().hint() == Hint.BROADCAST && mayRepeatRightSide()) {
         return Result.no(Phrase.COMMENT_ASKS_FOR_BROADCAST.of());
       }
+      boolean isTable = asked.source(index + 1) instanceof Rel.Scan scan && scan.shuffle() == null;
       Reason fault =
           run.hazards()
               .of(
-                  source instanceof Rel.Scan ? Step.JOIN_LOCAL_TABLE : Step.JOIN_SUBQUERY_ON_SHARDS,
+                  isTable ? Step.JOIN_LOCAL_TABLE : Step.JOIN_SUBQUERY_ON_SHARDS,
                   index + 1,
                   Block.Access.LOCAL);
       if (fault != null) {
@@ -143,7 +159,7 @@ final class JoinStrategies {
       }
     }
     return run.localReading()
-        .of(block, index + 1)
+        .of(asked, index + 1)
         .then(
             local ->
                 run.planning()
@@ -152,7 +168,9 @@ final class JoinStrategies {
                     .map(
                         colocation ->
                             join.withRight(local)
-                                .with(right.colocated(local, colocation, rule, global))));
+                                .with(
+                                    right.colocated(
+                                        run.shuffledFirst(), local, colocation, rule, global))));
   }
 
   /** The author wrote a local table, or a subquery over one. */
@@ -294,9 +312,10 @@ final class JoinStrategies {
 
   private BiPredicate<Expression, Expression> matches() {
     JoinKeys keys = block.joinKeys();
-    List<Equality> pairs = keys.of(index);
+    List<JoinKeys.Match> pairs = keys.matches(index);
     return (one, other) ->
-        pairs.stream().anyMatch(pair -> pair.left().equals(one) && pair.right().equals(other))
+        pairs.stream()
+                .anyMatch(pair -> Lists.same(pair.left(), one) && Lists.same(pair.right(), other))
             || (!join.type().isPaste()
                 && keys.leftPins(index).agree(one, keys.rightPins(index), other));
   }

@@ -21,6 +21,7 @@ import dev.shardwise.rewriter.rel.Partitioning;
 import dev.shardwise.rewriter.rel.ReadSet.Fact;
 import dev.shardwise.rewriter.rel.Rel;
 import dev.shardwise.rewriter.rel.Subplan;
+import dev.shardwise.rewriter.rel.Wrappers;
 import dev.shardwise.rewriter.spelling.EditForm;
 import java.util.Collections;
 import java.util.List;
@@ -43,6 +44,9 @@ record LocalReading(Planning planning, Shards shards) {
         && select != null
         && !Collections.disjoint(select.mentioned(), VIRTUAL_COLUMNS)) {
       rows = Result.no(Phrase.VIRTUAL_COLUMN_DIFFERS.of());
+    } else if (scan.shuffle() != null) {
+      return table(scan, sharded -> LocalTables.whole(planning.context(), sharded))
+          .map(local -> Wrappers.shuffled((Rel.Scan) local));
     } else {
       Predicate<Column> read =
           column ->

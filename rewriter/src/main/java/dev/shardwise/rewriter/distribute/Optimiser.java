@@ -2,6 +2,7 @@ package dev.shardwise.rewriter.distribute;
 
 import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.rel.Finding;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -24,9 +25,13 @@ public interface Optimiser {
   /**
    * Another way for the shards to run a SELECT.
    *
-   * @param finding says why it is right
+   * @param findings say why it is right
    */
-  record Order(Block block, Finding finding) {}
+  record Order(Block block, List<Finding> findings) {
+    public Order(Block block, Finding finding) {
+      this(block, List.of(finding));
+    }
+  }
 
   /**
    * The best plan.

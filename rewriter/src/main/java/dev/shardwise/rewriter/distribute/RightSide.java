@@ -14,6 +14,7 @@ import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.rel.Choice;
 import dev.shardwise.rewriter.rel.Colocation;
 import dev.shardwise.rewriter.rel.Finding;
+import dev.shardwise.rewriter.rel.Lists;
 import dev.shardwise.rewriter.rel.ReadSet.Fact;
 import dev.shardwise.rewriter.rel.Rel;
 import dev.shardwise.rewriter.rel.Site;
@@ -121,8 +122,33 @@ final class RightSide {
         right);
   }
 
-  /** {@code dropsGlobal} is an edit too. */
-  Choice colocated(Rel local, Colocation colocation, Rule rule, boolean dropsGlobal) {
+  /**
+   * {@code dropsGlobal} is an edit too. {@code shuffledLeft} are the tables that were shuffled to
+   * give the left rows.
+   */
+  Choice colocated(
+      List<Rel.Scan> shuffledLeft,
+      Rel local,
+      Colocation colocation,
+      Rule rule,
+      boolean dropsGlobal) {
+    List<Rel.Scan> shuffled = Lists.concat(shuffledLeft, Block.shuffledIn(Rel.sourceOf(local)));
+    if (!shuffled.isEmpty()) {
+      Finding.Price price =
+          planning.fanOuts().onShards(right, global, Rel.sourceOf(local), shards.count());
+      Finding finding =
+          Finding.edit(site, Strategy.SHUFFLE, rule, Phrase.SHUFFLED.of(colocation.left()));
+      return new Choice(
+          false,
+          Set.of(),
+          colocation,
+          List.of(
+              finding.priced(
+                  new Finding.Price(
+                      price.before(),
+                      price.after().plus(FanOuts.pulling(shuffled)),
+                      price.shards()))));
+    }
     return new Choice(
         false,
         Set.of(),

@@ -44,7 +44,7 @@ final class ShardPlanner {
       return Result.no(obstacle);
     }
     Result<Block, Obstacle> planned =
-        table.isShardedTable()
+        table instanceof Rel.Scan scan && scan.shuffle() == null
             ? plan(run, planning.once(block.tables().get(0)))
                 .then(
                     plan ->
@@ -168,7 +168,8 @@ final class ShardPlanner {
             || shards.lookups().needOfInitiator(block.lookups()) != null);
   }
 
-  private static Result<Block, Obstacle> plan(OnShards run, Rel first) {
+  private static Result<Block, Obstacle> plan(OnShards select, Rel first) {
+    OnShards run = select.startingWith(first);
     Block block = run.block();
     Partitioning rows = Partitioning.of(first);
     List<Rel.Join> joins = new ArrayList<>(block.joins().size());

@@ -21,9 +21,9 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Makes a sharded table of a subquery, CTE or view that comes first: {@code cluster(name,
- * view(...))} over the local tables. The server sends that text as it is, so the initiator can
- * supply nothing inside it.
+ * Makes a sharded table of a subquery, CTE, view or shuffled table that comes first: {@code
+ * cluster(name, view(...))} over the local tables. The server sends that text as it is, so the
+ * initiator can supply nothing inside it.
  */
 record SubqueryOnShards(OnShards run) {
   /** Each CTE inside is written out where it is read. */
@@ -32,9 +32,11 @@ record SubqueryOnShards(OnShards run) {
   /** If the shards would misread the user's text, they get the unparser's. */
   Result<Rel, Reason> first() {
     Block block = run.block();
-    Rel.Derived derived = (Rel.Derived) block.source(0);
+
     Result<Rel, Reason> written = first(block);
-    return written.value().isPresent() || derived.subplan().isUnparsed()
+    return written.value().isPresent()
+            || !(block.source(0) instanceof Rel.Derived derived)
+            || derived.subplan().isUnparsed()
         ? written
         : run.context()
             .bound()
@@ -71,6 +73,9 @@ record SubqueryOnShards(OnShards run) {
 
   /** The server would compute every column of a view(). */
   private Rel inCluster(Rel local, Colocation colocation) {
+    if (local instanceof Rel.Project bucket) {
+      return bucket.with(new Choice(false, bucket.choice().options(), colocation, List.of()));
+    }
     boolean star = new EditForm(run.context(), run.block()).hasStar() || local.outputs().isEmpty();
     return Wrappers.star(local)
         .with(new Choice(false, star ? Set.of(Option.STAR) : Set.of(), colocation, List.of()));

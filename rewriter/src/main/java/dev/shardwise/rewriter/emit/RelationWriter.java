@@ -8,6 +8,7 @@ import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.rel.Rel;
 import dev.shardwise.rewriter.rel.TableRef;
 import dev.shardwise.rewriter.syntax.Expr;
+import dev.shardwise.rewriter.unparse.SqlWords;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -44,7 +45,11 @@ record RelationWriter(Emitter emitter, Rel.Source source) {
   private @Nullable Sql replacement() {
     if (!(source instanceof Rel.Derived derived)) {
       Table other = ((Rel.Scan) source).substitute();
-      return other == null ? null : Sql.of(other.name().sql());
+      return other == null
+          ? null
+          : ((Rel.Scan) source).isShuffled()
+              ? SqlWords.onEveryShard((Rel.Scan) source)
+              : Sql.of(other.name().sql());
     }
     if (derived.isView()) {
       return derived.isClosedView() ? null : new ViewWriter(emitter, derived).write();

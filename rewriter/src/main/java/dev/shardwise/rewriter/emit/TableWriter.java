@@ -103,7 +103,9 @@ final class TableWriter {
   List<Change> own() {
     return Lists.concat(
         Lists.concat(own, outside),
-        plan.access(position) == Block.Access.LOCAL ? inside : List.of());
+        plan.access(position) == Block.Access.LOCAL || plan.access(position) == Block.Access.SHUFFLE
+            ? inside
+            : List.of());
   }
 
   private List<Change> ofStatement() {

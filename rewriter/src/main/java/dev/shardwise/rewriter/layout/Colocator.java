@@ -107,7 +107,7 @@ public final class Colocator {
                 one.sharding(),
                 other.sharding(),
                 claims,
-                claims.stream().noneMatch(this::isTrusted)));
+                claims.stream().filter(Sharding::isStored).noneMatch(this::isTrusted)));
   }
 
   private @Nullable Reason againstSettings() {
@@ -152,7 +152,10 @@ public final class Colocator {
     if (shards != null) {
       return shards;
     }
-    if (!haveOneFunction(one, other)) {
+    if (!one.isStored() && one.equals(other)) {
+      return null;
+    }
+    if (!one.isStored() || !haveOneFunction(one, other)) {
       return Phrase.FUNCTIONS_DIFFER.of(first, second, expression(one), expression(other));
     }
     for (int at = 0; at < one.columns().size(); at++) {
@@ -224,6 +227,11 @@ public final class Colocator {
       claims.stream().filter(claim -> !isTrusted(claim)).forEach(assumedElsewhere::add);
     }
     return against;
+  }
+
+  /** Whether a plan could assume it. May start a placement check. */
+  public boolean mayAssume(Sharding claim) {
+    return isTrusted(claim) || againstAssuming(claim.table(), true) == null;
   }
 
   /**

@@ -80,10 +80,15 @@ record JoinOrder(Tools tools, Block written) {
         && tools.context().hint() != Hint.BROADCAST;
   }
 
+  /** Whether the first table is a subquery that the shards might run. */
+  boolean mayRunFirstOnShards() {
+    return startsWithSubquery()
+        && written.prewhereAt() < 0
+        && written.source(0).subject().declared() != null;
+  }
+
   private Optional<Optimiser.Order> subqueryOnShards() {
-    if (!startsWithSubquery()
-        || written.prewhereAt() >= 0
-        || written.source(0).subject().declared() == null) {
+    if (!mayRunFirstOnShards()) {
       return Optional.empty();
     }
     Rel.Derived first = (Rel.Derived) written.source(0);

@@ -32,6 +32,6 @@ record JoinSide(Tools tools, Block plan, int position) {
 
   /** Where nothing travels, the server filters and prunes a side itself. */
   boolean travels() {
-    return access() == Block.Access.BROADCAST || access() == Block.Access.GATHER;
+    return access() != Block.Access.IN_PLACE && access() != Block.Access.LOCAL;
   }
 }

@@ -36,7 +36,7 @@ record NarrowSides(Tools tools) implements UnaryOperator<Block> {
     boolean sharded = side.source().isShardedTable();
     return !tools.context().isCorrelated(side.plan())
         && switch (side.access()) {
-          case BROADCAST -> true;
+          case BROADCAST, SHUFFLE -> true;
           case GATHER -> sharded;
           case LOCAL ->
               side.position() > 0
@@ -61,6 +61,7 @@ record NarrowSides(Tools tools) implements UnaryOperator<Block> {
         switch (whole.access()) {
           case IN_PLACE -> Strategy.KEEP;
           case LOCAL -> Strategy.COLOCATE;
+          case SHUFFLE -> Strategy.SHUFFLE;
           case BROADCAST -> Strategy.BROADCAST;
           case GATHER -> Strategy.GATHER;
         };

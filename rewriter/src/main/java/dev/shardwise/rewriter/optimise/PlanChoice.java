@@ -1,7 +1,9 @@
 package dev.shardwise.rewriter.optimise;
 
 import dev.shardwise.rewriter.Rule;
+import dev.shardwise.rewriter.Strategy;
 import dev.shardwise.rewriter.cost.Cost;
+import dev.shardwise.rewriter.cost.Prices;
 import dev.shardwise.rewriter.distribute.Optimiser;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.rel.Block;
@@ -9,6 +11,7 @@ import dev.shardwise.rewriter.rel.Finding;
 import dev.shardwise.rewriter.rel.Lists;
 import dev.shardwise.rewriter.rel.Subplan;
 import dev.shardwise.rewriter.rel.Summary;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -26,19 +29,52 @@ record PlanChoice(Tools tools) {
       return written;
     }
     JoinOrder orders = new JoinOrder(tools, block);
+    boolean large =
+        Lists.any(
+            block.tablesAndSets(),
+            read -> read.reads().readsShards() && tools.sizes().isLarge(read));
+    if (ShuffleOrders.isAskedFor(tools.context())) {
+      List<Block> shuffled = shuffled(written, List.of(), planner, written);
+      if (!shuffled.isEmpty()) {
+        return cheapest(shuffled.get(0), shuffled.subList(1, shuffled.size()));
+      }
+    }
     if (tools.sizes().forced()) {
       return planned(orders.promising(), planner, written).findFirst().orElse(written);
     }
-    if (!Lists.any(
-        block.tablesAndSets(), read -> read.reads().readsShards() && tools.sizes().isLarge(read))) {
+    if (!large) {
       // At any size, N partial queries are better than 2N.
       return planned(orders.withSubqueryOnShards(), planner, written)
           .filter(PlanChoice::isColocatedJoin)
           .findFirst()
           .orElse(written);
     }
-    List<Block> others = planned(orders.all(), planner, written).toList();
-    return others.isEmpty() ? written : cheapest(written, others);
+    List<Block> others = new ArrayList<>(shuffled(written, List.of(), planner, written));
+    for (Optimiser.Order order : orders.all()) {
+      planned(List.of(order), planner, written)
+          .forEach(
+              plan -> {
+                others.add(plan);
+                others.addAll(shuffled(plan, order.findings(), planner, written));
+              });
+    }
+    return cheapest(written, others);
+  }
+
+  /** The plans that shuffle what this one broadcasts or gathers. */
+  private List<Block> shuffled(
+      Block plan,
+      List<Finding> ofOrder,
+      Function<Optimiser.Order, Optional<Block>> planner,
+      Block written) {
+    return planned(new ShuffleOrders(tools, plan, ofOrder).all(), planner, written)
+        .filter(
+            other ->
+                Lists.any(
+                    other.choices().subList(1, other.choices().size()),
+                    choice ->
+                        Lists.any(choice.findings(), one -> one.strategy() == Strategy.SHUFFLE)))
+        .toList();
   }
 
   private static Stream<Block> planned(
@@ -71,12 +107,16 @@ record PlanChoice(Tools tools) {
   }
 
   private Block cheapest(Block asWritten, List<Block> others) {
+    if (others.isEmpty()) {
+      return asWritten;
+    }
+    Prices prices = tools.costs().prices();
     Priced written = new Priced(asWritten, tools.costs().of(asWritten));
     List<Priced> priced =
         Lists.concat(
             List.of(written), Lists.map(others, plan -> new Priced(plan, tools.costs().of(plan))));
-    priced.sort(Comparator.comparingDouble(one -> one.cost().total()));
-    Priced best = priced.get(0).cost().beats(written.cost()) ? priced.get(0) : written;
+    priced.sort(Comparator.comparingDouble(one -> prices.of(one.cost())));
+    Priced best = prices.beats(priced.get(0).cost(), written.cost()) ? priced.get(0) : written;
     priced.remove(best);
     Priced next = priced.get(0);
     return best.plan()
@@ -86,7 +126,10 @@ record PlanChoice(Tools tools) {
                     best.plan().site(),
                     Rule.ESTIMATE,
                     Phrase.ESTIMATES.of(
-                        outline(best.plan()), best.cost(), outline(next.plan()), next.cost()))));
+                        outline(best.plan()),
+                        prices.describe(best.cost()),
+                        outline(next.plan()),
+                        prices.describe(next.cost())))));
   }
 
   /** Such as "shop.orders, shop.vip broadcast". */
@@ -97,6 +140,7 @@ record PlanChoice(Tools tools) {
                 plan.source(at).label()
                     + switch (plan.access(at)) {
                       case LOCAL -> " colocated";
+                      case SHUFFLE -> " shuffled";
                       case BROADCAST -> " broadcast";
                       case GATHER -> " gathered";
                       case IN_PLACE -> plan.runsOnShards() ? "" : " on the initiator";

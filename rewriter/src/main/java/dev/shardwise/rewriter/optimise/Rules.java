@@ -19,6 +19,7 @@ public final class Rules implements Optimiser {
         List.of(
             new NarrowSides(tools),
             new StreamFirstTable(tools),
+            new JoinInPasses(tools),
             new LargeTransfers(tools),
             new WrittenGlobalOrder(tools),
             new DistinctIn(tools),
@@ -34,7 +35,7 @@ public final class Rules implements Optimiser {
   public Block improve(Block plan) {
     Block best = plan;
     for (UnaryOperator<Block> rule :
-        plan.hasInOrJoin() || plan.choice().has(Option.GATHERED)
+        plan.hasInOrJoin() || plan.choice().has(Option.GATHERED) || !plan.shuffled().isEmpty()
             ? rules
             : List.<UnaryOperator<Block>>of()) {
       best = rule.apply(best);

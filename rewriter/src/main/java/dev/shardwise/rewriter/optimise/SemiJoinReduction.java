@@ -115,7 +115,7 @@ final class SemiJoinReduction implements SideRule {
         || ((side.access() != Block.Access.LOCAL
                 || tools.cardinality().keptValues(side.logical(), keys.left()) * RATIO
                     <= tools.cardinality().values(side.logical(), keys.right()))
-            && tools.costs().of(reduced.plan()).total() < tools.costs().of(side.plan()).total());
+            && tools.costs().price(reduced.plan()) < tools.costs().price(side.plan()));
   }
 
   private static List<Equality> pairs(JoinSide side, int left) {
@@ -293,6 +293,8 @@ final class SemiJoinReduction implements SideRule {
             || (left.relation() instanceof Relation.Plain
                 && side.access() == Block.Access.IN_PLACE);
     return side.plan().access(0) != Block.Access.LOCAL
+        && side.plan().access(0) != Block.Access.SHUFFLE
+        && side.access() != Block.Access.SHUFFLE
         && table != null
         && reachable
         && (!(context.stored(table).engine() instanceof Engine.Plain plain) || plain.storesRows())

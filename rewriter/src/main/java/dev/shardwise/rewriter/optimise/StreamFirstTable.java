@@ -3,7 +3,7 @@ package dev.shardwise.rewriter.optimise;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.context.Context;
 import dev.shardwise.rewriter.cost.Cardinality;
-import dev.shardwise.rewriter.cost.Cost;
+import dev.shardwise.rewriter.cost.Prices;
 import dev.shardwise.rewriter.dialect.Setting;
 import dev.shardwise.rewriter.layout.Shards;
 import dev.shardwise.rewriter.reason.Phrase;
@@ -73,7 +73,7 @@ record StreamFirstTable(Tools tools) implements UnaryOperator<Block> {
       boolean sharedOut =
           plan.access(position) == Block.Access.LOCAL && block.source(position).isShardedTable();
       double hashed = cardinality.kept(block, position) * (sharedOut ? 1 : shards);
-      if (hashed > all || hashed > Math.max(rows, shards * Cost.ROWS_PER_ROUND_TRIP)) {
+      if (hashed > all || hashed > Math.max(rows, shards * Prices.ROWS_PER_ROUND_TRIP)) {
         return false;
       }
       rows = cardinality.afterJoin(block, position - 1, rows);

@@ -6,7 +6,7 @@ import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.context.BoundStatement;
 import dev.shardwise.rewriter.context.Context;
 import dev.shardwise.rewriter.context.Sizes;
-import dev.shardwise.rewriter.cost.Cost;
+import dev.shardwise.rewriter.cost.Prices;
 import dev.shardwise.rewriter.layout.Colocator;
 import dev.shardwise.rewriter.layout.ShardSkipping;
 import dev.shardwise.rewriter.reason.Phrase;
@@ -92,7 +92,7 @@ final class Drafts {
     Draft best = written;
     for (RecastRule rule :
         Recaster.mayTry(context) && written.isRight()
-            ? Recaster.rules(context.server())
+            ? Recaster.rules(context)
             : List.<RecastRule>of()) {
       best = context.mayRecast(rule.id()) ? cheaper(best, rule) : best;
     }
@@ -114,9 +114,10 @@ final class Drafts {
     if (new Sizes(draft.context()).forced()) {
       return next;
     }
-    Cost with = next.cost();
-    Cost without = draft.cost();
-    return with.beats(without)
+    Prices prices = draft.costs().prices();
+    String with = prices.describe(next.cost());
+    String without = prices.describe(draft.cost());
+    return prices.beats(next.cost(), draft.cost())
         ? next.noting(Phrase.ESTIMATES_WITH_RULE.of(rule.id().id(), with, without))
         : draft.noting(Phrase.ESTIMATES_WITHOUT_RULE.of(without, rule.id().id(), with));
   }

@@ -93,6 +93,7 @@ record StoredStatement(Context context) {
             assumed,
             List.of(),
             context.statement().kind().runsOnEachNode() ? context.copies() : Set.of(),
+            Set.of(),
             Double.POSITIVE_INFINITY,
             false),
         alternative);

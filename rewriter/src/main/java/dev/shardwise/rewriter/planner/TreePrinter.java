@@ -100,7 +100,12 @@ public final class TreePrinter {
   private String describe(Rel.Stage stage) {
     String name = stage.getClass().getSimpleName() + " ";
     if (stage instanceof Rel.Exchange exchange) {
-      return exchange.kind() == Rel.Exchange.Movement.GATHER ? "Gather" : "Broadcast";
+      return switch (exchange.kind()) {
+        case GATHER -> "Gather";
+        case BROADCAST -> "Broadcast";
+        case SHUFFLE ->
+            "Shuffle" + by(exchange.shuffle().keys()) + " into " + exchange.shuffle().buckets();
+      };
     }
     if (stage instanceof Rel.Project project) {
       return name + (project.choice().has(Option.STAR) ? "*" : items(project.items()));

@@ -244,7 +244,17 @@ public enum Phrase {
       "The initiator computes this look-up, and each node has other rows of %s. Fill it on every node from the Distributed table, or join that table."),
   ROWS_VARY("each shard could get other rows from it"),
 
+  SHUFFLED("Rows that match meet on one shard, as they lie by %s or are pulled there."),
+
   // From optimise.
+  SHARDS_PULL_BUCKETS(
+      "Each shard pulls its own bucket of keys from all the others: every row is in one bucket, with all that it matches."),
+  FEWER_BUCKETS(
+      "Only %s shards have a bucket, which saves partial queries. Two settings keep the others from reading."),
+  JOINED_IN_PASSES(
+      "Each shard joins its rows in %s passes, and keeps the rest on disk meanwhile: they may not fit into its memory at once."),
+  SET_AS_JOIN(
+      "The IN becomes a %s JOIN, which keeps the same rows: a join can run in passes, and a set cannot."),
   BROADCAST_TOO_LARGE(
       "About %s rows are sent to every shard, and the limit is %s. Filter them, or shard both tables by the join key."),
   CUT_TO_KEYS(
@@ -354,7 +364,7 @@ public enum Phrase {
 
   // From planner.
   HINT_USAGE(
-      "A shardwise comment is ignored: it must say one of off, colocate, broadcast or gather."),
+      "A shardwise comment is ignored: it must say one of off, colocate, shuffle, broadcast or gather."),
   SWITCHED_OFF("A comment switches Shardwise off."),
   SERVER_FAULT("%s");
 

@@ -5,7 +5,6 @@ import dev.shardwise.rewriter.context.Context;
 import dev.shardwise.rewriter.context.Limits;
 import dev.shardwise.rewriter.context.Sizes;
 import dev.shardwise.rewriter.cost.Cardinality;
-import dev.shardwise.rewriter.dialect.Server;
 import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.rel.Lists;
 import dev.shardwise.rewriter.rel.ReadSet.Fact;
@@ -18,15 +17,16 @@ public record Recaster(Context context, Cardinality cardinality) {
   private static final int LEVELS_ADDED = 12;
 
   /** In the order in which they are tried. */
-  public static List<RecastRule> rules(Server server) {
+  public static List<RecastRule> rules(Context context) {
     return List.of(
         new FactorOr(),
-        new Decorrelate(server.aggregatesNothingToNull()),
+        new Decorrelate(context.server().aggregatesNothingToNull()),
         new FilterSubquery(),
         new MergeSubquery(),
         new LimitEarly(),
         new AggregateEarly(),
-        new WrapSetOperation());
+        new WrapSetOperation(),
+        new SetAsJoin(context));
   }
 
   /**

@@ -35,6 +35,8 @@ public final class Block {
     IN_PLACE,
     /** Each shard reads its own. */
     LOCAL,
+    /** Each shard pulls its bucket. */
+    SHUFFLE,
     BROADCAST,
     GATHER
   }
@@ -402,6 +404,9 @@ public final class Block {
         && exchange.kind() == Rel.Exchange.Movement.BROADCAST) {
       return Access.BROADCAST;
     }
+    if (source instanceof Rel.Scan scan && scan.isShuffled()) {
+      return Access.SHUFFLE;
+    }
     if (choice().has(Option.GATHERED)
         || wrappers(table).stream().anyMatch(one -> one.choice().has(Option.GATHERED))) {
       return Access.GATHER;
@@ -456,6 +461,17 @@ public final class Block {
               });
     }
     return all;
+  }
+
+  /** The tables that are shuffled for it, also in the subqueries that each shard runs. */
+  public List<Rel.Scan> shuffled() {
+    return tablesAndSets().stream().flatMap(source -> shuffledIn(source).stream()).toList();
+  }
+
+  public static List<Rel.Scan> shuffledIn(Rel.Source source) {
+    return source instanceof Rel.Derived rows
+        ? rows.subplan().shuffled()
+        : ((Rel.Scan) source).isShuffled() ? List.of((Rel.Scan) source) : List.of();
   }
 
   /** What a plan says about it, but not about its subqueries. */

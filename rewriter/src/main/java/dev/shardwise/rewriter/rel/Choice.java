@@ -41,7 +41,11 @@ public record Choice(
     /** The IN only drops rows that a join would drop. */
     REDUCTION,
     /** The join's ON gets a key that is the same in every row. */
-    CONSTANT_KEY
+    CONSTANT_KEY,
+    /** Before it is planned: the right side is to be shuffled, if it cannot be colocated. */
+    MAY_SHUFFLE,
+    /** The SELECT's joins hold a part of their right sides in memory at a time. */
+    IN_PASSES
   }
 
   public static Choice of(boolean global, List<Finding> findings) {

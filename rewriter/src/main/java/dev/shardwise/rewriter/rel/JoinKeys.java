@@ -78,6 +78,39 @@ public final class JoinKeys {
     return all;
   }
 
+  /** Two values that are equal, or both NULL, in each pair of rows that a join matches. */
+  public record Match(Expression left, Expression right) {}
+
+  /** The same as {@link #of}, with the keys that are expressions over one table each. */
+  public List<Match> matches(int join) {
+    List<Match> all = new ArrayList<>();
+    for (Expression condition :
+        Lists.concat(
+            block.joins().get(join).expressions(),
+            isMatchedByWhere(join) ? block.where() : List.of())) {
+      List<Expression> sides =
+          condition.is("equals") || condition.is("notDistinct") ? condition.arguments() : List.of();
+      for (int right = 0; right < 2 && sides.size() == 2; right++) {
+        List<Expression> lefts = sides.get(1 - right).members();
+        List<Expression> rights = sides.get(right).members();
+        for (int at = 0; at < lefts.size() && lefts.size() == rights.size(); at++) {
+          int left = tableOf(lefts.get(at));
+          if (left >= 0 && left <= join && tableOf(rights.get(at)) == join + 1) {
+            all.add(new Match(lefts.get(at).bare(), rights.get(at).bare()));
+          }
+        }
+      }
+    }
+    return all;
+  }
+
+  /** The position of the one table that it reads, or -1. */
+  public int tableOf(Expression value) {
+    List<ColumnId> columns = value.columns();
+    int position = columns.isEmpty() ? -1 : position(columns.get(0));
+    return position >= 0 && readsOnly(value, position) ? position : -1;
+  }
+
   /** The equalities of WHERE that can be the ON of that join, which is a comma or a CROSS JOIN. */
   public List<Expression> conditionsForOn(int join) {
     return of(join).stream()

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,8 +39,8 @@ public record Partitioning(Kind kind, List<Key> keys, Reason lost) {
    * Every row is on the shard that these values name.
    *
    * @param claims the tables whose placement this rests on; they are alike
-   * @param slots for each column of the sharding key, a column or the literal that a filter pins it
-   *     to
+   * @param slots for each column of the sharding key, a column, the literal that a filter pins it
+   *     to, or an expression that the rows were shuffled by
    */
   public record Key(List<Sharding> claims, List<Expression> slots) {
     public Sharding sharding() {
@@ -97,7 +98,11 @@ public record Partitioning(Kind kind, List<Key> keys, Reason lost) {
 
   private Partitioning after(Rel.Stage stage, Reason subject) {
     if (stage instanceof Rel.Exchange exchange) {
-      return exchange.kind() == Rel.Exchange.Movement.GATHER ? ONE_NODE : REPLICATED;
+      return switch (exchange.kind()) {
+        case GATHER -> ONE_NODE;
+        case BROADCAST -> REPLICATED;
+        case SHUFFLE -> by(exchange.shuffle().by(), exchange.shuffle().keys());
+      };
     }
     if (!isSharded()) {
       return this;
@@ -110,7 +115,8 @@ public record Partitioning(Kind kind, List<Key> keys, Reason lost) {
     }
     Partitioning rows = Requirement.of(stage, subject).apply(this);
     return stage instanceof Rel.Project project
-        ? rows.map(column -> returned(project, column), () -> Phrase.KEY_NOT_RETURNED.of(subject))
+        ? rows.computedBy(project)
+            .map(column -> returned(project, column), () -> Phrase.KEY_NOT_RETURNED.of(subject))
         : rows;
   }
 
@@ -138,9 +144,24 @@ public record Partitioning(Kind kind, List<Key> keys, Reason lost) {
     return new Partitioning(kind, all, lost);
   }
 
+  /** An expression that the SELECT returns goes by its column from there on. */
+  private Partitioning computedBy(Rel.Project project) {
+    UnaryOperator<Expression> named =
+        slot ->
+            slot instanceof Expression.Call
+                ? project.items().stream()
+                    .filter(item -> Lists.same(item.value().bare(), slot))
+                    .<Expression>map(Rel.Item::column)
+                    .findFirst()
+                    .orElse(slot)
+                : slot;
+    return new Partitioning(
+        kind, Lists.map(keys, key -> new Key(key.claims(), Lists.map(key.slots(), named))), lost);
+  }
+
   private static @Nullable ColumnId returned(Rel.Project project, ColumnId column) {
     return project.items().stream()
-        .filter(item -> column.equals(item.value().column()))
+        .filter(item -> column.equals(item.value().column()) || column.equals(item.column()))
         .map(Rel.Item::column)
         .findFirst()
         .orElse(project.choice().has(Option.STAR) ? column : null);
@@ -159,14 +180,22 @@ public record Partitioning(Kind kind, List<Key> keys, Reason lost) {
         Kind.SHARDED, Lists.concat(keys, more.keys), lost.equals(UNKNOWN.lost) ? more.lost : lost);
   }
 
-  /** The keys each of whose columns has a counterpart. */
+  /**
+   * The keys each of whose columns has a counterpart. An expression stays only with its own
+   * columns.
+   */
   public Partitioning map(
       Function<ColumnId, @Nullable ColumnId> counterpart, Supplier<Reason> otherwise) {
     List<Key> mapped = new ArrayList<>(keys.size());
     for (Key key : keys) {
       List<Expression> slots = new ArrayList<>(key.slots().size());
       for (Expression slot : key.slots()) {
-        Expression other = slot instanceof ColumnId column ? counterpart.apply(column) : slot;
+        Expression other =
+            slot instanceof ColumnId column
+                ? counterpart.apply(column)
+                : Lists.any(slot.columns(), column -> !column.equals(counterpart.apply(column)))
+                    ? null
+                    : slot;
         if (other != null) {
           slots.add(other);
         }

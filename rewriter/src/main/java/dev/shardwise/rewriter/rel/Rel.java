@@ -93,6 +93,7 @@ public sealed interface Rel {
    * @param relation that of {@code ref}, unless a rule has put another in its place
    * @param isFinal whether one node reads it with FINAL
    * @param local what each shard reads in its place, or null
+   * @param shuffle how its rows are to be dealt out, should each shard read it; or null
    */
   record Scan(
       TableRef ref,
@@ -100,18 +101,35 @@ public sealed interface Rel {
       boolean isFinal,
       @Nullable Table local,
       Partitioning partitioning,
+      @Nullable Shuffle shuffle,
       List<Finding> findings)
       implements Source {
     public Scan(TableRef ref, Relation relation, boolean isFinal) {
-      this(ref, relation, isFinal, null, Partitioning.UNKNOWN, List.of());
+      this(ref, relation, isFinal, null, Partitioning.UNKNOWN, null, List.of());
     }
 
     public Scan reading(@Nullable Table onEachShard, Partitioning rows) {
-      return new Scan(ref, relation, isFinal, onEachShard, rows, findings);
+      return new Scan(
+          ref,
+          relation,
+          isFinal,
+          onEachShard,
+          rows,
+          onEachShard == null ? null : shuffle,
+          findings);
     }
 
     public Scan withFinal(boolean other) {
-      return new Scan(ref, relation, other, local, partitioning, findings);
+      return new Scan(ref, relation, other, local, partitioning, shuffle, findings);
+    }
+
+    public Scan with(Shuffle wanted) {
+      return new Scan(ref, relation, isFinal, local, partitioning, wanted, findings);
+    }
+
+    /** Whether each shard is planned to pull its bucket from the local tables of all. */
+    public boolean isShuffled() {
+      return shuffle != null && local != null;
     }
 
     /** The table that the plan reads in place of the one that the user named, or null. */
@@ -126,7 +144,8 @@ public sealed interface Rel {
 
     @Override
     public Scan noting(Finding finding) {
-      return new Scan(ref, relation, isFinal, local, partitioning, Lists.plus(findings, finding));
+      return new Scan(
+          ref, relation, isFinal, local, partitioning, shuffle, Lists.plus(findings, finding));
     }
 
     @Override
@@ -248,7 +267,14 @@ public sealed interface Rel {
        */
       GATHER,
       /** To the initiator, and from there to every shard. */
-      BROADCAST
+      BROADCAST,
+      /** Each row to the shard that its table's {@link Shuffle} names. */
+      SHUFFLE
+    }
+
+    /** That of a SHUFFLE. */
+    public Shuffle shuffle() {
+      return Objects.requireNonNull(((Scan) sourceOf(input)).shuffle());
     }
 
     @Override

@@ -36,6 +36,9 @@ public final class Subplan {
     UNPARSED
   }
 
+  /** A CTE may be read twice at every level. */
+  private static final int MOST_SHUFFLED = 1_000;
+
   private final Rel root;
   private final @Nullable BoundQuery query;
   private final Form form;
@@ -45,6 +48,7 @@ public final class Subplan {
   private @Nullable List<ColumnId> outputs;
   private @Nullable ReadSet reads;
   private @Nullable Summary summary;
+  private @Nullable List<Rel.Scan> shuffled;
   private @Nullable List<Rel.Sort> sorts;
 
   private Subplan(
@@ -135,6 +139,20 @@ public final class Subplan {
       summary = blocks.stream().map(Summary::of).reduce(Summary.NOTHING, Summary::plus);
     }
     return summary;
+  }
+
+  /** Of a query that each shard runs, the tables that are shuffled for it. */
+  List<Rel.Scan> shuffled() {
+    if (shuffled == null) {
+      shuffled =
+          runner != Runner.EACH_SHARD
+              ? List.of()
+              : blocks.stream()
+                  .flatMap(block -> block.shuffled().stream())
+                  .limit(MOST_SHUFFLED)
+                  .toList();
+    }
+    return shuffled;
   }
 
   Rel.@Nullable Sort ordering() {

@@ -13,7 +13,7 @@ import java.util.Set;
  * @param fanOuts how many queries go to every shard
  * @param edits whether the text must change for it to be right
  * @param rewrites whether it changes at all, if only for speed
- * @param needsInitiator whether anything is broadcast or gathered
+ * @param needsInitiator whether anything is shuffled, broadcast or gathered
  */
 public record Summary(
     int fanOuts, boolean edits, boolean rewrites, boolean safe, boolean needsInitiator) {
@@ -74,7 +74,7 @@ public record Summary(
                   edit && !finding.rule().optional(),
                   edit,
                   finding.isSafe(),
-                  strategy == Strategy.BROADCAST || strategy == Strategy.GATHER));
+                  strategy != Strategy.KEEP && strategy != Strategy.COLOCATE));
     }
     return sum;
   }

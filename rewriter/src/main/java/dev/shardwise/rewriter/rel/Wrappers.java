@@ -42,6 +42,12 @@ public final class Wrappers {
         .with(Choice.NONE.with(Option.STAR));
   }
 
+  /** {@code view(SELECT * FROM table)}, of which each shard gets its own bucket. */
+  public static Rel shuffled(Rel.Scan table) {
+    Rel.Project all = star(new Rel.Exchange(Rel.Exchange.Movement.SHUFFLE, table));
+    return all.with(all.choice().with(Option.AS_VIEW));
+  }
+
   /** With a LIMIT that no table reaches. The server pushes no filter down through it. */
   public static Rel behindBarrier(Rel table) {
     return changed(

@@ -6,6 +6,10 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The tokens of a text, by index. Past either end stands an empty {@link TokenKind#END}. */
@@ -303,5 +307,13 @@ public final class Tokens {
       unbalanced = open;
       open = outer;
     }
+  }
+
+  /** The names that are not those of functions, such as the columns of an expression. */
+  public Set<String> bareNames() {
+    return IntStream.range(0, size())
+        .filter(at -> kind(at).isName() && !is(at + 1, "("))
+        .mapToObj(this::value)
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 }

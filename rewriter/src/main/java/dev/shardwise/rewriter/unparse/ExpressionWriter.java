@@ -2,6 +2,7 @@ package dev.shardwise.rewriter.unparse;
 
 import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.bind.Scalar;
+import dev.shardwise.rewriter.catalog.ShardFormula;
 import dev.shardwise.rewriter.edit.Change;
 import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.rel.Block;
@@ -10,10 +11,13 @@ import dev.shardwise.rewriter.rel.ColumnId;
 import dev.shardwise.rewriter.rel.Expression;
 import dev.shardwise.rewriter.rel.Lists;
 import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.rel.Shuffle;
 import dev.shardwise.rewriter.rel.SubqueryRef;
 import dev.shardwise.rewriter.rel.Template;
 import dev.shardwise.rewriter.spelling.EditForm;
 import dev.shardwise.rewriter.text.Quoting;
+import dev.shardwise.rewriter.text.Span;
+import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +40,12 @@ public final class ExpressionWriter {
 
   /** From WHERE to LIMIT. */
   public Sql clauses(Block block) {
-    Sql sql = new Sql().conditions("WHERE", Lists.map(block.where(), this::condition));
+    Rel.Exchange exchange = block.find(Rel.Exchange.class);
+    List<Sql> where = Lists.map(block.where(), this::condition);
+    if (exchange != null && exchange.kind() == Rel.Exchange.Movement.SHUFFLE) {
+      return bucket(where, exchange.shuffle());
+    }
+    Sql sql = new Sql().conditions("WHERE", where);
     for (Rel.Stage stage : block.stages()) {
       if (stage instanceof Rel.Aggregate aggregate
           && (aggregate.subtotals() != null || !aggregate.keys().isEmpty())) {
@@ -60,6 +69,25 @@ public final class ExpressionWriter {
       }
     }
     return sql;
+  }
+
+  private Sql bucket(List<Sql> where, Shuffle shuffle) {
+    Tokens formula = Tokens.of(shuffle.formula());
+    List<String> names =
+        IntStream.range(0, shuffle.operands().size()).mapToObj(Shuffle::name).toList();
+    List<Change> operands =
+        IntStream.range(0, formula.size())
+            .filter(at -> names.contains(formula.value(at)))
+            .mapToObj(
+                at ->
+                    Change.replace(
+                        Span.of(at),
+                        operand(shuffle.operands().get(names.indexOf(formula.value(at))))))
+            .toList();
+    Sql shard = new Sql().copy(formula, new Span(0, formula.size()), operands);
+    return new Sql()
+        .conditions("WHERE", Lists.plus(where, shard.add(ShardFormula.IS_THE_READERS)))
+        .add(ShardFormula.limit(shuffle.buckets(), shuffle.shards()));
   }
 
   private Sql direction(Rel.Sort sort, int key) {

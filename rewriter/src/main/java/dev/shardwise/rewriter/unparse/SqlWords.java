@@ -1,6 +1,10 @@
 package dev.shardwise.rewriter.unparse;
 
 import dev.shardwise.rewriter.bind.JoinType;
+import dev.shardwise.rewriter.bind.Relation;
+import dev.shardwise.rewriter.catalog.Engine;
+import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.edit.Sql;
 import dev.shardwise.rewriter.rel.Choice.Option;
 import dev.shardwise.rewriter.rel.Colocation;
@@ -10,6 +14,9 @@ import dev.shardwise.rewriter.rel.Rel;
 import dev.shardwise.rewriter.syntax.SetOperation;
 import dev.shardwise.rewriter.text.Quoting;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The SQL that the unparser and the edits have in common. */
 public final class SqlWords {
@@ -47,6 +54,16 @@ public final class SqlWords {
 
   public static String closing(Rel.Project wrapper) {
     return wrapper.choice().isColocated() ? "))" : ")";
+  }
+
+  /** A shard may have no Distributed table, or one with another definition than the initiator's. */
+  public static Sql onEveryShard(Rel.Scan shuffled) {
+    Table table = Objects.requireNonNull(((Relation.Sharded) shuffled.relation()).distributed());
+    TableName local = Objects.requireNonNull(shuffled.local()).name();
+    return Sql.of(
+        Stream.of(((Engine.Distributed) table.engine()).cluster(), local.database(), local.table())
+            .map(Quoting::string)
+            .collect(Collectors.joining(", ", "cluster(", ")")));
   }
 
   /** Such as {@code globalNotNullIn}. */

@@ -105,6 +105,11 @@ public interface ForwardingCatalog extends Catalog {
   }
 
   @Override
+  default boolean mayShuffle(Table distributed, String onto) {
+    return catalog().mayShuffle(distributed, onto);
+  }
+
+  @Override
   default boolean mayCallCluster(String cluster) {
     return catalog().mayCallCluster(cluster);
   }

@@ -192,6 +192,11 @@ public final class OfflineCatalog implements Catalog {
   }
 
   @Override
+  public boolean mayShuffle(Table distributed, String onto) {
+    return false;
+  }
+
+  @Override
   public boolean mayCallCluster(String cluster) {
     return false;
   }

@@ -1,8 +1,5 @@
-package dev.shardwise.driver.placement;
+package dev.shardwise.rewriter.catalog;
 
-import dev.shardwise.rewriter.catalog.Cluster;
-import dev.shardwise.rewriter.catalog.Column;
-import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +8,14 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The server's choice of a shard for a row, as SQL. */
-final class ShardFormula {
+public final class ShardFormula {
+  /**
+   * Follows the number of a shard, in a query that one shard sends to all. GLOBAL makes the sender
+   * compute its own number. A bare {@code shardNum()} would be the receiver's, and every shard
+   * would be sent the initiator's value of a scalar subquery.
+   */
+  public static final String IS_THE_READERS = " GLOBAL IN (SELECT shardNum())";
+
   private static final Pattern UNSIGNED_HASH =
       Pattern.compile(
           "(city|sip|xx|int|metro|farm)Hash(32|64)|murmurHash[23]_(32|64)|xxh3|halfMD5");
@@ -19,10 +23,20 @@ final class ShardFormula {
   private ShardFormula() {}
 
   /**
+   * Ends the query for a bucket. The server pushes no filter down through a LIMIT, and a shard that
+   * has no bucket reads nothing.
+   */
+  public static String limit(int buckets, int shards) {
+    return buckets == shards
+        ? " LIMIT " + Long.MAX_VALUE
+        : " LIMIT (SELECT if(shardNum() <= " + buckets + ", " + Long.MAX_VALUE + ", 0))";
+  }
+
+  /**
    * Whether a row is on another shard than its key names. Equal weights are written alike whether
    * or not they are known, so that users with other grants can share a published check.
    */
-  static String isMisplaced(
+  public static String isMisplaced(
       String shardingKey, Table table, @Nullable Cluster cluster, String count) {
     Cluster weighted = cluster == null || hasUnitWeights(cluster) ? null : cluster;
     String shard = shardOf(shardingKey, table, weighted, count);
@@ -35,7 +49,8 @@ final class ShardFormula {
    * The shard of a row, in the fewest calls. {@code count} is SQL for the number of shards, if not
    * known.
    */
-  static String shardOf(String shardingKey, Table table, @Nullable Cluster cluster, String count) {
+  public static String shardOf(
+      String shardingKey, Table table, @Nullable Cluster cluster, String count) {
     return shardOfUnsigned(
         isUnsigned(shardingKey, table) ? shardingKey : unsigned(shardingKey), cluster, count);
   }
@@ -44,7 +59,7 @@ final class ShardFormula {
   private static boolean isUnsigned(String shardingKey, Table table) {
     Tokens key = Tokens.of(shardingKey);
     List<String> types =
-        KeyStorage.namesIn(shardingKey).stream()
+        key.bareNames().stream()
             .map(name -> table.column(name).map(Column::type).orElse("Nullable"))
             .toList();
     if (key.size() == 1) {
