@@ -175,7 +175,9 @@ public record Options(
             Rule.LIMIT_EARLY,
             Rule.STREAM_FIRST_TABLE,
             Rule.SHUFFLE,
-            Rule.JOIN_IN_PASSES));
+            Rule.JOIN_IN_PASSES,
+            Rule.FINISH_ON_SHARDS,
+            Rule.ONE_SHARD));
     return withDisabled(all).withOutput(Output.EDITS);
   }
 

@@ -53,7 +53,10 @@ public enum Rule {
   STREAM_FIRST_TABLE(Severity.INFO, true, "The shards may put the largest table into a hash table"),
   DISTRIBUTED_MUTATION(Severity.ERROR, false, "A mutation names a Distributed table"),
   SHUFFLE(Severity.INFO, true, "Two large tables meet off their sharding keys"),
-  JOIN_IN_PASSES(Severity.INFO, true, "A shard's share of a join is larger than its memory");
+  JOIN_IN_PASSES(Severity.INFO, true, "A shard's share of a join is larger than its memory"),
+  FINISH_ON_SHARDS(
+      Severity.INFO, true, "The initiator merges groups or windows that each lie on one shard"),
+  ONE_SHARD(Severity.INFO, true, "Every shard is asked for a key that only one can have");
 
   private final Severity severity;
   private final boolean optional;

@@ -60,6 +60,17 @@ public final class CostModel {
     return prices.of(of(plan));
   }
 
+  public boolean beats(Block plan, Block other) {
+    return prices.beats(of(plan), of(other));
+  }
+
+  /** Whether the other shards would spend more on reading its first table than on a validation. */
+  public boolean readsLongerThanItValidates(Block plan) {
+    double rows = cardinality.rows(plan.logical().source(0));
+    return prices.beats(
+        Cost.trips(VALIDATION), Cost.of(Cost.Of.READ, rows - rows / shards(plan.sources())));
+  }
+
   /** How many passes its joins need, to fit into memory. */
   public int passes(Block plan) {
     return prices.passes(new Run(plan).joinMemory());

@@ -312,12 +312,44 @@ public final class Server {
                 "direct,grace_hash,hash",
                 Setting.GRACE_HASH_JOIN_INITIAL_BUCKETS,
                 Integer.toString(passes)));
-    return needed.keySet().stream()
-                .allMatch(one -> settings.mayChange(one) && !settings.isWritten(one))
+    return isFreeToSet(needed)
             && settings.values(Setting.JOIN_ALGORITHM).stream()
                 .allMatch(chosen -> chosen.matches("((default|direct|parallel_hash|hash)[, ]*)+"))
         ? needed
         : Map.of();
+  }
+
+  /**
+   * The settings under which it skips the shards that a filter leaves no row, and does no more with
+   * the sharding key. Empty if the user may not give them.
+   */
+  public Map<Setting, String> neededToSkipShards() {
+    Map<Setting, String> needed =
+        new EnumMap<>(
+            Map.of(
+                Setting.OPTIMIZE_SKIP_UNUSED_SHARDS,
+                "1",
+                Setting.OPTIMIZE_SKIP_UNUSED_SHARDS_REWRITE_IN,
+                "0",
+                Setting.OPTIMIZE_DISTRIBUTED_GROUP_BY_SHARDING_KEY,
+                "0"));
+    return isFreeToSet(needed) && !settings.mayBeOn(Setting.FORCE_OPTIMIZE_SKIP_UNUSED_SHARDS)
+        ? needed
+        : Map.of();
+  }
+
+  /**
+   * The setting under which it leaves each shard's groups as they are, and with {@code merged}
+   * still sorts and limits them together. Empty if the user may not give it.
+   */
+  public Map<Setting, String> neededToFinishOnShards(boolean merged) {
+    Map<Setting, String> needed = Map.of(Setting.DISTRIBUTED_GROUP_BY_NO_MERGE, merged ? "2" : "1");
+    return isFreeToSet(needed) ? needed : Map.of();
+  }
+
+  private boolean isFreeToSet(Map<Setting, String> needed) {
+    return needed.keySet().stream()
+        .allMatch(one -> settings.mayChange(one) && !settings.isWritten(one));
   }
 
   /** The bytes that a query may take on one node; infinite if no setting says. */

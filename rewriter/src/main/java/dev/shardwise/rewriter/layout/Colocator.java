@@ -229,9 +229,21 @@ public final class Colocator {
     return against;
   }
 
+  /**
+   * That these tables are placed as they claim, for a plan with no right side to prove it of. Null
+   * if it may not be assumed.
+   */
+  public @Nullable Colocation assuming(List<Sharding> claims) {
+    return againstSettings() != null
+            || misplacement(claims, table -> againstAssuming(table, false)) != null
+        ? null
+        : new Colocation(
+            claims.get(0), claims.get(0), claims, !claims.stream().allMatch(this::isTrusted));
+  }
+
   /** Whether a plan could assume it. May start a placement check. */
   public boolean mayAssume(Sharding claim) {
-    return isTrusted(claim) || againstAssuming(claim.table(), true) == null;
+    return isTrusted(claim) || againstAssuming(claim.table(), false) == null;
   }
 
   /**

@@ -97,9 +97,14 @@ record JoinOrder(Tools tools, Block written) {
         written.hasInOrJoin()
             || query.comparesBranches()
             || query.blocks().stream().anyMatch(Block::hasInOrJoin);
+    boolean finishes =
+        tools.context().mayRecast(Rule.FINISH_ON_SHARDS)
+            && query.blocks().stream().anyMatch(Block::hasGroups)
+            && tools.sizes().isLarge(first);
     // Without a join, all that it saves is the rows that the SELECT groups away.
-    return !meetsRows
-            || !(written.hasInOrJoin() || written.aggregates() || query.blocks().size() > 1)
+    return !finishes
+            && (!meetsRows
+                || !(written.hasInOrJoin() || written.aggregates() || query.blocks().size() > 1))
         ? Optional.empty()
         : Optional.of(
             new Optimiser.Order(
@@ -107,7 +112,7 @@ record JoinOrder(Tools tools, Block written) {
                 Finding.edit(
                     first.site(),
                     Strategy.COLOCATE,
-                    Rule.COLOCATE_SUBQUERY,
+                    meetsRows ? Rule.COLOCATE_SUBQUERY : Rule.FINISH_ON_SHARDS,
                     Phrase.SUBQUERY_ON_SHARDS.of(first.label()))));
   }
 

@@ -148,7 +148,7 @@ record Reordering(Tools tools, Block written) {
   private boolean isShardedBy(ColumnId column) {
     Sharding sharding =
         written.source(position(column)).relation() instanceof Relation.Sharded table
-            ? tools.skipping().colocator().keys().shardingOf(table)
+            ? tools.colocator().keys().shardingOf(table)
             : null;
     return sharding != null && sharding.columns().contains(column.name());
   }

@@ -3,6 +3,7 @@ package dev.shardwise.rewriter.optimise;
 import dev.shardwise.rewriter.distribute.Optimiser;
 import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.rel.Choice.Option;
+import dev.shardwise.rewriter.rel.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -11,11 +12,13 @@ import java.util.function.UnaryOperator;
 /** The rules, in the order in which they are applied. */
 public final class Rules implements Optimiser {
   private final PlanChoice choice;
-  private final List<UnaryOperator<Block>> rules;
+  private final List<UnaryOperator<Block>> ofJoins;
+  private final List<UnaryOperator<Block>> ofAnySelect;
 
   public Rules(Tools tools) {
     this.choice = new PlanChoice(tools);
-    this.rules =
+    this.ofAnySelect = List.of(new FinishOnShards(tools), new OneShard(tools));
+    this.ofJoins =
         List.of(
             new NarrowSides(tools),
             new StreamFirstTable(tools),
@@ -36,8 +39,8 @@ public final class Rules implements Optimiser {
     Block best = plan;
     for (UnaryOperator<Block> rule :
         plan.hasInOrJoin() || plan.choice().has(Option.GATHERED) || !plan.shuffled().isEmpty()
-            ? rules
-            : List.<UnaryOperator<Block>>of()) {
+            ? Lists.concat(ofJoins, ofAnySelect)
+            : ofAnySelect) {
       best = rule.apply(best);
     }
     return best;

@@ -57,7 +57,7 @@ final class ShuffleOrders {
     this.plan = plan;
     this.block = plan.logical();
     this.findings = findings;
-    this.shuffles = new Shuffles(context, tools.skipping().colocator());
+    this.shuffles = new Shuffles(context, tools.colocator());
   }
 
   /** Whether cost has no say. */

@@ -37,6 +37,10 @@ public record Tools(
         new ShardSkipping(context, colocator));
   }
 
+  Colocator colocator() {
+    return skipping.colocator();
+  }
+
   boolean mayOptimise(Block block) {
     return context.server().isOptimisedFor() && mayChange(block);
   }

@@ -253,6 +253,11 @@ public enum Phrase {
       "Only %s shards have a bucket, which saves partial queries. Two settings keep the others from reading."),
   JOINED_IN_PASSES(
       "Each shard joins its rows in %s passes, and keeps the rest on disk meanwhile: they may not fit into its memory at once."),
+  FINISHED_ON_SHARDS(
+      "Each shard finishes its own groups and windows: they go by the sharding key of %s, so none has rows on another shard."),
+  SORTED_AFTERWARDS("The groups and windows go into a subquery, which the shards may then finish."),
+  ONE_SHARD_ASKED(
+      "Only one shard is asked: the sharding key of %s has one value, and its rows are on that shard."),
   SET_AS_JOIN(
       "The IN becomes a %s JOIN, which keeps the same rows: a join can run in passes, and a set cannot."),
   BROADCAST_TOO_LARGE(

@@ -26,7 +26,8 @@ public record Recaster(Context context, Cardinality cardinality) {
         new LimitEarly(),
         new AggregateEarly(),
         new WrapSetOperation(),
-        new SetAsJoin(context));
+        new SetAsJoin(context),
+        new SortAfterGroups(context));
   }
 
   /**
@@ -37,6 +38,8 @@ public record Recaster(Context context, Cardinality cardinality) {
     return context.sharded().stream().anyMatch(new Sizes(context)::isLarge)
         && (context.hasInOrJoin()
             || context.hasCorrelation()
+            || Lists.any(
+                context.blocks(), block -> SortAfterGroups.groupsByShardingKey(context, block))
             || context.tree().all(true).stream().anyMatch(Subplan::comparesBranches))
         && context.bound().mayNestDeeper(LEVELS_ADDED)
         && new Limits(context).leaveRoom()

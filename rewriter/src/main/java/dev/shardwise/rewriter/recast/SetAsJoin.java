@@ -48,7 +48,9 @@ record SetAsJoin(Context context) implements RecastRule.OfSelect {
           && (context.options().savesMemory()
               || Prices.of(context)
                   .exceedsMemory(cardinality.rows(rows), Shards.of(context, rows).count()))
-          && comparesAsAJoin(block, in)) {
+          && comparesAsAJoin(block, in)
+          // The server refuses a join with such a subquery on a cluster.
+          && !Lists.any(context.blocks(), Block::fills)) {
         JoinType type = in.ref().isNegated() ? JoinType.ANTI : JoinType.SEMI;
         List<Expression> on =
             Lists.map(

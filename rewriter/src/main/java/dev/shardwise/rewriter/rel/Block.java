@@ -271,6 +271,19 @@ public final class Block {
     return Lists.any(spine, stage -> isFilter(stage, clause));
   }
 
+  /** Whether it has GROUP BY, DISTINCT, LIMIT BY or a window. */
+  public boolean hasGroups() {
+    return !groupKeys().isEmpty()
+        || has(Rel.Window.class)
+        || has(Rel.Distinct.class)
+        || !limitBy().isEmpty();
+  }
+
+  /** Where the shards' rows come together, in a SELECT that the initiator sends them; else null. */
+  public Rel.@Nullable Exchange gather() {
+    return runsOnShards() ? find(Rel.Exchange.class) : null;
+  }
+
   /** Whether it has LIMIT or OFFSET, other than LIMIT BY. */
   public boolean limits() {
     Rel.Limit limit = find(Rel.Limit.class);

@@ -45,7 +45,9 @@ public record Choice(
     /** Before it is planned: the right side is to be shuffled, if it cannot be colocated. */
     MAY_SHUFFLE,
     /** The SELECT's joins hold a part of their right sides in memory at a time. */
-    IN_PASSES
+    IN_PASSES,
+    /** The SELECT is sent to just one of the shards. */
+    ONE_SHARD
   }
 
   public static Choice of(boolean global, List<Finding> findings) {
@@ -80,6 +82,21 @@ public record Choice(
 
   public Choice noting(List<Finding> more) {
     return saying(Lists.concat(findings, more));
+  }
+
+  /** With the placements that it assumes, beside any that it did. */
+  public Choice assuming(Colocation more) {
+    return new Choice(
+        global,
+        options,
+        colocation == null
+            ? more
+            : new Colocation(
+                more.left(),
+                more.right(),
+                Lists.concat(colocation.assumes(), more.assumes()),
+                colocation.checked() || more.checked()),
+        findings);
   }
 
   /** With this finding in place of one that says that it is right as written. */

@@ -120,6 +120,18 @@ public record Partitioning(Kind kind, List<Key> keys, Reason lost) {
         : rows;
   }
 
+  /** These rows after that SELECT's groups and windows, if each shard made its own. */
+  public Partitioning afterGroupsOf(Block block) {
+    Partitioning rows = this;
+    for (Rel.Stage stage : block.stages()) {
+      boolean groups =
+          !(stage instanceof Rel.Project)
+              && !(stage instanceof Rel.Limit limit && limit.by().isEmpty());
+      rows = groups ? Requirement.of(stage, Phrase.THE_SELECT.of()).apply(rows) : rows;
+    }
+    return rows;
+  }
+
   /** What that join delivers, with these rows on its left. */
   public Partitioning after(Rel.Join join) {
     Partitioning left = unlessPadded(this, join.type().padsLeft());
