@@ -155,6 +155,18 @@ public record Options(
     return withDisabled(all).withOutput(Output.EDITS);
   }
 
+  /** With no optimisation but those that only take rows and columns from what is sent. */
+  public Options withOnlyFilters() {
+    Set<Rule> all = new HashSet<>(withoutOptimisations().disabled());
+    all.removeIf(
+        rule ->
+            !disabled.contains(rule)
+                && Set.of(
+                        Rule.FILTER_EARLY, Rule.CARRY_FILTER, Rule.PRUNE_COLUMNS, Rule.DISTINCT_IN)
+                    .contains(rule));
+    return withDisabled(all);
+  }
+
   /**
    * For a tool that writes plans into source files. The rules that are left out pay at today's
    * sizes only, and recast a query so far that its author would not know it again.
@@ -177,7 +189,9 @@ public record Options(
             Rule.SHUFFLE,
             Rule.JOIN_IN_PASSES,
             Rule.FINISH_ON_SHARDS,
-            Rule.ONE_SHARD));
+            Rule.ONE_SHARD,
+            Rule.BUSHY_JOIN,
+            Rule.CUT_SUBQUERY));
     return withDisabled(all).withOutput(Output.EDITS);
   }
 

@@ -56,7 +56,9 @@ public enum Rule {
   JOIN_IN_PASSES(Severity.INFO, true, "A shard's share of a join is larger than its memory"),
   FINISH_ON_SHARDS(
       Severity.INFO, true, "The initiator merges groups or windows that each lie on one shard"),
-  ONE_SHARD(Severity.INFO, true, "Every shard is asked for a key that only one can have");
+  ONE_SHARD(Severity.INFO, true, "Every shard is asked for a key that only one can have"),
+  BUSHY_JOIN(Severity.INFO, true, "Tables that are placed alike travel one by one"),
+  CUT_SUBQUERY(Severity.INFO, true, "A subquery computes keys that its reader does not have");
 
   private final Severity severity;
   private final boolean optional;

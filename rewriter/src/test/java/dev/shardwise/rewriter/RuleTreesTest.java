@@ -171,10 +171,15 @@ class RuleTreesTest {
   private static Subplan planned(Context context, boolean optimised) {
     Colocator colocator = new Colocator(context, Map.of());
     Limits limits = new Limits(context);
-    Tools tools =
-        new Tools(context, new CostModel(context, cardinality(context)), colocator, limits);
+    CostModel costs = new CostModel(context, cardinality(context));
     return new ExchangePlanner(
-            context, colocator, limits, optimised ? new Rules(tools) : Optimiser.NONE)
+            context,
+            colocator,
+            limits,
+            planner ->
+                optimised
+                    ? new Rules(new Tools(context, costs, colocator, limits, planner))
+                    : Optimiser.NONE)
         .plan(context.tree());
   }
 

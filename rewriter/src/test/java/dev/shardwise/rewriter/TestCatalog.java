@@ -15,6 +15,7 @@ import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.TableSize;
 import dev.shardwise.rewriter.catalog.ViewAccess;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -225,6 +226,16 @@ public final class TestCatalog implements Catalog {
   @Override
   public boolean mayShuffle(Table distributed, String onto) {
     return true;
+  }
+
+  @Override
+  public Optional<Duration> roundTrip(Table distributed) {
+    return Optional.empty();
+  }
+
+  @Override
+  public boolean isSlowToValidate(Table distributed) {
+    return false;
   }
 
   @Override

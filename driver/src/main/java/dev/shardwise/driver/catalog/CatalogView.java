@@ -34,6 +34,7 @@ import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.TableSize;
 import dev.shardwise.rewriter.catalog.ViewAccess;
 import dev.shardwise.rewriter.text.Tokens;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -309,6 +310,21 @@ public final class CatalogView implements Catalog {
       noted.add(new Assumption.LayoutsAgree(distributed.name(), check));
     }
     return works;
+  }
+
+  @Override
+  public Optional<Duration> roundTrip(Table distributed) {
+    return distributed.engine() instanceof Engine.Distributed engine
+        ? shared.roundTrips.of(engine.cluster(), distributed.name(), forEstimates)
+        : Optional.empty();
+  }
+
+  @Override
+  public boolean isSlowToValidate(Table distributed) {
+    return keyed(distributed)
+        .map(shared.watches::known)
+        .filter(PlacementWatch::isSlowToValidate)
+        .isPresent();
   }
 
   @Override

@@ -324,6 +324,16 @@ public final class LiveCatalog implements Catalog, AutoCloseable {
   }
 
   @Override
+  public Optional<Duration> roundTrip(Table distributed) {
+    return ask(view -> view.roundTrip(distributed));
+  }
+
+  @Override
+  public boolean isSlowToValidate(Table distributed) {
+    return ask(view -> view.isSlowToValidate(distributed));
+  }
+
+  @Override
   public boolean mayCallCluster(String cluster) {
     return ask(view -> view.mayCallCluster(cluster));
   }

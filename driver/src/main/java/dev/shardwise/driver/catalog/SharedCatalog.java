@@ -19,6 +19,7 @@ import dev.shardwise.driver.schema.Schema;
 import dev.shardwise.driver.schema.ServerInfo;
 import dev.shardwise.driver.schema.Subject;
 import dev.shardwise.driver.statistics.Estimates;
+import dev.shardwise.driver.statistics.RoundTrips;
 import dev.shardwise.driver.statistics.ShardedSizes;
 import dev.shardwise.driver.validation.Assumption;
 import dev.shardwise.driver.validation.Report;
@@ -58,6 +59,7 @@ public final class SharedCatalog {
   final RowSearches searches;
   final Estimates estimates;
   final ShardedSizes sizes;
+  final RoundTrips roundTrips;
 
   private final CatalogLimits limits;
   private final AtomicLong epoch = new AtomicLong();
@@ -120,6 +122,7 @@ public final class SharedCatalog {
     estimates =
         new Estimates(ticker, lookups, workers, () -> schema.lastServer().settings(), changed);
     sizes = new ShardedSizes(ticker, workers, limits.verifyInterval(), this::shardQueries, changed);
+    roundTrips = new RoundTrips(ticker, workers, this::shardQueries, changed);
     validator = new Validator(workers, watches, directory, new ValidatorHost());
   }
 
@@ -136,6 +139,7 @@ public final class SharedCatalog {
     searches.abandonReads();
     estimates.abandonReads();
     sizes.abandonReads();
+    roundTrips.abandonReads();
     validator.abandonRounds();
     if (ticker.read() - suspendedAt > MOMENT_NANOS) {
       tablesChanged();

@@ -113,7 +113,14 @@ record Nodes(
   /** The same with the initiator, which need not be one of the nodes. It then has shard 0. */
   Replies askWithInitiator(ShardQueries queries, List<Question> questions) throws SQLException {
     Map<Node, Map<Question, List<Row>>> replies =
-        new HashMap<>(ask(queries, questions, Map.of()).byNode());
+        new HashMap<>(
+            ask(
+                    queries,
+                    questions,
+                    questions.stream().allMatch(one -> one.source().equals(Source.PARTS))
+                        ? queries.settings().quickest()
+                        : Map.of())
+                .byNode());
     if (replies.keySet().stream().noneMatch(this::isInitiator)) {
       Map<Question, List<Row>> own = new HashMap<>();
       for (Row row :

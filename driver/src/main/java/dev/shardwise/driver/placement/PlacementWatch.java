@@ -367,4 +367,15 @@ public final class PlacementWatch {
   private long now() {
     return host.ticker().read();
   }
+
+  /**
+   * Whether its parts come from anywhere but {@code system.parts}, which serves all tables in one
+   * query.
+   */
+  public boolean isSlowToValidate() {
+    Survey survey = known().survey();
+    return !survey.listed()
+        || survey.ledger().replicas().stream()
+            .anyMatch(one -> !one.stamps().equals(PartSource.SYSTEM_PARTS.id()));
+  }
 }

@@ -92,7 +92,9 @@ public record PresenceCheck(Table table, Target target) {
           copies.stream().map(Copy::rows).collect(Collectors.toCollection(HashSet::new));
       if (counts.size() == 1) {
         return witnessed(
-            nodes, Set.of(), new Witness(description, Witness.answers(replies, description)));
+            nodes,
+            Set.of(),
+            new Witness(table.name(), description, Witness.answers(replies, description)));
       }
       counts.remove(own.number(3));
       return Copies.of(counts.equals(Set.of(0L)) ? Presence.SOME_NODES : Presence.DIFFERENT_ROWS);
@@ -124,16 +126,16 @@ public record PresenceCheck(Table table, Target target) {
   }
 
   /** The index may be closed to a user with a row policy. */
-  private static @Nullable Witness take(
+  private @Nullable Witness take(
       Nodes nodes, Question question, RowHashes hashes, long rows, ShardQueries queries)
       throws SQLException {
     try {
-      return Witness.take(nodes, question, queries);
+      return Witness.take(table.name(), nodes, question, queries);
     } catch (SQLException e) {
       if (!ErrorCodes.isForbidden(e)) {
         throw e;
       }
-      return rows <= SMALL ? Witness.take(nodes, hashes.digest(), queries) : null;
+      return rows <= SMALL ? Witness.take(table.name(), nodes, hashes.digest(), queries) : null;
     }
   }
 

@@ -15,6 +15,7 @@ import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.TableSize;
 import dev.shardwise.rewriter.catalog.ViewAccess;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -233,6 +234,16 @@ final class Answers {
     @Override
     public boolean mayShuffle(Table distributed, String onto) {
       return ask(c -> c.mayShuffle(distributed, onto), "mayShuffle", distributed.name(), onto);
+    }
+
+    @Override
+    public Optional<Duration> roundTrip(Table distributed) {
+      return ask(c -> c.roundTrip(distributed), "roundTrip", distributed.name());
+    }
+
+    @Override
+    public boolean isSlowToValidate(Table distributed) {
+      return ask(c -> c.isSlowToValidate(distributed), "isSlowToValidate", distributed.name());
     }
 
     @Override

@@ -14,6 +14,7 @@ import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.TableSize;
 import dev.shardwise.rewriter.catalog.ViewAccess;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -132,6 +133,16 @@ record UnreachableCatalog(LookupException failure) implements Catalog {
 
   @Override
   public boolean mayShuffle(Table distributed, String onto) {
+    throw failure;
+  }
+
+  @Override
+  public Optional<Duration> roundTrip(Table distributed) {
+    throw failure;
+  }
+
+  @Override
+  public boolean isSlowToValidate(Table distributed) {
     throw failure;
   }
 

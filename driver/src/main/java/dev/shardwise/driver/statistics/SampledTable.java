@@ -58,12 +58,12 @@ public record SampledTable(
         names.stream()
             .map(
                 name ->
-                    "toUInt64(ifNull(uniq(%1$s), 0)), toUInt64(sum(byteSize(%1$s)))"
+                    "arrayMap(_n -> toUInt64(countEqual(arrayEnumerateUniq(groupArray(%1$s)), _n)), [1, 2, 3]), [toUInt64(sum(byteSize(%1$s)))]"
                         .formatted(name))
             .collect(Collectors.joining(", "));
     List<Row> values =
         lookups.load(
-            "(SELECT [count(), %s] AS _measures FROM (SELECT %s FROM %s LIMIT %d)) ARRAY JOIN _measures AS _value%s"
+            "(SELECT arrayConcat([count()], %s) AS _measures FROM (SELECT %s FROM %s LIMIT %d)) ARRAY JOIN _measures AS _value%s"
                 .formatted(
                     measures,
                     String.join(", ", names),
@@ -74,12 +74,14 @@ public record SampledTable(
     long read = values.isEmpty() ? 0 : values.get(0).number(0);
     Map<String, ColumnSample> samples = new HashMap<>();
     for (int at = 0; read > 0 && at < columns.size(); at++) {
+      // How many values came at least once, twice and three times.
+      long[] often =
+          values.subList(1 + 4 * at, 5 + 4 * at).stream().mapToLong(row -> row.number(0)).toArray();
+      Seen seen = new Seen(Math.max(1, often[0]), often[0] - often[1], often[1] - often[2]);
       samples.put(
           columns.get(at),
           new ColumnSample(
-              Math.round(
-                  distinct(columns.get(at), Math.max(1, values.get(1 + 2 * at).number(0)), read)),
-              (int) (values.get(2 + 2 * at).number(0) / read)));
+              Math.round(distinct(columns.get(at), seen, read)), (int) (often[3] / read)));
     }
     return samples;
   }
@@ -90,28 +92,23 @@ public record SampledTable(
     return shards * lookups.column(limit, explain, 4).stream().mapToLong(Long::parseLong).sum();
   }
 
-  double distinct(String column, long seen, long read) {
+  /** The different values of a sample, and how many of them came just once and just twice. */
+  record Seen(long values, long once, long twice) {
+    /** Chao's estimate, which a few very frequent values do not mislead. */
+    double population() {
+      return values + once * (once - 1.0) / (2 * (twice + 1));
+    }
+  }
+
+  double distinct(String column, Seen seen, long read) {
     double all = (double) rows * shards;
     boolean sortedBy = ((Engine.Plain) stored.engine()).primaryKey().indexOf(column) == 0;
     // The rest of the table has other values than the first rows do.
     double own =
-        read >= rows ? seen : sortedBy ? (double) seen * rows / read : population(seen, read, all);
+        read >= rows
+            ? seen.values()
+            : sortedBy ? (double) seen.values() * rows / read : seen.population();
     boolean otherShardsDiffer = shardedBy.equals(List.of(column)) || own > 0.9 * rows;
     return Math.min(all, otherShardsDiffer ? own * shards : own);
-  }
-
-  /** The number of equally frequent values of which so many rows would show that many. */
-  private static double population(long seen, long read, double most) {
-    double low = seen;
-    double high = Math.max(most, low);
-    while (high > low * 1.01) {
-      double middle = Math.sqrt(low * high);
-      if (-middle * Math.expm1(-read / middle) < seen) {
-        low = middle;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
   }
 }

@@ -19,6 +19,7 @@ import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.TableSize;
 import dev.shardwise.rewriter.catalog.ViewAccess;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -207,6 +208,16 @@ class PlanCacheTest {
 
       @Override
       public boolean mayShuffle(Table distributed, String onto) {
+        return false;
+      }
+
+      @Override
+      public Optional<Duration> roundTrip(Table distributed) {
+        return Optional.empty();
+      }
+
+      @Override
+      public boolean isSlowToValidate(Table distributed) {
         return false;
       }
 

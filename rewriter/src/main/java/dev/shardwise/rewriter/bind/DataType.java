@@ -65,6 +65,11 @@ public record DataType(String name) {
     return name.contains("Decimal");
   }
 
+  /** Whether it is a decimal whose integer holds more digits than are declared. */
+  public boolean hasSpareDigit() {
+    return bare().name.matches("Decimal\\((?!(9|18|38|76),)\\d+, \\d+\\)");
+  }
+
   public boolean isText() {
     return bare().name.startsWith("String") || bare().name.startsWith("FixedString");
   }

@@ -1,5 +1,6 @@
 package dev.shardwise.rewriter.catalog;
 
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -22,4 +23,13 @@ public interface StatisticsCatalog {
    * @param condition SQL over the table's bare column names, with the statement's literals
    */
   OptionalLong rowsToRead(Table table, String condition);
+
+  /** How long the initiator takes to ask every shard of a Distributed table for nothing. */
+  Optional<Duration> roundTrip(Table distributed);
+
+  /**
+   * Whether a validation of its placement takes a query of its own, and shares none with other
+   * tables.
+   */
+  boolean isSlowToValidate(Table distributed);
 }

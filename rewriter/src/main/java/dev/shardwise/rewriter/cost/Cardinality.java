@@ -70,36 +70,115 @@ public final class Cardinality {
   public double rows(Block block) {
     Double rows = results.get(block);
     if (rows == null) {
-      rows = block.tables().isEmpty() ? 1 : limited(block, groups(block, joined(block)));
+      rows =
+          block.tables().isEmpty() ? elements(block) : limited(block, groups(block, joined(block)));
       results.put(block, rows);
     }
     return rows;
+  }
+
+  /**
+   * A plan reads a set that is computed once as {@code SELECT arrayJoin((SELECT groupArray(...)))}.
+   */
+  private double elements(Block block) {
+    if (!block.computes(part -> part.is("arrayJoin"))
+        || block.subqueries().isEmpty()
+        || !(block.subqueries().get(0).source() instanceof Rel.Derived array)) {
+      return 1;
+    }
+    Block collecting = array.subplan().first().logical();
+    return collecting.tables().isEmpty()
+        ? 1
+        : distinctAmong(collecting, collecting.afterWhere().get(0).columns(), joined(collecting));
+  }
+
+  /** The different rows of the right side of an IN. */
+  public double keys(Rel.Source set) {
+    Block select =
+        set instanceof Rel.Derived rows && rows.subplan().blocks().size() == 1
+            ? rows.subplan().first().logical()
+            : null;
+    List<ColumnId> columns =
+        select == null
+            ? List.of()
+            : select.items().stream().flatMap(item -> item.value().columns().stream()).toList();
+    return select == null || select.hasGroups() || columns.isEmpty()
+        ? rows(set)
+        : distinctAmong(select, columns, rows(set));
+  }
+
+  private double distinctAmong(Block block, List<ColumnId> columns, double rows) {
+    double values =
+        columns.stream()
+            .distinct()
+            .mapToDouble(
+                column -> block.joinKeys().position(column) < 0 ? rows : keptValues(block, column))
+            .reduce(1, (one, other) -> one * other);
+    return values
+            >= columns.stream()
+                .mapToInt(block.joinKeys()::position)
+                .filter(at -> at >= 0)
+                .mapToDouble(at -> rows(block.source(at)))
+                .max()
+                .orElse(0)
+        ? Math.min(values, rows)
+        : seen(values, rows);
+  }
+
+  /** How many of so many equally frequent values are among those rows. */
+  static double seen(double values, double rows) {
+    return Math.max(1, -values * Math.expm1(-rows / values));
+  }
+
+  /** The rows of the table at that position that its index leaves to be read. */
+  double read(Block block, int position) {
+    Rel.Source source = block.source(position);
+    String first = statistics.sortedBy(source);
+    List<Expression> indexed =
+        ownConditions(block, position).stream()
+            .filter(
+                one ->
+                    Lists.any(one.columns(), column -> column.name().equals(first))
+                        && one.columns().size() == 1
+                        && !(one instanceof Expression.Subquery))
+            .toList();
+    return rows(source) * share(block, position, indexed);
   }
 
   /** The rows of the table at that position that pass the conditions on it alone. */
   public double kept(Block block, int position) {
     Double rows = kept.get(new Read(block, position));
     if (rows == null) {
-      List<Expression> conditions =
-          new ArrayList<>(block.pads(position) ? List.of() : block.where());
-      for (int index = 0; index < block.joins().size(); index++) {
-        JoinType type = block.joins().get(index).type();
-        if (type.isPlainInner() || (index + 1 == position && !type.padsLeft())) {
-          conditions.addAll(block.joins().get(index).expressions());
-        }
-      }
-      conditions.removeIf(one -> !block.joinKeys().readsOnly(one, position));
-      rows = Math.max(1, rows(block.source(position)) * share(block, position, conditions));
+      rows =
+          Math.max(
+              1,
+              rows(block.source(position))
+                  * share(block, position, ownConditions(block, position)));
       kept.put(new Read(block, position), rows);
     }
     return rows;
+  }
+
+  private static List<Expression> ownConditions(Block block, int position) {
+    List<Expression> conditions = new ArrayList<>(block.pads(position) ? List.of() : block.where());
+    for (int index = 0; index < block.joins().size(); index++) {
+      JoinType type = block.joins().get(index).type();
+      if (type.isPlainInner() || (index + 1 == position && !type.padsLeft())) {
+        // A rule leaves in WHERE what it copies to ON.
+        block.joins().get(index).expressions().stream()
+            .filter(on -> Lists.indexOf(conditions, on) < 0)
+            .forEach(conditions::add);
+      }
+    }
+    conditions.removeIf(one -> !block.joinKeys().readsOnly(one, position));
+    return conditions;
   }
 
   /** The share of its rows that pass those conditions on it. */
   double share(Block block, int position, List<Expression> filters) {
     TableStatistics.Range range = statistics.range(block, position, filters);
     return range.share()
-        * new Selectivity(column -> distinct(block, column), this::rows)
+        * new Selectivity(column -> distinct(block, column), this::keys)
             .of(
                 filters.stream()
                     .filter(filter -> Lists.indexOf(range.conditions(), filter) < 0)
@@ -108,18 +187,21 @@ public final class Cardinality {
 
   /** The different values of a column among the rows that are {@link #kept}. */
   public double keptValues(Block block, ColumnId column) {
-    return Math.min(values(block, column), kept(block, block.joinKeys().position(column)));
+    int position = block.joinKeys().position(column);
+    List<Expression> own =
+        ownConditions(block, position).stream()
+            .filter(one -> one.columns().stream().allMatch(column::equals))
+            .toList();
+    return Math.max(
+        1, Math.min(values(block, column) * share(block, position, own), kept(block, position)));
   }
 
   /**
-   * The share of the right table's rows whose key is among so many left rows. An unknown column may
-   * have few values.
+   * The share of a table's rows whose key is in that set. An unknown column may have few values.
    */
-  double matchedShare(Block block, Equality keys, double leftRows) {
-    double share = Math.min(values(block, keys.left()), leftRows) / values(block, keys.right());
-    return Double.isNaN(distinct(block, keys.right()))
-        ? Math.max(share, Selectivity.EQUALITY)
-        : share;
+  public double matchedShare(Block block, ColumnId key, Rel.Source set) {
+    double share = Math.min(1, keys(set) / values(block, key));
+    return Double.isNaN(distinct(block, key)) ? Math.max(share, Selectivity.EQUALITY) : share;
   }
 
   /**
@@ -172,7 +254,12 @@ public final class Cardinality {
   /** The rows after one more join. */
   public double afterJoin(Block block, int index, double left) {
     JoinType type = block.joins().get(index).type();
-    double matches = matches(block, index + 1, block.joinKeys().of(index));
+    // An expression is taken to have as many values as its first column.
+    List<Equality> keys =
+        Lists.map(
+            block.joinKeys().matches(index),
+            key -> new Equality(key.left().columns().get(0), key.right().columns().get(0), null));
+    double matches = matches(block, index + 1, keys);
     double rows = left * (type.joinsEveryMatch() ? matches : Math.min(1, matches));
     rows = type.padsRight() ? Math.max(rows, left) : rows;
     return type.padsLeft() ? Math.max(rows, kept(block, index + 1)) : rows;
@@ -207,7 +294,7 @@ public final class Cardinality {
           list == null ? new LinkedHashSet<>(key.columns()) : Set.<ColumnId>of()) {
         int position = block.joinKeys().position(column);
         if (position >= 0) {
-          byTable.merge(position, values(block, column), (one, other) -> one * other);
+          byTable.merge(position, keptValues(block, column), (one, other) -> one * other);
         }
       }
     }
@@ -245,6 +332,17 @@ public final class Cardinality {
             .sum());
   }
 
+  /** Of what it groups by. */
+  double keyBytes(Block block) {
+    Rel.Distinct distinct = block.find(Rel.Distinct.class);
+    return (distinct == null || block.aggregates() ? block.groupKeys() : distinct.expressions())
+        .stream()
+            .flatMap(key -> key.columns().stream())
+            .distinct()
+            .mapToDouble(column -> bytes(block, column))
+            .sum();
+  }
+
   double resultBytes(Block block) {
     return block.hasUnknownColumns()
         ? UNKNOWN_TEXT_BYTES
@@ -256,6 +354,15 @@ public final class Cardinality {
 
   double bytes(Block block, ColumnId column) {
     int position = block.joinKeys().position(column);
+    if (position >= 0
+        && block.source(position) instanceof Rel.Derived derived
+        && derived.positionOf(column) >= 0) {
+      Block inner = derived.subplan().first().logical();
+      ColumnId passed = inner.items().get(derived.positionOf(column)).value().column();
+      if (passed != null) {
+        return bytes(inner, passed);
+      }
+    }
     ColumnSample sample = position < 0 ? null : statistics.sample(block.source(position), column);
     return sample != null
         ? sample.bytes()
@@ -278,6 +385,6 @@ public final class Cardinality {
     double values = passed == null ? Double.NaN : distinct(inner, passed);
     return passed == null || Double.isNaN(values)
         ? Double.NaN
-        : Math.min(values, Math.min(kept(inner, inner.joinKeys().position(passed)), rows(derived)));
+        : Math.min(keptValues(inner, passed), rows(derived));
   }
 }

@@ -11,20 +11,29 @@ public final class Cost {
 
   /** What is counted. */
   public enum Of {
-    /** How often the node asks every shard something, for the query or for its validation. */
+    /** How often the node asks every shard something. */
     ROUND_TRIPS,
+    /**
+     * The queries of the statement's validation that reach the shards. One serves all its SELECTs.
+     */
+    VALIDATION,
     /** Those that it answers for the buckets of a shuffle. */
     PARTIAL_QUERIES,
+    /** Tables that it analyses as a shard. */
+    TABLES,
     /** Those that it sends or receives. */
-    BYTES,
-    /** Rows that it puts into hash tables as a shard. */
+    BYTES_SENT,
+    /** Values that it reads from its tables. */
+    READ,
+    /** Rows that it puts into hash tables, or sorts, as a shard. */
     HASHED,
     /** Rows that it looks up or passes on as a shard. */
     STREAMED,
-    /** Values that it reads from its tables. */
-    READ,
+    /** The bytes of all those rows. */
+    BYTES_COPIED,
     HASHED_BY_INITIATOR,
     STREAMED_BY_INITIATOR,
+    BYTES_COPIED_BY_INITIATOR,
     /** The bytes of its hash tables and temporary tables. */
     MEMORY
   }
@@ -46,19 +55,21 @@ public final class Cost {
   }
 
   static Cost sending(double bytes) {
-    return of(Of.BYTES, bytes);
+    return of(Of.BYTES_SENT, bytes);
   }
 
   static Cost holding(double bytes) {
     return of(Of.MEMORY, bytes);
   }
 
-  static Cost onEachShard(double hashed, double streamed) {
-    return of(Of.HASHED, hashed).plus(of(Of.STREAMED, streamed));
+  static Cost onEachShard(double hashed, double streamed, double bytes) {
+    return of(Of.HASHED, hashed).plus(of(Of.STREAMED, streamed)).plus(of(Of.BYTES_COPIED, bytes));
   }
 
-  static Cost onInitiator(double hashed, double streamed) {
-    return of(Of.HASHED_BY_INITIATOR, hashed).plus(of(Of.STREAMED_BY_INITIATOR, streamed));
+  static Cost onInitiator(double hashed, double streamed, double bytes) {
+    return of(Of.HASHED_BY_INITIATOR, hashed)
+        .plus(of(Of.STREAMED_BY_INITIATOR, streamed))
+        .plus(of(Of.BYTES_COPIED_BY_INITIATOR, bytes));
   }
 
   public double amount(Of what) {
@@ -67,7 +78,12 @@ public final class Cost {
 
   Cost plus(Cost other) {
     double[] sum = amounts.clone();
-    Arrays.setAll(sum, at -> amounts[at] + other.amounts[at]);
+    Arrays.setAll(
+        sum,
+        at ->
+            at == Of.VALIDATION.ordinal()
+                ? Math.max(amounts[at], other.amounts[at])
+                : amounts[at] + other.amounts[at]);
     return new Cost(sum);
   }
 }

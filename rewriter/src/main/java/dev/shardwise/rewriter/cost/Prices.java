@@ -1,38 +1,19 @@
 package dev.shardwise.rewriter.cost;
 
 import dev.shardwise.rewriter.context.Context;
+import dev.shardwise.rewriter.context.Sizes;
 import dev.shardwise.rewriter.cost.Cost.Of;
+import java.util.Arrays;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
+import java.util.stream.Stream;
 
-/**
- * Makes one number of a {@link Cost}: about the milliseconds that it takes.
- *
- * @param memoryLimit the bytes that a query may take on a node
- */
-public record Prices(double memoryLimit, boolean savesMemory) {
-  /** In nanoseconds. */
-  public static final Map<Of, Double> WEIGHTS =
-      Map.of(
-          Of.ROUND_TRIPS,
-          15e6,
-          Of.PARTIAL_QUERIES,
-          8e6,
-          Of.BYTES,
-          5.0,
-          Of.HASHED,
-          100.0,
-          Of.STREAMED,
-          20.0,
-          Of.READ,
-          2.0,
-          Of.HASHED_BY_INITIATOR,
-          50.0,
-          Of.STREAMED_BY_INITIATOR,
-          10.0,
-          Of.MEMORY,
-          0.1);
+/** Makes one number of a {@link Cost}: about the milliseconds that it takes. */
+public final class Prices {
+  /** A plan that gains less of the whole is not worth another text. */
+  private static final double LEAST_GAIN = 0.02;
+
+  /** In nanoseconds, for a byte that there is no room for. It outweighs all else. */
+  private static final double MISSING_BYTE = 1_000;
 
   /** So many rows are hashed in the time of one round trip. */
   public static final double ROWS_PER_ROUND_TRIP = 150_000;
@@ -51,27 +32,62 @@ public record Prices(double memoryLimit, boolean savesMemory) {
   /** Each has two files open. */
   private static final int MOST_PASSES = 256;
 
-  public static Prices of(Context context) {
-    return new Prices(context.server().memoryLimit(), context.options().savesMemory());
+  private final Context context;
+  private final boolean savesMemory;
+  private double roundTrip = Double.NaN;
+
+  public Prices(Context context) {
+    this.context = context;
+    this.savesMemory = context.options().savesMemory();
   }
 
-  /** A plan that does not fit into memory is worth less than any that does. */
   public double of(Cost cost) {
-    double nanos = 0;
+    double millis = 0;
     for (Of what : Of.values()) {
-      nanos += cost.amount(what) * weight(what);
+      millis += of(cost, what);
     }
-    double memory = cost.amount(Of.MEMORY);
-    return (nanos + (savesMemory ? memory : Math.max(0, memory - room())) * 1_000) / 1e6;
+    return millis;
   }
 
-  double weight(Of what) {
-    return Objects.requireNonNull(WEIGHTS.get(what));
-  }
-
-  /** Estimates are rough, so a plan that changes the text must win by a margin. */
+  /** What two plans have in common is as wrong for both, so only their differences are weighed. */
   public boolean beats(Cost one, Cost other) {
-    return of(one) < 0.97 * of(other);
+    double gain = 0;
+    double loss = 0;
+    for (Of what : Of.values()) {
+      double saved = of(other, what) - of(one, what);
+      gain += Math.max(0, saved);
+      loss += Math.max(0, -saved);
+    }
+    return gain > Weights.ERROR * loss && gain - loss > LEAST_GAIN * of(other);
+  }
+
+  /** Whether it takes no more of anything. */
+  public boolean dominates(Cost one, Cost other) {
+    return Arrays.stream(Of.values()).allMatch(what -> one.amount(what) <= other.amount(what));
+  }
+
+  private double of(Cost cost, Of what) {
+    double amount = cost.amount(what);
+    double missing = what != Of.MEMORY ? 0 : savesMemory ? amount : Math.max(0, amount - room());
+    return Weights.waits(what)
+        ? amount * Weights.of(what) * roundTrip()
+        : (amount * Weights.of(what) + missing * MISSING_BYTE) / 1e6;
+  }
+
+  /** In milliseconds, to the slowest of the statement's clusters. */
+  public double roundTrip() {
+    if (Double.isNaN(roundTrip)) {
+      Sizes sizes = new Sizes(context);
+      roundTrip =
+          context.sharded().stream()
+              .filter(table -> !sizes.forced() && sizes.isLarge(table))
+              .flatMap(table -> Stream.ofNullable(table.distributed()))
+              .flatMap(table -> context.catalog().roundTrip(table).stream())
+              .mapToDouble(time -> time.toNanos() / 1e6)
+              .max()
+              .orElse(Weights.USUAL_ROUND_TRIP);
+    }
+    return roundTrip;
   }
 
   /**
@@ -94,6 +110,7 @@ public record Prices(double memoryLimit, boolean savesMemory) {
   }
 
   private double room() {
+    double memoryLimit = context.server().memoryLimit();
     return Math.max(memoryLimit - BUFFERS, memoryLimit / 2);
   }
 
@@ -103,7 +120,7 @@ public record Prices(double memoryLimit, boolean savesMemory) {
         "cost %,.0f: %,.0f round trips, %,.0f kB sent, %,.0f rows hashed on each shard, %,.0f rows handled by the initiator, %,.0f MB of memory",
         of(cost),
         cost.amount(Of.ROUND_TRIPS),
-        cost.amount(Of.BYTES) / 1e3,
+        cost.amount(Of.BYTES_SENT) / 1e3,
         cost.amount(Of.HASHED),
         cost.amount(Of.HASHED_BY_INITIATOR) + cost.amount(Of.STREAMED_BY_INITIATOR),
         cost.amount(Of.MEMORY) / 1e6);

@@ -2,8 +2,11 @@ package dev.shardwise.rewriter.cost;
 
 import dev.shardwise.rewriter.rel.ColumnId;
 import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Movability;
 import dev.shardwise.rewriter.rel.Rel;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -17,7 +20,14 @@ record Selectivity(ToDoubleFunction<ColumnId> distinct, ToDoubleFunction<Rel.Sou
   private static final int VALUES_IN_A_LIST = 4;
 
   double of(List<Expression> conditions) {
-    return conditions.stream().mapToDouble(this::of).reduce(1, (one, other) -> one * other);
+    // Two tests of one column for its value are not independent.
+    Map<Object, Double> shares = new IdentityHashMap<>();
+    for (Expression condition : conditions) {
+      boolean picks =
+          (condition.is("equals") || condition.is("in")) && condition.columns().size() == 1;
+      shares.merge(picks ? condition.columns().get(0) : condition, of(condition), Math::min);
+    }
+    return shares.values().stream().sorted().reduce(1.0, (one, other) -> one * other);
   }
 
   private double of(Expression condition) {
@@ -36,6 +46,8 @@ record Selectivity(ToDoubleFunction<ColumnId> distinct, ToDoubleFunction<Rel.Sou
       case "in" -> matching(operands, VALUES_IN_A_LIST);
       case "between", "like" -> BETWEEN;
       case "isnotnull" -> 1;
+      case "isnull" ->
+          Movability.reads(condition, type -> type.isNullable() || !type.isKnown()) ? EQUALITY : 0;
       default -> condition.bare() instanceof Expression.Literal ? 1 : OTHER;
     };
   }

@@ -31,6 +31,7 @@ final class TableStatistics {
   private final Context context;
   private final Sizes sizes;
   private final Function<Expression, String> sql;
+  private @Nullable Boolean twoAreVeryLarge;
   private final Map<Table, Map<String, ColumnSample>> samples = new HashMap<>();
 
   /** The conditions that the indexes have judged, and the share of rows that they leave. */
@@ -63,7 +64,7 @@ final class TableStatistics {
         || sizes.forced()
         || !block.isOwnText()
         || !isVeryLarge(block.source(position))
-        || block.sources().stream().filter(this::isVeryLarge).count() < 2
+        || !twoAreVeryLarge()
         || !(context.stored(table).engine() instanceof Engine.Plain engine)) {
       return Range.NONE;
     }
@@ -82,6 +83,30 @@ final class TableStatistics {
         ranges.stream()
             .allMatch(range -> engine.primaryKey().indexOf(range.columns().get(0).name()) == 0);
     return share < 0.5 || (sortedBy && share >= 0) ? new Range(ranges, share) : Range.NONE;
+  }
+
+  /** The first column of its primary key, or empty. */
+  String sortedBy(Rel.Source source) {
+    Table table = stored(source);
+    return table != null
+            && context.stored(table).engine() instanceof Engine.Plain engine
+            && !engine.primaryKey().isEmpty()
+        ? engine.primaryKey().get(0)
+        : "";
+  }
+
+  private boolean twoAreVeryLarge() {
+    if (twoAreVeryLarge == null) {
+      twoAreVeryLarge =
+          context.blocks().stream()
+                      .flatMap(block -> block.sources().stream())
+                      .filter(source -> source instanceof Rel.Scan && isVeryLarge(source))
+                      .limit(2)
+                      .count()
+                  == 2
+              && context.hasInOrJoin();
+    }
+    return twoAreVeryLarge;
   }
 
   private boolean isVeryLarge(Rel.Source source) {

@@ -30,6 +30,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,9 +50,14 @@ public final class ExchangePlanner {
   private final Map<OnEachShard, Result<Subplan, Reason>> local = new HashMap<>();
   private final Set<Block> inViewFunction = new HashSet<>(0);
 
-  public ExchangePlanner(Context context, Colocator colocator, Limits limits, Optimiser optimiser) {
+  /** The optimiser is given a way to have its own queries planned. */
+  public ExchangePlanner(
+      Context context,
+      Colocator colocator,
+      Limits limits,
+      Function<UnaryOperator<Subplan>, Optimiser> optimiser) {
     this.context = context;
-    this.optimiser = optimiser;
+    this.optimiser = optimiser.apply(this::plan);
     this.planning =
         new Planning(
             context, colocator, new Finals(context, colocator), limits, new FanOuts(), new Parts());

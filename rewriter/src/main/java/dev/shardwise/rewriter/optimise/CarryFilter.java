@@ -6,6 +6,7 @@ import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.rel.ColumnId;
 import dev.shardwise.rewriter.rel.Equality;
 import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Lists;
 import dev.shardwise.rewriter.rel.Movability;
 import dev.shardwise.rewriter.rel.Wrappers;
 import java.util.ArrayList;
@@ -60,10 +61,13 @@ public final class CarryFilter implements SideRule {
   public static List<Expression> to(Block block, int position) {
     List<Expression> carried = new ArrayList<>(0);
     Set<List<ColumnId>> seen = new HashSet<>();
-    for (Equality keys :
+    List<Equality> ofOwnJoin =
         position > 0 && block.joinKeys().filtersCommuteFrom(position - 1)
             ? block.joinKeys().of(position - 1)
-            : List.<Equality>of()) {
+            : List.of();
+    for (Equality keys :
+        Lists.concat(
+            ofOwnJoin, Lists.map(block.joinKeys().innerKeys(position), Equality::flipped))) {
       if (keys.left().type().hasValuesOf(keys.right().type())
           && seen.add(List.of(keys.left(), keys.right()))) {
         block.where().stream()

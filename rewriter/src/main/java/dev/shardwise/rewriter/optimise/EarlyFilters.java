@@ -2,24 +2,30 @@ package dev.shardwise.rewriter.optimise;
 
 import dev.shardwise.rewriter.bind.JoinType;
 import dev.shardwise.rewriter.context.Context;
+import dev.shardwise.rewriter.layout.ShardSkipping;
 import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.rel.Expression;
 import dev.shardwise.rewriter.rel.Lists;
 import dev.shardwise.rewriter.rel.Movability;
+import dev.shardwise.rewriter.spelling.EditForm;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 
 /** The conditions that a table may be filtered by before it is joined. */
 public final class EarlyFilters {
   private EarlyFilters() {}
 
   /** Those whose copy can do no harm, though it sees more rows than the original. */
-  static List<Expression> copyable(Tools tools, Block block, int position) {
-    return of(tools.context(), block, position).stream()
+  static List<Expression> copyable(
+      Context context, ShardSkipping skipping, Block block, int position) {
+    return of(context, block, position).stream()
         .filter(Movability::isFree)
         .filter(
             filter ->
-                filter.columns().stream().allMatch(tools.form(block)::mayName)
-                    && tools.skipping().mayFilter(block.source(position), filter))
+                filter.columns().stream().allMatch(new EditForm(context, block)::mayName)
+                    && skipping.mayFilter(block.source(position), filter))
         .toList();
   }
 
@@ -33,8 +39,20 @@ public final class EarlyFilters {
         own != null && !own.padsLeft() && !own.picksOneMatch()
             ? block.joins().get(position - 1).expressions()
             : List.of();
-    return Lists.concat(ofJoin, whereMayGoFirst(block, position) ? block.where() : List.of())
-        .stream()
+    // The ON of a later inner join drops rows as WHERE does.
+    List<Expression> later =
+        !whereMayGoFirst(block, position)
+            ? List.of()
+            : Lists.concat(
+                block.joins().stream()
+                    .skip(position)
+                    .filter(join -> join.type().isPlainInner())
+                    .flatMap(join -> join.expressions().stream())
+                    .toList(),
+                block.where());
+    Set<Expression> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    return Lists.concat(ofJoin, later).stream()
+        .filter(seen::add)
         .filter(
             filter ->
                 block.joinKeys().readsOnly(filter, position)

@@ -24,7 +24,8 @@ final class FilterEarly implements SideRule {
   public Optional<Narrowed> apply(JoinSide side) {
     List<Expression> filters =
         side.travels()
-            ? EarlyFilters.copyable(side.tools(), side.logical(), side.position())
+            ? EarlyFilters.copyable(
+                side.tools().context(), side.tools().skipping(), side.logical(), side.position())
             : List.of();
     return filters.isEmpty()
         ? Optional.empty()

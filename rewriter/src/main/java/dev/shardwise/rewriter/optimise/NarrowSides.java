@@ -13,13 +13,19 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** Applies each {@link SideRule} to each side of a join. */
-record NarrowSides(Tools tools) implements UnaryOperator<Block> {
+final class NarrowSides implements UnaryOperator<Block> {
   /** Each side that is narrowed has the SELECT's names checked anew. */
   private static final int MAX_TABLES = 64;
 
   private static final List<SideRule> FILTERS = List.of(new FilterEarly(), new CarryFilter());
-  private static final List<SideRule> ALL =
-      Lists.concat(FILTERS, List.of(new SemiJoinReduction(), new PruneColumns()));
+
+  private final Tools tools;
+  private final List<SideRule> all;
+
+  NarrowSides(Tools tools) {
+    this.tools = tools;
+    this.all = Lists.concat(FILTERS, List.of(new SemiJoinReduction(tools), new PruneColumns()));
+  }
 
   @Override
   public Block apply(Block plan) {
@@ -49,7 +55,7 @@ record NarrowSides(Tools tools) implements UnaryOperator<Block> {
   /** Where an index is demanded, even a small side needs the filters that one node gives it. */
   private List<SideRule> rulesFor(JoinSide side) {
     return tools.sizes().isLarge(side.source()) && tools.mayOptimise(side.plan())
-        ? ALL
+        ? all
         : tools.context().server().demandsIndex() && tools.mayChange(side.plan())
             ? FILTERS
             : List.of();

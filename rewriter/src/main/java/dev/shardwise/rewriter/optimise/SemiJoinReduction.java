@@ -5,11 +5,7 @@ import dev.shardwise.rewriter.bind.JoinType;
 import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Engine;
-import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.context.Context;
-import dev.shardwise.rewriter.context.Limits;
-import dev.shardwise.rewriter.cost.Cardinality;
-import dev.shardwise.rewriter.dialect.Setting;
 import dev.shardwise.rewriter.hazard.Guards;
 import dev.shardwise.rewriter.layout.LocalTables;
 import dev.shardwise.rewriter.reason.Phrase;
@@ -27,13 +23,16 @@ import dev.shardwise.rewriter.rel.Subplan;
 import dev.shardwise.rewriter.rel.Wrappers;
 import dev.shardwise.rewriter.spelling.EditForm;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
- * Keeps of a large right side only the keys that a small earlier table has. A right row with
- * another key matches nothing, and INNER and LEFT joins never return a right row that matches
- * nothing.
+ * Keeps of a large side only the keys that another table has. A row with another key matches
+ * nothing, and the join does not return it: neither side of an inner join, nor the right side of a
+ * LEFT one.
  *
  * <pre>Join(l, r)  becomes  Join(l, SemiJoin(r, Project[key](l)))</pre>
  *
@@ -43,12 +42,28 @@ import java.util.Optional;
  * set.
  */
 final class SemiJoinReduction implements SideRule {
-  private static final int RATIO = 20;
+  /** On one shard nothing is sent, and only a much smaller hash table repays the second read. */
+  private static final double LOCAL_SHARE = 0.05;
+
+  /** One that keeps more of the rows gains less than an estimate can be off by. */
+  private static final double LARGEST_SHARE = 0.4;
 
   /** One set for both sides is an array in the initiator's memory. */
   private static final int MOST_ROWS_FOR_AN_ARRAY = 1_000_000;
 
-  private record Reduced(Block plan, Equality keys) {}
+  /** {@code keys} has the other table's column on the left, and {@code set} its values. */
+  private record Reduced(Block plan, Equality keys, Rel.Source set) {}
+
+  private final Tools tools;
+  private final KeyQueries queries;
+
+  /** Each order of a SELECT's tables asks for the same. */
+  private final Map<List<Object>, List<Rel.Derived>> sets = new HashMap<>();
+
+  SemiJoinReduction(Tools tools) {
+    this.tools = tools;
+    this.queries = new KeyQueries(tools.context(), tools.cardinality(), tools.skipping());
+  }
 
   @Override
   public Rule id() {
@@ -58,21 +73,34 @@ final class SemiJoinReduction implements SideRule {
   @Override
   public Optional<Narrowed> apply(JoinSide side) {
     Block block = side.logical();
-    if (side.position() == 0
-        || side.tools().context().labelsCountSubqueries()
-        || !dropsUnmatchedRightRows(side)
-        || side.source().reads().reachedReads() > 1) {
+    Block.Access first = side.plan().access(0);
+    // Each shard would compute a set of its own for a bucket, or for a subquery that it runs.
+    if (tools.context().labelsCountSubqueries()
+        || side.source().reads().reachedReads() > 1
+        || side.access() == Block.Access.SHUFFLE
+        || first == Block.Access.LOCAL
+        || first == Block.Access.SHUFFLE) {
       return Optional.empty();
     }
-    return block.joinKeys().of(side.position() - 1).stream()
+    List<Equality> pairs = pairs(side);
+    return pairs.stream()
         .map(pair -> block.joinKeys().position(pair.left()))
         .distinct()
-        .filter(left -> canBeReadAgain(side, block.source(left)))
-        .flatMap(left -> by(side, left).stream())
+        .flatMap(
+            other ->
+                by(
+                    side,
+                    other,
+                    pairs.stream()
+                        .filter(pair -> block.joinKeys().position(pair.left()) == other)
+                        .toList()))
         .filter(reduced -> pays(side, reduced))
         .min(
             Comparator.comparingDouble(
-                reduced -> side.tools().cardinality().keptValues(block, reduced.keys().left())))
+                reduced ->
+                    tools.sizes().forced()
+                        ? 0
+                        : tools.costs().prices().of(tools.costs().of(reduced.plan()))))
         .map(
             reduced ->
                 new Narrowed(
@@ -82,50 +110,22 @@ final class SemiJoinReduction implements SideRule {
                         block.source(block.joinKeys().position(reduced.keys().left())).label())));
   }
 
-  private static Optional<Reduced> by(JoinSide side, int left) {
-    List<Equality> pairs = pairs(side, left);
-    if (pairs.isEmpty()
-        || !fitsLimits(side, left)
-        || (left > 0 && !mayReduceByLaterTable(side, left))) {
-      return Optional.empty();
-    }
-    Rel.Scan table = (Rel.Scan) side.logical().source(left);
-    Rel.Scan again = new Rel.Scan(table.ref(), table.relation(), table.isFinal());
-    List<Expression> filters = EarlyFilters.copyable(side.tools(), side.logical(), left);
-    // One column keeps a set that travels small.
-    return (side.access() == Block.Access.LOCAL
-            ? onEachShard(side, again, pairs, filters)
-            : byAllShards(side, again, pairs.get(0), filters))
-        .map(plan -> new Reduced(plan, pairs.get(0)));
-  }
-
-  /** A key of a padded row is a default value that the table does not hold. */
-  private static boolean mayReduceByLaterTable(JoinSide side, int left) {
-    return side.access() != Block.Access.LOCAL
-        && side.tools().context().mayRecast(Rule.CUT_TO_LEFT_KEYS)
-        && side.logical().joins().get(left - 1).type().isPlainInner()
-        && !returnsUnmatchedLeftRows(side);
-  }
-
-  /** On one shard nothing is sent, and only a much smaller hash table repays the second read. */
-  private static boolean pays(JoinSide side, Reduced reduced) {
-    Tools tools = side.tools();
-    Equality keys = reduced.keys();
-    return tools.sizes().forced()
-        || ((side.access() != Block.Access.LOCAL
-                || tools.cardinality().keptValues(side.logical(), keys.left()) * RATIO
-                    <= tools.cardinality().values(side.logical(), keys.right()))
-            && tools.costs().price(reduced.plan()) < tools.costs().price(side.plan()));
-  }
-
-  private static List<Equality> pairs(JoinSide side, int left) {
-    EditForm form = side.tools().form(side.plan());
+  /** Those of its own join, and of the inner joins that follow. */
+  private List<Equality> pairs(JoinSide side) {
     JoinKeys keys = side.logical().joinKeys();
-    return keys.of(side.position() - 1).stream()
+    EditForm form = tools.form(side.plan());
+    List<Equality> own =
+        side.position() > 0 && dropsUnmatchedRightRows(side)
+            ? keys.of(side.position() - 1)
+            : List.of();
+    List<Equality> later =
+        Lists.map(keys.innerKeys(side.position()), Equality::flipped).stream()
+            .filter(pair -> keys.position(pair.left()) > side.position())
+            .toList();
+    return Lists.concat(own, later).stream()
         .filter(
             pair ->
-                keys.position(pair.left()) == left
-                    && (pair.left().type().equals(pair.right().type())
+                (pair.left().type().equals(pair.right().type())
                         || (pair.left().type().hasValuesOf(pair.right().type())
                             && !returnsUnmatchedLeftRows(side)))
                     && pair.left().type().hashesLike(pair.right().type())
@@ -134,10 +134,42 @@ final class SemiJoinReduction implements SideRule {
         .toList();
   }
 
+  private Stream<Reduced> by(JoinSide side, int other, List<Equality> pairs) {
+    Block block = side.logical();
+    boolean reachable = block.source(other).isShardedTable() || side.access() != Block.Access.LOCAL;
+    if (!reachable
+        || !queries.mayRepeat(block, other)
+        || !queries.fitsLimits(block.source(other), side.source())
+        || (other > 0 && !mayReduceByLaterTable(side, other))) {
+      return Stream.empty();
+    }
+    // One column keeps a set that travels small.
+    return side.access() == Block.Access.LOCAL
+        ? onEachShard(side, pairs).stream()
+        : queries.mayReadAgain(block, other)
+            ? byAllShards(side, other, pairs.get(0))
+            : Stream.empty();
+  }
+
+  /** A key of a padded row is a default value that the table does not hold. */
+  private boolean mayReduceByLaterTable(JoinSide side, int other) {
+    return side.access() != Block.Access.LOCAL
+        && tools.context().mayRecast(Rule.CUT_TO_LEFT_KEYS)
+        && side.logical().joins().get(other - 1).type().isPlainInner()
+        && !returnsUnmatchedLeftRows(side);
+  }
+
+  private boolean pays(JoinSide side, Reduced reduced) {
+    return tools.sizes().forced()
+        || (tools.cardinality().matchedShare(side.logical(), reduced.keys().right(), reduced.set())
+                <= (side.access() == Block.Access.LOCAL ? LOCAL_SHARE : LARGEST_SHARE)
+            && tools.costs().beats(reduced.plan(), side.plan()));
+  }
+
   /** A colocated right row meets only its own shard's left rows, so no key needs to travel. */
-  private static Optional<Block> onEachShard(
-      JoinSide side, Rel.Scan left, List<Equality> pairs, List<Expression> filters) {
-    Context context = side.tools().context();
+  private Optional<Reduced> onEachShard(JoinSide side, List<Equality> pairs) {
+    Context context = tools.context();
+    Rel.Scan left = (Rel.Scan) side.logical().source(0);
     return LocalTables.of(
             context,
             (Relation.Sharded) left.relation(),
@@ -147,122 +179,111 @@ final class SemiJoinReduction implements SideRule {
             local ->
                 (context.server().readsOneSnapshot()
                         && ((Engine.Plain) local.engine()).isMergeTree())
-                    || (!returnsUnmatchedLeftRows(side) && !isFinal(side, left)))
+                    || (!returnsUnmatchedLeftRows(side) && !queries.isFinal(left)))
         .map(
             local -> {
-              Rel rows =
-                  Rel.Filter.where(
-                      left.reading(local, Partitioning.any(Phrase.PLACEMENT_UNKNOWN.of())),
-                      filters);
-              Rel keys =
-                  planned(
-                      Rel.Project.passing(rows, Lists.map(pairs, Equality::left)),
-                      left,
-                      Subplan.Runner.EACH_SHARD);
-              return side.with(
-                  Wrappers.filtered(
-                      side.table(),
-                      List.of(in(Lists.map(pairs, Equality::right), keys, side, false))));
+              Rel.Scan own =
+                  new Rel.Scan(left.ref(), left.relation(), left.isFinal())
+                      .reading(local, Partitioning.any(Phrase.PLACEMENT_UNKNOWN.of()));
+              Rel.Project select =
+                  Rel.Project.passing(
+                      Rel.Filter.where(own, queries.filters(side.logical(), 0)),
+                      Lists.map(pairs, Equality::left));
+              Rel.Derived rows =
+                  Rel.Derived.over(select.with(Choice.NONE.with(Option.ON_SHARDS)), left.ref());
+              Rel.Derived keys =
+                  rows.with(
+                      rows.subplan()
+                          .with(
+                              rows.subplan().blocks(),
+                              Subplan.Form.UNPARSED,
+                              Subplan.Runner.EACH_SHARD,
+                              Partitioning.of(select)));
+              return new Reduced(
+                  side.with(
+                      Wrappers.filtered(
+                          side.table(),
+                          List.of(
+                              KeyQueries.in(
+                                  Lists.map(pairs, Equality::right), keys, side.site(), false)))),
+                  pairs.get(0),
+                  keys);
             });
   }
 
-  /** With FINAL, a row that is replaced between the two reads could be lost. */
-  private static Optional<Block> byAllShards(
-      JoinSide side, Rel.Scan left, Equality pair, List<Expression> filters) {
-    Context context = side.tools().context();
-    Cardinality cardinality = side.tools().cardinality();
-    double leftRows =
-        cardinality.kept(side.logical(), side.logical().joinKeys().position(pair.left()));
+  private Stream<Reduced> byAllShards(JoinSide side, int other, Equality pair) {
+    Context context = tools.context();
+    Block block = side.logical();
     boolean bothSides = returnsUnmatchedLeftRows(side);
     // The server takes two copies of an IN that holds such an array for different groups.
-    boolean fitsArray =
-        !(leftRows > MOST_ROWS_FOR_AN_ARRAY)
-            && !context.groupsByIn()
-            && !context.server().cachesOnlyDeterministicQueries();
-    if (isFinal(side, left)
-        || (bothSides && !(fitsArray && whereMayReduceFirstTable(side, pair.left())))) {
-      return Optional.empty();
+    boolean fitsArray = !context.groupsByIn() && !context.server().cachesOnlyDeterministicQueries();
+    if (bothSides && !(fitsArray && whereMayReduceFirstTable(side, pair.left()))) {
+      return Stream.empty();
     }
-    Rel rows =
-        Wrappers.gathered(
-            Rel.Filter.where(
-                left.isShardedTable()
-                    ? left.reading(null, Partitioning.any(Phrase.PLACEMENT_UNKNOWN.of()))
-                    : left,
-                filters));
-    boolean repeats =
-        leftRows > 2 * cardinality.keptValues(side.logical(), pair.left())
-            && side.tools().limits().allow(Limits.Of.DISTINCT, leftRows);
-    Rel keys =
-        planned(
-            bothSides
-                ? computedOnce(rows, left, pair.left())
-                : Rel.Project.passing(
-                    repeats ? new Rel.Distinct(rows, List.of(pair.left())) : rows,
-                    List.of(pair.left())),
-            left,
-            Subplan.Runner.INITIATOR);
-    Block plan =
-        side.with(
-            Wrappers.filtered(side.table(), List.of(in(List.of(pair.right()), keys, side, true))));
-    return Optional.of(
-        bothSides
-            ? plan.withWhere(Lists.plus(plan.where(), onFirstTable(side, pair.left(), keys)))
-            : plan);
+    return sets
+        .computeIfAbsent(
+            List.of(block.unordered(), pair.left(), pair.right(), bothSides),
+            unused ->
+                queries.rows(block, other, side.position()).stream()
+                    .map(
+                        rows ->
+                            bothSides
+                                ? computedOnce(rows, pair.left())
+                                : queries.select(rows, pair.left()))
+                    .filter(
+                        set ->
+                            !bothSides || tools.cardinality().rows(set) <= MOST_ROWS_FOR_AN_ARRAY)
+                    .map(set -> set.with(tools.planner().apply(set.subplan())))
+                    .filter(set -> set.subplan().summary().safe())
+                    .toList())
+        .stream()
+        .map(
+            keys -> {
+              Block plan =
+                  side.with(
+                      Wrappers.filtered(
+                          side.table(),
+                          List.of(KeyQueries.in(List.of(pair.right()), keys, side.site(), true))));
+              return new Reduced(
+                  bothSides
+                      ? plan.withWhere(
+                          Lists.plus(plan.where(), onFirstTable(side, pair.left(), keys)))
+                      : plan,
+                  pair,
+                  keys);
+            });
   }
 
   /** The server computes equal scalar subqueries once, however often they stand in a statement. */
-  private static Rel.Project computedOnce(Rel rows, Rel.Scan left, ColumnId key) {
+  private static Rel.Derived computedOnce(Rel rows, ColumnId key) {
+    Rel.Source table = Rel.sourceOf(rows);
     Rel.Item set = Rel.Item.computing(Expression.aggregate("groupUniqArray", key));
     Rel array =
-        planned(
-            Rel.Project.passing(
-                new Rel.Aggregate(rows, List.of(), List.of(set), null), List.of(set.column())),
-            left,
-            Subplan.Runner.INITIATOR);
-    return new Rel.Project(
-        new Rel.OneRow(),
-        List.of(
-            Rel.Item.computing(
-                Expression.arrayJoin(Expression.Subquery.scalar(array, left.site())))));
+        Rel.Derived.over(new Rel.Aggregate(rows, List.of(), List.of(set), null), table.subject());
+    return Rel.Derived.over(
+        new Rel.Project(
+            new Rel.OneRow(),
+            List.of(
+                Rel.Item.computing(
+                    Expression.arrayJoin(Expression.Subquery.scalar(array, table.site()))))),
+        table.subject());
   }
 
   /** Drops the left rows that came after the set was made. A NULL key was never in it. */
   private static Expression onFirstTable(JoinSide side, ColumnId key, Rel keys) {
     boolean onShards = side.access() == Block.Access.BROADCAST;
-    Expression.Subquery test = in(List.of(key), keys, side, onShards);
+    Expression.Subquery test = KeyQueries.in(List.of(key), keys, side.site(), onShards);
     test = onShards ? test : test.with(test.choice().with(Option.PINNED));
     return key.type().isNullable()
         ? Expression.call("or", test, Expression.call("isNull", key))
         : test;
   }
 
-  private static Rel planned(Rel.Project select, Rel.Scan table, Subplan.Runner runner) {
-    Rel.Derived derived = Rel.Derived.over(select, table.ref());
-    return derived.with(
-        derived
-            .subplan()
-            .with(
-                derived.subplan().blocks(),
-                Subplan.Form.UNPARSED,
-                runner,
-                Partitioning.of(select)));
-  }
-
-  private static Expression.Subquery in(
-      List<ColumnId> tested, Rel keys, JoinSide side, boolean global) {
-    return Expression.Subquery.in(
-            tested,
-            global ? new Rel.Exchange(Rel.Exchange.Movement.BROADCAST, keys) : keys,
-            side.site())
-        .with(Choice.of(global, List.of()).with(Option.REDUCTION));
-  }
-
-  private static boolean whereMayReduceFirstTable(JoinSide side, ColumnId key) {
+  private boolean whereMayReduceFirstTable(JoinSide side, ColumnId key) {
     Block block = side.logical();
-    return side.tools().form(side.plan()).mayFilterBy(key)
+    return tools.form(side.plan()).mayFilterBy(key)
         && key.is(Column.Kind.ORDINARY)
-        && !(side.tools().context().writes() && Guards.mayBeNeeded(block))
+        && !(tools.context().writes() && Guards.mayBeNeeded(block))
         && block.joinKeys().filtersCommuteFrom(0)
         && block.source(0).reads().reachedReads() <= 1;
   }
@@ -276,40 +297,10 @@ final class SemiJoinReduction implements SideRule {
   }
 
   private static boolean returnsUnmatchedLeftRows(JoinSide side) {
-    JoinType own = side.logical().joins().get(side.position() - 1).type();
+    JoinType own =
+        side.position() == 0
+            ? JoinType.INNER
+            : side.logical().joins().get(side.position() - 1).type();
     return own.isLeft() && !own.isSemi();
-  }
-
-  private static boolean isFinal(JoinSide side, Rel.Scan left) {
-    return left.isFinal() || side.tools().context().settings().mayBeOn(Setting.FINAL);
-  }
-
-  private static boolean canBeReadAgain(JoinSide side, Rel.Source left) {
-    Context context = side.tools().context();
-    Table table =
-        left instanceof Rel.Scan scan && scan.ref().isNamed() ? scan.relation().table() : null;
-    boolean reachable =
-        left.isShardedTable()
-            || (left.relation() instanceof Relation.Plain
-                && side.access() == Block.Access.IN_PLACE);
-    return side.plan().access(0) != Block.Access.LOCAL
-        && side.plan().access(0) != Block.Access.SHUFFLE
-        && side.access() != Block.Access.SHUFFLE
-        && table != null
-        && reachable
-        && (!(context.stored(table).engine() instanceof Engine.Plain plain) || plain.storesRows())
-        && side.logical().prewhereAt() < 0
-        && !context.server().turnsInsIntoJoins()
-        && context.server().parallelReplicas() == null;
-  }
-
-  private static boolean fitsLimits(JoinSide side, int left) {
-    Limits limits = side.tools().limits();
-    double keys = side.tools().sizes().rows(side.logical().source(left));
-    double read = 2 * keys + side.tools().sizes().rows(side.source());
-    return limits.allow(Limits.Of.SET, keys)
-        && limits.allow(Limits.Of.TRANSFER, keys)
-        && limits.allow(Limits.Of.READ, read)
-        && limits.allow(Limits.Of.LEAF_READ, read);
   }
 }

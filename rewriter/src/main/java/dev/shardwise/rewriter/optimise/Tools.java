@@ -12,29 +12,42 @@ import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.rel.Finding;
 import dev.shardwise.rewriter.rel.Site;
+import dev.shardwise.rewriter.rel.Subplan;
 import dev.shardwise.rewriter.spelling.EditForm;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 
-/** What the rules may ask. */
+/**
+ * What the rules may ask.
+ *
+ * @param planner plans a query that a rule has made, for the initiator to run
+ */
 public record Tools(
     Context context,
     Sizes sizes,
     Cardinality cardinality,
     CostModel costs,
     Limits limits,
-    ShardSkipping skipping) {
+    ShardSkipping skipping,
+    UnaryOperator<Subplan> planner) {
   /** How much deeper optimisations can nest subqueries. */
   private static final int LEVELS_ADDED = 6;
 
-  public Tools(Context context, CostModel costs, Colocator colocator, Limits limits) {
+  public Tools(
+      Context context,
+      CostModel costs,
+      Colocator colocator,
+      Limits limits,
+      UnaryOperator<Subplan> planner) {
     this(
         context,
         new Sizes(context),
         costs.cardinality(),
         costs,
         limits,
-        new ShardSkipping(context, colocator));
+        new ShardSkipping(context, colocator),
+        planner);
   }
 
   Colocator colocator() {

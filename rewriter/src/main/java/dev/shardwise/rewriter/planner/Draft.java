@@ -39,10 +39,15 @@ import org.jspecify.annotations.Nullable;
 record Draft(
     Context context, CostModel costs, StatementPlan plan, @Nullable Draft asWritten, Rule cause) {
   static Draft of(Context context) {
+    return of(context, Map.of());
+  }
+
+  /** With no colocation of these tables, for the reasons given. */
+  static Draft of(Context context, Map<TableName, Reason> unproven) {
     CostModel costs =
         new CostModel(
             context, new Cardinality(context, condition -> Emitter.text(context, condition)));
-    StatementPlan plan = plan(context, costs, new HashMap<>());
+    StatementPlan plan = plan(context, costs, new HashMap<>(unproven));
     return new Draft(
         context,
         costs,
@@ -60,7 +65,10 @@ record Draft(
     Limits limits = new Limits(context);
     Subplan root =
         new ExchangePlanner(
-                context, colocator, limits, new Rules(new Tools(context, costs, colocator, limits)))
+                context,
+                colocator,
+                limits,
+                planner -> new Rules(new Tools(context, costs, colocator, limits, planner)))
             .plan(context.tree());
     StatementPlan checked = Checks.of(context, colocator, limits, root);
     return new DataAssumptions(context, colocator, costs)

@@ -3,17 +3,21 @@ package dev.shardwise.rewriter.planner;
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rule;
+import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.context.BoundStatement;
 import dev.shardwise.rewriter.context.Context;
+import dev.shardwise.rewriter.context.Hint;
 import dev.shardwise.rewriter.context.Sizes;
 import dev.shardwise.rewriter.cost.Prices;
 import dev.shardwise.rewriter.layout.Colocator;
 import dev.shardwise.rewriter.layout.ShardSkipping;
 import dev.shardwise.rewriter.reason.Phrase;
+import dev.shardwise.rewriter.reason.Reason;
 import dev.shardwise.rewriter.recast.Mends;
 import dev.shardwise.rewriter.recast.RecastRule;
 import dev.shardwise.rewriter.recast.Recaster;
 import dev.shardwise.rewriter.rel.Subplan;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -56,7 +60,7 @@ final class Drafts {
 
   private Plan plan(Draft best) {
     ChosenPlan recast = best.emit();
-    if (best.context().equals(written.context())) {
+    if (best.context().tree().equals(written.context().tree())) {
       return fitted(recast, best);
     }
     return recast.placesEveryParameter()
@@ -96,7 +100,40 @@ final class Drafts {
             : List.<RecastRule>of()) {
       best = context.mayRecast(rule.id()) ? cheaper(best, rule) : best;
     }
-    return best;
+    return unlessGlobalIsAsGood(best);
+  }
+
+  /**
+   * GLOBAL alone, with each side filtered, is what the server's own setting would do. It needs no
+   * validation of placement, and no estimate.
+   */
+  private Draft unlessGlobalIsAsGood(Draft best) {
+    Context context = written.context();
+    Sizes sizes = new Sizes(context);
+    if (sizes.forced()
+        || context.hint() != Hint.NONE
+        || !context.hasInOrJoin()
+        || !context.server().isOptimisedFor()
+        || context.sharded().stream().noneMatch(sizes::isLarge)
+        || !best.isRight()
+        || !best.root().summary().rewrites()) {
+      return best;
+    }
+    Map<TableName, Reason> unproven = new HashMap<>();
+    context.sharded().stream()
+        .flatMap(table -> Stream.ofNullable(table.distributed()))
+        .forEach(table -> unproven.put(table.name(), Phrase.VALIDATION_COSTS_MORE.of()));
+    Draft global =
+        Draft.of(new Context(bound, context.parts(), options.withOnlyFilters()), unproven);
+    Prices prices = best.costs().prices();
+    return written.asWritten() != null
+            || !global.isRight()
+            || prices.beats(best.cost(), global.cost())
+            || prices.dominates(best.cost(), global.cost())
+        ? best
+        : global.noting(
+            Phrase.ESTIMATES_OF_GLOBAL.of(
+                prices.describe(global.cost()), prices.describe(best.cost())));
   }
 
   private static Draft cheaper(Draft draft, RecastRule rule) {

@@ -103,7 +103,10 @@ record StoredStatement(Context context) {
   private Set<TableName> judge(List<Finding> findings) {
     ExchangePlanner planner =
         new ExchangePlanner(
-            context, new Colocator(context, Map.of()), new Limits(context), Optimiser.NONE);
+            context,
+            new Colocator(context, Map.of()),
+            new Limits(context),
+            unused -> Optimiser.NONE);
     Set<TableName> assumed = new HashSet<>();
     for (Subplan part : context.parts()) {
       StoredQuery.Judgement judgement = planner.judge(part);

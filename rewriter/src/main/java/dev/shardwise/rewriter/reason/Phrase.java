@@ -258,12 +258,15 @@ public enum Phrase {
   SORTED_AFTERWARDS("The groups and windows go into a subquery, which the shards may then finish."),
   ONE_SHARD_ASKED(
       "Only one shard is asked: the sharding key of %s has one value, and its rows are on that shard."),
+  JOINED_FIRST(
+      "%s are joined with one another first, where they lie: inner joins give the same rows in any order."),
+  SUBQUERY_CUT("%s computes only the keys that %s has: a row with another key matches nothing."),
   SET_AS_JOIN(
       "The IN becomes a %s JOIN, which keeps the same rows: a join can run in passes, and a set cannot."),
   BROADCAST_TOO_LARGE(
       "About %s rows are sent to every shard, and the limit is %s. Filter them, or shard both tables by the join key."),
   CUT_TO_KEYS(
-      "%s is cut down to the keys of %s: a right row with another key matches nothing, and this join does not return it."),
+      "%s is cut down to the keys of %s: a row with another key matches nothing, and the join does not return it."),
   PUSHDOWN_SWITCHED_OFF("%s Without predicate pushdown each runs once."),
   SWITCH_PUSHDOWN_OFF("%s Set %s = 0 for this user, or read the tables directly."),
   NESTED_SUBQUERIES_REPEATED(
@@ -370,6 +373,9 @@ public enum Phrase {
   // From planner.
   HINT_USAGE(
       "A shardwise comment is ignored: it must say one of off, colocate, shuffle, broadcast or gather."),
+  VALIDATION_COSTS_MORE("a validation of placement would take longer than sending these few rows"),
+  ESTIMATES_OF_GLOBAL(
+      "This plan is estimated at %s. The best other is estimated at %s, which is no gain beyond the error."),
   SWITCHED_OFF("A comment switches Shardwise off."),
   SERVER_FAULT("%s");
 

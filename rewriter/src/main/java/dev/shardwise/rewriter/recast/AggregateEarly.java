@@ -2,6 +2,7 @@ package dev.shardwise.rewriter.recast;
 
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.bind.DataType;
+import dev.shardwise.rewriter.context.Context;
 import dev.shardwise.rewriter.context.Sizes;
 import dev.shardwise.rewriter.cost.Cardinality;
 import dev.shardwise.rewriter.reason.Phrase;
@@ -16,7 +17,9 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -30,13 +33,19 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>Aggregate(Join(l, r))  becomes  Aggregate(Join(Aggregate(l), r))</pre>
  *
+ * <p>{@code withNeighbours}, that table is first joined with those that need not travel, and with
+ * those that only filter it.
+ *
  * <p>In a FULL JOIN, all rows that the other table has no key for are alike too, and so are grouped
  * under a NULL key. Both tables go by one list of those keys, which the server computes once, so a
  * row that arrives meanwhile is left out as a whole.
  */
-final class AggregateEarly implements RecastRule.OfSelect {
+record AggregateEarly(Context context, boolean withNeighbours) implements RecastRule.OfSelect {
   /** A table must shrink this much to be worth a price. */
   private static final int LEAST_ROWS_A_GROUP = 8;
+
+  /** Joined rows have more values than their sample shows. */
+  private static final int LEAST_JOINED_ROWS_A_GROUP = 2;
 
   /** The list of keys is an array in every node's memory. */
   private static final int MOST_KEYS = 1_000_000;
@@ -60,8 +69,43 @@ final class AggregateEarly implements RecastRule.OfSelect {
         .filter(at -> Forms.isLargeTable(block.source(at), sizes))
         .boxed()
         .max(Comparator.comparingDouble(at -> cardinality.kept(block, at)))
-        .flatMap(position -> grouped(block, aggregate, position, sizes, cardinality))
+        .flatMap(
+            position ->
+                withNeighbours
+                    ? afterNeighbours(block, position, sizes, cardinality)
+                    : grouped(block, aggregate, position, sizes, cardinality))
         .orElse(block);
+  }
+
+  private Optional<Block> afterNeighbours(
+      Block block, int largest, Sizes sizes, Cardinality cardinality) {
+    JoinGroups groups = new JoinGroups(context, block);
+    if (!groups.mayRegroup() || !block.joinKeys().isInner(largest)) {
+      return Optional.empty();
+    }
+    Set<Integer> shown =
+        block.afterWhere().stream()
+            .flatMap(value -> value.columns().stream())
+            .map(block.joinKeys()::position)
+            .collect(Collectors.toSet());
+    List<Integer> members =
+        groups.reached(
+            largest,
+            (from, next) ->
+                !block.source(next).reads().readsShards()
+                    || groups.areColocated(from, next)
+                    || Collections.disjoint(
+                        shown, groups.reached(next, (one, other) -> other != from.intValue())));
+    if (members.size() < 2 || members.size() == block.tables().size()) {
+      return Optional.empty();
+    }
+    Block changed = groups.grouped(members);
+    return grouped(
+        changed,
+        Objects.requireNonNull(changed.find(Rel.Aggregate.class)),
+        Collections.min(members),
+        sizes,
+        cardinality);
   }
 
   private Optional<Block> grouped(
@@ -102,7 +146,9 @@ final class AggregateEarly implements RecastRule.OfSelect {
             .reduce(1, (one, other) -> one * other);
     if (keys.isEmpty()
         || !keys.stream().allMatch(key -> key.type().isPlainKey())
-        || (!sizes.forced() && groups * LEAST_ROWS_A_GROUP > cardinality.kept(block, position))) {
+        || (!sizes.forced()
+            && groups * (withNeighbours ? LEAST_JOINED_ROWS_A_GROUP : LEAST_ROWS_A_GROUP)
+                > cardinality.kept(block, position))) {
       return Optional.empty();
     }
     List<Rel.Item> by = Lists.map(keys, Rel.Item::passing);
@@ -126,16 +172,22 @@ final class AggregateEarly implements RecastRule.OfSelect {
     Rel groupsOfTable =
         new Rel.Project(
             new Rel.Aggregate(
-                Rel.Filter.where(table, filters),
-                Lists.map(by, Rel.Item::value),
-                partials.calls(),
-                null),
+                filtered(table, filters), Lists.map(by, Rel.Item::value), partials.calls(), null),
             Lists.concat(by, Lists.map(partials.calls(), call -> Rel.Item.passing(call.column()))));
     return Optional.of(
         saying(
             rest.withTable(position, Rel.Derived.over(groupsOfTable, table.subject())),
             table.site(),
             Phrase.AGGREGATED_EARLY.of(table.label())));
+  }
+
+  /** A group of tables is grouped in its own SELECT, which the shards run. */
+  private Rel filtered(Rel.Source table, List<Expression> filters) {
+    if (!withNeighbours) {
+      return Rel.Filter.where(table, filters);
+    }
+    Block group = ((Rel.Derived) table).subplan().first();
+    return Rel.Filter.where(group.from(), Lists.concat(group.where(), filters));
   }
 
   /** They move into the first step, so that their columns need not be grouped by. */

@@ -24,7 +24,10 @@ public record Recaster(Context context, Cardinality cardinality) {
         new FilterSubquery(),
         new MergeSubquery(),
         new LimitEarly(),
-        new AggregateEarly(),
+        new CutSubquery(context),
+        new AggregateEarly(context, false),
+        new AggregateEarly(context, true),
+        new BushyJoin(context),
         new WrapSetOperation(),
         new SetAsJoin(context),
         new SortAfterGroups(context));

@@ -46,7 +46,7 @@ record SetAsJoin(Context context) implements RecastRule.OfSelect {
           && rows.subplan().isUnparsed()
           && Forms.readsLargeTable(rows, sizes)
           && (context.options().savesMemory()
-              || Prices.of(context)
+              || new Prices(context)
                   .exceedsMemory(cardinality.rows(rows), Shards.of(context, rows).count()))
           && comparesAsAJoin(block, in)
           // The server refuses a join with such a subquery on a cluster.

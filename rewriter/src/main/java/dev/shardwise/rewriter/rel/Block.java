@@ -461,7 +461,7 @@ public final class Block {
       Stream.concat(
               block.sources().stream(),
               block.ins().stream()
-                  .filter(in -> !in.choice().has(Option.REDUCTION))
+                  .filter(in -> in.choice().isColocated() || !in.choice().has(Option.REDUCTION))
                   .map(Expression.Subquery::source))
           .forEach(
               source -> {

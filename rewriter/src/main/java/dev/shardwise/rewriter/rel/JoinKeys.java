@@ -104,6 +104,36 @@ public final class JoinKeys {
     return all;
   }
 
+  /**
+   * The equalities by which inner joins tie that table to others, with its own column on the left.
+   * A row of either table counts only with a match in the other.
+   */
+  public List<Equality> innerKeys(int position) {
+    List<Equality> all = new ArrayList<>();
+    for (int index = Math.max(0, position - 1);
+        isInner(position) && index < block.joins().size();
+        index++) {
+      for (Equality pair : isInner(index + 1) ? of(index) : List.<Equality>of()) {
+        Equality own =
+            index + 1 == position
+                ? new Equality(pair.right(), pair.left(), null)
+                : new Equality(pair.left(), pair.right(), null);
+        if (position(own.left()) == position
+            && isInner(position(own.right()))
+            && !all.contains(own)) {
+          all.add(own);
+        }
+      }
+    }
+    return all;
+  }
+
+  /** Whether each row of the result has a row of that table, whatever becomes of the other rows. */
+  public boolean isInner(int position) {
+    return filtersCommuteFrom(0)
+        && (position == 0 || block.joins().get(position - 1).type().isPlainInner());
+  }
+
   /** The position of the one table that it reads, or -1. */
   public int tableOf(Expression value) {
     List<ColumnId> columns = value.columns();

@@ -33,6 +33,9 @@ public final class Movability {
 
   private static final Pattern POSITIVE = Pattern.compile("[1-9]\\d*");
 
+  /** A sum of so many has at most one digit more than they. */
+  private static final int MOST_TERMS = 10;
+
   private Movability() {}
 
   /** Whether it may be computed anywhere, and for any row. */
@@ -89,6 +92,9 @@ public final class Movability {
   private static boolean isTotal(Expression.Call call) {
     List<Expression> operands = call.operands();
     String name = call.functionName();
+    if (decimalTerms(call) <= MOST_TERMS) {
+      return true;
+    }
     if (ARITHMETIC.contains(name)) {
       return !reads(call, type -> !type.isKnown() || type.holdsDecimals());
     }
@@ -103,6 +109,30 @@ public final class Movability {
         && operands.size() == 1
         && operands.get(0).column() != null
         && !reads(call, type -> !type.isWholeNumberOrTime());
+  }
+
+  /**
+   * How many columns of one decimal type it adds up, if that type has a digit to spare; else more
+   * than {@link #MOST_TERMS}. Dividing them does no harm.
+   */
+  private static int decimalTerms(Expression value) {
+    List<ColumnId> columns = value.columns();
+    boolean oneType =
+        !columns.isEmpty()
+            && columns.get(0).type().hasSpareDigit()
+            && columns.stream()
+                .allMatch(column -> column.type().hasValuesOf(columns.get(0).type()));
+    return oneType && onlyAdds(value) ? columns.size() : Integer.MAX_VALUE;
+  }
+
+  private static boolean onlyAdds(Expression value) {
+    List<Expression> operands = value.arguments();
+    return value.column() != null
+        || (value.is("divide")
+            ? onlyAdds(operands.get(0))
+                && operands.stream().skip(1).allMatch(Movability::isPositive)
+            : (value.is("plus") || value.is("minus") || value.is("negate"))
+                && operands.stream().allMatch(Movability::onlyAdds));
   }
 
   private static boolean isPositive(Expression divisor) {

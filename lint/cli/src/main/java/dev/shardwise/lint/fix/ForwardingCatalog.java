@@ -13,6 +13,7 @@ import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.TableSize;
 import dev.shardwise.rewriter.catalog.ViewAccess;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -107,6 +108,16 @@ public interface ForwardingCatalog extends Catalog {
   @Override
   default boolean mayShuffle(Table distributed, String onto) {
     return catalog().mayShuffle(distributed, onto);
+  }
+
+  @Override
+  default Optional<Duration> roundTrip(Table distributed) {
+    return catalog().roundTrip(distributed);
+  }
+
+  @Override
+  default boolean isSlowToValidate(Table distributed) {
+    return catalog().isSlowToValidate(distributed);
   }
 
   @Override

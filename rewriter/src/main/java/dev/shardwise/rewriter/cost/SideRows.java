@@ -1,0 +1,67 @@
+package dev.shardwise.rewriter.cost;
+
+import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.ColumnId;
+import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.Lists;
+import dev.shardwise.rewriter.rel.Wrappers;
+import java.util.List;
+
+/**
+ * How many rows of each table of a planned SELECT are left by the subquery that the plan has put
+ * around it.
+ */
+record SideRows(Cardinality cardinality, Block plan) {
+  double travelling(int position) {
+    Block block = plan.logical();
+    return cardinality.rows(block.source(position))
+        * cardinality.share(block, position, conditions(position, true))
+        * shareByKeys(position);
+  }
+
+  /** The server applies the SELECT's own filters before it hashes them. */
+  double hashed(int position) {
+    return cardinality.kept(plan.logical(), position) * shareByKeys(position);
+  }
+
+  /** The INs by which that table is cut down to the keys of others. */
+  List<Expression.Subquery> reductions(int position) {
+    return Wrappers.conditionsOf(plan.tables().get(position)).stream()
+        .filter(Expression.Subquery.class::isInstance)
+        .map(Expression.Subquery.class::cast)
+        .toList();
+  }
+
+  /** The copies of the SELECT's own, or else the ones that are carried over from another table. */
+  private List<Expression> conditions(int position, boolean copies) {
+    Block block = plan.logical();
+    List<Expression> own =
+        Lists.concat(
+            block.where(),
+            block.joins().stream().flatMap(join -> join.expressions().stream()).toList());
+    return Wrappers.conditionsOf(plan.tables().get(position)).stream()
+        .filter(
+            one ->
+                !(one instanceof Expression.Subquery)
+                    && block.joinKeys().readsOnly(one, position)
+                    && (Lists.indexOf(own, one) >= 0) == copies)
+        .toList();
+  }
+
+  /**
+   * What carried filters and reductions leave. Each leaves keys that another table has, so the
+   * strictest counts.
+   */
+  private double shareByKeys(int position) {
+    Block block = plan.logical();
+    double share = cardinality.share(block, position, conditions(position, false));
+    for (Expression.Subquery reduction : reductions(position)) {
+      share =
+          Math.min(
+              share,
+              cardinality.matchedShare(
+                  block, (ColumnId) reduction.left().get(0), reduction.source()));
+    }
+    return share;
+  }
+}
