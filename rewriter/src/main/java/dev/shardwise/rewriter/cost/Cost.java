@@ -1,6 +1,10 @@
 package dev.shardwise.rewriter.cost;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.Collectors;
 
 /**
  * What a plan is expected to take of the busiest node. That is the initiator, which is also a
@@ -85,5 +89,20 @@ public final class Cost {
                 ? Math.max(amounts[at], other.amounts[at])
                 : amounts[at] + other.amounts[at]);
     return new Cost(sum);
+  }
+
+  /** Such as "Cost: round trips 2.25, validation 1". It leaves out what is 0. */
+  @Override
+  public String toString() {
+    return Arrays.stream(Of.values())
+        .filter(what -> amount(what) > 0)
+        .map(
+            what ->
+                what.name().toLowerCase(Locale.ROOT).replace('_', ' ')
+                    + " "
+                    + new BigDecimal(Math.min(amount(what), Long.MAX_VALUE), new MathContext(3))
+                        .stripTrailingZeros()
+                        .toPlainString())
+        .collect(Collectors.joining(", ", "Cost: ", ""));
   }
 }

@@ -16,6 +16,7 @@ import dev.shardwise.rewriter.reason.Reason;
 import dev.shardwise.rewriter.recast.Mends;
 import dev.shardwise.rewriter.recast.RecastRule;
 import dev.shardwise.rewriter.recast.Recaster;
+import dev.shardwise.rewriter.rel.Lists;
 import dev.shardwise.rewriter.rel.Subplan;
 import java.util.HashMap;
 import java.util.List;
@@ -87,7 +88,8 @@ final class Drafts {
             .filter(draft -> draft.emit().sql().equals(sql))
             .findFirst()
             .orElseGet(this::plain);
-    return TreePrinter.lines(sent.root(), sent.costs().cardinality());
+    return Lists.plus(
+        TreePrinter.lines(sent.root(), sent.costs().cardinality()), sent.cost().toString());
   }
 
   /** Tries each recasting rule in turn, and goes on with its tree if that has a cheaper plan. */
