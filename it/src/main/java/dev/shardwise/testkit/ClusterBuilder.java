@@ -5,6 +5,7 @@ import dev.shardwise.testkit.backend.Xml;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,7 @@ public final class ClusterBuilder {
   private static final int MAX_NODES = 32;
 
   private final Map<String, List<Shard>> otherClusters = new LinkedHashMap<>();
+  private final Map<String, List<String>> defaultDatabases = new HashMap<>();
   private final Map<String, String> macros = new LinkedHashMap<>();
   private final Map<String, String> settings = new LinkedHashMap<>();
   private final Map<String, User> users = new LinkedHashMap<>();
@@ -90,6 +92,20 @@ public final class ClusterBuilder {
   /** One more named cluster, with a shard on each of these nodes, in this order. */
   public ClusterBuilder cluster(String name, int... nodes) {
     return cluster(name, Arrays.stream(nodes).mapToObj(Shard::on).toArray(Shard[]::new));
+  }
+
+  /**
+   * The {@code default_database} of each shard's replicas, in the order of the shards, for a
+   * cluster that {@link #cluster} has named.
+   */
+  public ClusterBuilder defaultDatabases(String cluster, String... databases) {
+    if (otherClusters.getOrDefault(cluster, List.of()).size() != databases.length) {
+      throw new IllegalArgumentException(
+          "First name a cluster %s with %d shards, one for each database"
+              .formatted(cluster, databases.length));
+    }
+    defaultDatabases.put(cluster, List.of(databases));
+    return this;
   }
 
   /**
@@ -204,6 +220,7 @@ public final class ClusterBuilder {
         shards,
         replicas,
         clusters,
+        Map.copyOf(defaultDatabases),
         internalReplication,
         keeper,
         Map.copyOf(macros),

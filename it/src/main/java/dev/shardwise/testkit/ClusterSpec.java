@@ -12,6 +12,7 @@ record ClusterSpec(
     int shards,
     int replicas,
     Map<String, List<Shard>> clusters,
+    Map<String, List<String>> defaultDatabases,
     boolean internalReplication,
     boolean keeper,
     Map<String, String> macros,
@@ -31,8 +32,8 @@ record ClusterSpec(
     Map<String, List<Shard>> single = new LinkedHashMap<>();
     clusters.keySet().forEach(cluster -> single.put(cluster, List.of(Shard.on(1))));
     return new ClusterSpec(
-        name, 1, 1, single, false, false, macros, settings, List.of(), database, List.of(), chosen,
-        image, link);
+        name, 1, 1, single, Map.of(), false, false, macros, settings, List.of(), database,
+        List.of(), chosen, image, link);
   }
 
   boolean hasKeeperOn(Backend chosen) {

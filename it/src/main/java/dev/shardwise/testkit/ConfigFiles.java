@@ -8,10 +8,12 @@ import static java.util.stream.Collectors.joining;
 import dev.shardwise.rewriter.text.Quoting;
 import java.net.InetSocketAddress;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** The configuration that a node has on either back end. */
 final class ConfigFiles {
@@ -55,20 +57,32 @@ final class ConfigFiles {
   }
 
   private String cluster(Map.Entry<String, List<Shard>> cluster) {
-    return element(cluster.getKey(), each(cluster.getValue(), this::shard));
+    List<Shard> shards = cluster.getValue();
+    List<String> databases =
+        spec.defaultDatabases()
+            .getOrDefault(cluster.getKey(), Collections.nCopies(shards.size(), ""));
+    return element(
+        cluster.getKey(),
+        each(
+            IntStream.range(0, shards.size()).boxed().toList(),
+            at -> shard(shards.get(at), databases.get(at))));
   }
 
-  private String shard(Shard shard) {
+  private String shard(Shard shard, String database) {
     return element(
         "shard",
         text("weight", shard.weight()),
         text("internal_replication", spec.internalReplication()),
-        each(shard.nodes(), this::replica));
+        each(shard.nodes(), node -> replica(node, database)));
   }
 
-  private String replica(int node) {
+  private String replica(int node, String database) {
     InetSocketAddress peer = peers.get(node - 1);
-    return element("replica", text("host", peer.getHostString()), text("port", peer.getPort()));
+    return element(
+        "replica",
+        text("host", peer.getHostString()),
+        text("port", peer.getPort()),
+        database.isEmpty() ? "" : text("default_database", database));
   }
 
   private String profile(User user) {

@@ -390,7 +390,11 @@ public final class CatalogView implements Catalog {
             .flatMap(this::subject)
             .map(ProofSubject::target)
             .filter(own -> own.cluster().equals(cluster))
-            .orElseGet(() -> new Target(cluster, cluster(cluster).orElse(null), null, false));
+            .map(
+                own ->
+                    new Target(cluster, own.layout(), own.through(), own.throughHasParts(), false))
+            .orElseGet(
+                () -> new Target(cluster, cluster(cluster).orElse(null), null, false, false));
     Copies copies =
         shared.searches.copies(
             new PresenceCheck(definition.table(), target),

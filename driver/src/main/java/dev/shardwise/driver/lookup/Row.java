@@ -92,9 +92,15 @@ public record Row(List<String> values) {
         .collect(Collectors.joining(", ", "indexOf([", "], " + column + ") > 0"));
   }
 
-  /** A condition on a system table that picks at least these tables. */
+  /**
+   * A condition on a system table that picks at least these tables. Those of no database are in the
+   * current one.
+   */
   public static String naming(String column, Collection<TableName> tables) {
-    return Row.among("database", tables.stream().map(TableName::database).distinct().toList())
+    List<String> databases = tables.stream().map(TableName::database).distinct().toList();
+    return (databases.equals(List.of(""))
+            ? "database = currentDatabase()"
+            : Row.among("database", databases))
         + " AND "
         + Row.among(column, tables.stream().map(TableName::table).distinct().toList());
   }

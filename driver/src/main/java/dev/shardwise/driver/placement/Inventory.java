@@ -67,9 +67,9 @@ final class Inventory {
             Stream.of(ofParts, ofTables, ofLags).flatMap(List::stream).toList(),
             queries.settings().quickest());
     nodes = replies.nodes();
-    parts = byTable(replies, ofParts);
-    descriptions = byTable(replies, ofTables);
-    lags = byTable(replies, ofLags);
+    parts = byTable(all, replies, ofParts);
+    descriptions = byTable(all, replies, ofTables);
+    lags = byTable(all, replies, ofLags);
   }
 
   Set<Node> nodes() {
@@ -121,7 +121,8 @@ final class Inventory {
     return all.getOrDefault(new Key(node, table), List.of());
   }
 
-  private static Map<Key, List<Row>> byTable(Replies replies, List<Question> questions) {
+  private static Map<Key, List<Row>> byTable(
+      Nodes asked, Replies replies, List<Question> questions) {
     Map<Key, List<Row>> all = new HashMap<>();
     for (Node node : replies.nodes()) {
       for (Question question : questions) {
@@ -130,7 +131,11 @@ final class Inventory {
             .forEach(
                 row ->
                     all.computeIfAbsent(
-                            new Key(node, new TableName(row.text(0), row.text(1))),
+                            new Key(
+                                node,
+                                new TableName(
+                                    asked.target().byDefaultDatabase() ? "" : row.text(0),
+                                    row.text(1))),
                             unused -> new ArrayList<>())
                         .add(row));
       }

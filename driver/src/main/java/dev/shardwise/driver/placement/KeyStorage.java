@@ -1,8 +1,11 @@
 package dev.shardwise.driver.placement;
 
+import dev.shardwise.rewriter.catalog.Column;
+import dev.shardwise.rewriter.text.Span;
 import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the definition of a local table says about the columns of the sharding key. */
@@ -60,12 +63,28 @@ public final class KeyStorage {
     return false;
   }
 
-  private boolean hasColumnTtl() {
+  /** Whether the table has a column of that name and type. */
+  boolean declares(Column column) {
+    Tokens type = Tokens.of(column.type());
+    return definitions()
+        .anyMatch(
+            own ->
+                create.value(own.from()).equals(column.name())
+                    && !create.is(own.from() + 1 + type.size(), "(")
+                    && IntStream.range(0, type.size())
+                        .allMatch(at -> create.value(own.from() + 1 + at).equals(type.value(at))));
+  }
+
+  private Stream<Span> definitions() {
     return IntStream.range(0, create.size())
         .filter(at -> create.is(at, "("))
         .limit(1)
         .boxed()
-        .flatMap(opener -> create.arguments(opener).stream())
+        .flatMap(opener -> create.arguments(opener).stream());
+  }
+
+  private boolean hasColumnTtl() {
+    return definitions()
         .filter(column -> columns.contains(create.value(column.from())))
         .anyMatch(
             column ->

@@ -33,7 +33,12 @@ public final class NodeDirectory {
   }
 
   <T> T use(Target target, ShardQueries queries, Work<T> work) throws SQLException {
-    List<?> key = Arrays.asList(target.cluster(), target.layout(), target.through() == null);
+    List<?> key =
+        Arrays.asList(
+            target.cluster(),
+            target.layout(),
+            target.through() == null,
+            target.byDefaultDatabase());
     Nodes nodes = known.getIfPresent(key);
     if (nodes != null) {
       try {

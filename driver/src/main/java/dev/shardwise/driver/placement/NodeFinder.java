@@ -39,7 +39,7 @@ record NodeFinder(Target target, ShardQueries queries) {
   private Nodes reach(String initiator) throws SQLException {
     Cluster layout = target.layout();
     // Without the layout, nothing tells which shard a node of clusterAllReplicas belongs to.
-    if (layout != null || target.through() == null) {
+    if (!target.byDefaultDatabase() && (layout != null || target.through() == null)) {
       try {
         Route.Direct direct = direct(layout);
         return found(
@@ -53,9 +53,9 @@ record NodeFinder(Target target, ShardQueries queries) {
         }
       }
     }
-    Set<Node> all = new HashSet<>(nodesOn(Route.Through.AS_STATEMENTS));
+    Set<Node> all = new HashSet<>(nodesOn(route(Map.of())));
     int shards = all.size();
-    List<Route> routes = new ArrayList<>(List.of(Route.Through.AS_STATEMENTS));
+    List<Route> routes = new ArrayList<>(List.of(route(Map.of())));
     if (layout == null || layout.hasReplicas()) {
       List<Route> others = otherReplicas(all);
       routes.addAll(all.size() > shards ? others : List.of());
@@ -83,19 +83,28 @@ record NodeFinder(Target target, ShardQueries queries) {
     if (!settings.changeable() || !settings.serverHas("load_balancing_first_offset")) {
       int shards = all.size();
       for (int draw = 1; draw < DRAWS && all.size() == shards && target.layout() == null; draw++) {
-        all.addAll(nodesOn(Route.Through.AS_STATEMENTS));
+        all.addAll(nodesOn(route(Map.of())));
       }
       return List.of();
     }
     List<Route> routes = new ArrayList<>();
     Set<Node> chosen = new HashSet<>();
     while (routes.size() < MOST_REPLICAS
-        && chosen.addAll(nodesOn(Route.Through.replica(routes.size())))) {
-      routes.add(Route.Through.replica(routes.size()));
+        && chosen.addAll(nodesOn(route(Route.choosing(routes.size()))))) {
+      routes.add(route(Route.choosing(routes.size())));
     }
     all.addAll(chosen);
     // A constraint on settings shows only now.
     return queries.settings().changeable() ? routes : otherReplicas(all);
+  }
+
+  /**
+   * To one replica of each shard. With no settings, that is the one which a statement would get.
+   */
+  private Route route(Map<String, String> settings) {
+    return target.byDefaultDatabase()
+        ? new Route.InDefaultDatabase(settings)
+        : new Route.Through(settings);
   }
 
   private static Route.Direct direct(@Nullable Cluster layout) throws SQLException {

@@ -179,7 +179,7 @@ record Nodes(
     String number = route instanceof Route.Direct ? "_shard_num" : route.shard();
     String[] all =
         Stream.concat(
-                Stream.of(Node.SERVER, route.shard(), number, "shardCount()"), columns.stream())
+                Stream.of(route.server(), route.shard(), number, "shardCount()"), columns.stream())
             .toArray(String[]::new);
     List<Row> rows = new ArrayList<>(queries.fromEveryNode(from, more, all));
     rows.sort(Comparator.comparingLong(row -> row.number(2)));

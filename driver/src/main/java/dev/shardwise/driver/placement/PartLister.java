@@ -61,6 +61,7 @@ final class PartLister {
                 .anyMatch(
                     one ->
                         one.getKey().hasAliasInKey()
+                            || one.getKey().isRemote()
                             || needsDescription(one.getValue(), nodes, source));
     boolean digests =
         before.values().stream()

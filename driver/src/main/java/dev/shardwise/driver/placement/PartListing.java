@@ -50,7 +50,7 @@ final class PartListing {
   }
 
   static boolean mayLag(ProofSubject subject, Nodes nodes) {
-    return subject.replicated() && nodes.hasReplicas();
+    return (subject.replicated() || subject.isRemote()) && nodes.hasReplicas();
   }
 
   /** Whether a survey has met an obstacle that another listing may not show. */
@@ -109,7 +109,10 @@ final class PartListing {
             source == PartSource.SYSTEM_PARTS
                 ? inventory.hasPatches(node, subject.local())
                 : table.rows() != parts.stream().mapToLong(Part::rows).sum();
-        String obstacle = key.obstacle(patched);
+        String obstacle =
+            subject.remoteColumns().stream().allMatch(key::declares)
+                ? key.obstacle(patched)
+                : "its columns differ on " + node.server();
         if (obstacle != null) {
           suspectsPatches |= source == PartSource.INDEX && key.obstacle(false) == null;
           return before.unlisted(obstacle);

@@ -43,7 +43,10 @@ enum PartSource {
                         digests ? "''" : "part_name",
                         "sum(rows_in_granule)",
                         "sum(cityHash64(tuple(*)))"),
-                    Source.ofFunction("mergeTreeIndex(%s, %s)".formatted(database, name)),
+                    Source.ofFunction(
+                        "mergeTreeIndex(%s, %s)"
+                            .formatted(
+                                table.database().isEmpty() ? "currentDatabase()" : database, name)),
                     "",
                     digests ? "part_name = ''" : "part_name");
               })

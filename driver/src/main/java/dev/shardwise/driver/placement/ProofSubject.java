@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param cluster null when the user may not read it
  * @param keyColumns the table with only the columns that a check reads
  * @param localEngine that of the initiator's local table; null if it has none that holds rows
+ * @param remoteColumns where the initiator has no local table, those that the shards' must have;
+ *     else empty
  * @param skipsShards whether the table's own settings may let a read pass over a shard
  * @param obstacle why the initiator's definitions alone rule out a validation, or null
  */
@@ -28,6 +30,7 @@ public record ProofSubject(
     @Nullable Cluster cluster,
     Table keyColumns,
     @Nullable String localEngine,
+    List<Column> remoteColumns,
     boolean skipsShards,
     @Nullable String obstacle) {
   public static ProofSubject of(
@@ -37,7 +40,9 @@ public record ProofSubject(
         table.columns().stream()
             .filter(column -> key.contains(column.name()) || column.name().equals("_shard_num"))
             .toList();
-    Table local = catalog.table(engine.local()).orElse(null);
+    // A gateway's table may have the name of the one that it stands for.
+    Table local =
+        catalog.table(engine.local()).filter(own -> !own.name().equals(table.name())).orElse(null);
     String localEngine =
         local != null && local.engine() instanceof Engine.Plain plain ? plain.name() : null;
     String obstacle;
@@ -45,14 +50,22 @@ public record ProofSubject(
       obstacle = "it has no sharding key";
     } else if (!catalog.version().atLeast(23, 8)) {
       obstacle = "the parts of a server before 23.8 cannot be checked";
-    } else if (local == null || localEngine == null) {
-      obstacle = "the initiator shows this user no table " + engine.local() + " that holds rows";
+    } else if (skipsShards) {
+      obstacle = "its own settings let a read pass over a shard";
+    } else if (local == null) {
+      obstacle =
+          columns.stream()
+                  .anyMatch(
+                      column ->
+                          column.kind() == Column.Kind.ALIAS || column.name().equals("_shard_num"))
+              ? "the initiator shows this user no table " + engine.local()
+              : null;
+    } else if (localEngine == null) {
+      obstacle = "its table " + engine.local() + " holds no rows itself";
     } else if (!localEngine.endsWith("MergeTree")) {
       obstacle = "its engine " + localEngine + " has no parts";
     } else if (local.column("_shard_num").isPresent()) {
       obstacle = "a column of its own hides _shard_num";
-    } else if (skipsShards) {
-      obstacle = "its own settings let a read pass over a shard";
     } else {
       obstacle =
           key.stream().allMatch(name -> isSame(name, table, local, catalog))
@@ -64,6 +77,11 @@ public record ProofSubject(
         catalog.cluster(engine.cluster()).orElse(null),
         new Table(table.name(), engine, columns),
         localEngine,
+        local != null
+            ? List.of()
+            : table.columns().stream()
+                .filter(column -> column.kind() != Column.Kind.ALIAS)
+                .toList(),
         skipsShards,
         obstacle);
   }
@@ -87,7 +105,13 @@ public record ProofSubject(
         engine.cluster(),
         cluster,
         table(),
-        localEngine != null && localEngine.endsWith("MergeTree"));
+        localEngine != null && localEngine.endsWith("MergeTree"),
+        local().database().isEmpty());
+  }
+
+  /** Whether only the shards can tell what their table is. */
+  boolean isRemote() {
+    return !remoteColumns.isEmpty();
   }
 
   /** Whether the engine itself keeps the replicas of a shard alike. */

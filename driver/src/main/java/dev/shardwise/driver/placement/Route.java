@@ -17,6 +17,50 @@ sealed interface Route {
   Map<String, String> settings();
 
   /**
+   * Those that choose the replica with that index, if it is up and no other has a better {@code
+   * <priority>}.
+   */
+  static Map<String, String> choosing(int replica) {
+    return Map.of(
+        "load_balancing",
+        "first_or_random",
+        "load_balancing_first_offset",
+        Integer.toString(replica),
+        "prefer_localhost_replica",
+        "0",
+        "use_hedged_requests",
+        "0",
+        LookupSettings.MAX_DELAY,
+        "0");
+  }
+
+  /** SQL for the name of the node that runs it, in the outermost SELECT. */
+  default String server() {
+    return Node.SERVER;
+  }
+
+  /**
+   * A view that one replica of each shard runs as it is, in its own default database. It needs the
+   * grant for {@code cluster}.
+   */
+  record InDefaultDatabase(Map<String, String> settings) implements Route {
+    @Override
+    public String running(Target target, String select, String stringColumn) {
+      return "cluster(%s, view(%s))".formatted(Quoting.string(target.cluster()), select);
+    }
+
+    @Override
+    public String shard() {
+      return "shardNum()";
+    }
+
+    @Override
+    public String server() {
+      return "concat(%s, '/', toString(%s))".formatted(Node.SERVER, shard());
+    }
+  }
+
+  /**
    * The table function {@code cluster}, which needs a grant, and reaches every replica at once.
    *
    * @param shardOfNode empty unless the shards have replicas, which are then numbered like shards
@@ -51,25 +95,6 @@ sealed interface Route {
    * @param settings choose that replica
    */
   record Through(Map<String, String> settings) implements Route {
-    /** The replica that a statement would get. */
-    static final Through AS_STATEMENTS = new Through(Map.of());
-
-    /** The replica with that index, if it is up and no other has a better {@code <priority>}. */
-    static Through replica(int index) {
-      return new Through(
-          Map.of(
-              "load_balancing",
-              "first_or_random",
-              "load_balancing_first_offset",
-              Integer.toString(index),
-              "prefer_localhost_replica",
-              "0",
-              "use_hedged_requests",
-              "0",
-              LookupSettings.MAX_DELAY,
-              "0"));
-    }
-
     /**
      * Each node runs the right side for itself, and a RIGHT JOIN that matches nothing returns its
      * rows even from an empty shard. For ON 0 the old analyzer reads the whole left table.

@@ -19,7 +19,8 @@ record Source(String sql, String arguments) {
 
   static Source of(TableName table) {
     return new Source(
-        table.sql(), Quoting.string(table.database()) + ", " + Quoting.string(table.table()));
+        table.database().isEmpty() ? Quoting.name(table.table()) : table.sql(),
+        Quoting.string(table.database()) + ", " + Quoting.string(table.table()));
   }
 
   static Source ofFunction(String call) {

@@ -164,12 +164,19 @@ public final class Surveyor {
       Map<ProofSubject, Survey> before, Nodes nodes, boolean thorough, ShardQueries queries)
       throws SQLException {
     PartSource source = PartSource.of(nodes, version.get());
-    if (source != null && nodes.unreached() == null) {
+    // A Distributed table gives no way to a table that the initiator lacks.
+    boolean unseen =
+        before.keySet().stream().anyMatch(ProofSubject::isRemote)
+            && (source == null || nodes.routes().get(0) instanceof Route.Through);
+    if (source != null && nodes.unreached() == null && !unseen) {
       try {
         return lister.list(before, nodes, source, thorough, queries);
       } catch (SQLException e) {
         // The newest servers close the index to a user with a row policy.
-        if (source != PartSource.INDEX || before.size() > 1 || !ErrorCodes.isForbidden(e)) {
+        if (source != PartSource.INDEX
+            || before.size() > 1
+            || !ErrorCodes.isForbidden(e)
+            || before.keySet().stream().anyMatch(ProofSubject::isRemote)) {
           throw e;
         }
       }
@@ -178,9 +185,11 @@ public final class Surveyor {
     unlisted.replaceAll(
         (subject, survey) ->
             survey.unlisted(
-                nodes.unreached() == null && PartListing.mayLag(subject, nodes)
-                    ? "its replicas may lag; GRANT SELECT ON system.parts and system.replicas would help"
-                    : nodes.unreached()));
+                unseen && subject.isRemote()
+                    ? "the initiator lacks its local table; GRANT REMOTE ON *.* and SELECT ON system.clusters and system.parts would help"
+                    : nodes.unreached() == null && PartListing.mayLag(subject, nodes)
+                        ? "its replicas may lag; GRANT SELECT ON system.parts and system.replicas would help"
+                        : nodes.unreached()));
     return unlisted;
   }
 }

@@ -10,9 +10,12 @@ import org.jspecify.annotations.Nullable;
  * @param layout null when the user may not read it
  * @param through a Distributed table over it, which reaches the shards with no further grant
  * @param throughHasParts whether the local table of that one is of the MergeTree family
+ * @param byDefaultDatabase whether each replica has its tables in its own {@code default_database}.
+ *     One server may then be a replica of several shards.
  */
 public record Target(
     String cluster,
     @Nullable Cluster layout,
     @Nullable TableName through,
-    boolean throughHasParts) {}
+    boolean throughHasParts,
+    boolean byDefaultDatabase) {}

@@ -139,7 +139,12 @@ public final class Validator {
     Map<ProofSubject, Survey> surveys = new HashMap<>();
     only(Assumption.Placed.class, assumptions)
         .flatMap(placed -> Stream.ofNullable(watches.known(placed.subject())))
-        .collect(Collectors.groupingBy(watch -> watch.subject().engine().cluster()))
+        .collect(
+            Collectors.groupingBy(
+                watch ->
+                    List.of(
+                        watch.subject().engine().cluster(),
+                        watch.subject().target().byDefaultDatabase())))
         .values()
         .forEach(some -> surveys.putAll(watches.validate(some, host.queries())));
     return new Findings(broken, surveys);

@@ -46,6 +46,7 @@ class PlacementWatchTest {
               null,
               new Table(new TableName("d", "t"), ENGINE, List.of()),
               "MergeTree",
+              List.of(),
               false,
               null),
           (before, countsAnyway, awaited) -> step(before),

@@ -32,11 +32,14 @@ public final class BenchmarkCommand implements Callable<Integer> {
     VARIANTS,
     ANALYTICS,
     SPELLINGS,
+    LARGE,
     SHORT,
     TPCH,
     TPCDS,
+    MEMORY,
     GROWTH,
-    CASES
+    CASES,
+    FIT
   }
 
   private static final List<Integer> GROWTH_SHARDS = List.of(2, 4, 8, 16);
@@ -46,8 +49,8 @@ public final class BenchmarkCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "PART",
       description =
-          "workload, variants, analytics, spellings, short, tpch, tpcds, growth or cases. Default: all.")
-  Set<Part> parts = EnumSet.allOf(Part.class);
+          "workload, variants, analytics, spellings, large, short, tpch, tpcds, memory, growth, cases or fit. Default: all but fit.")
+  Set<Part> parts = EnumSet.complementOf(EnumSet.of(Part.FIT));
 
   @Option(names = "--scale", description = "Multiplies the rows of every table. Default: 1.")
   double scale = 1;
@@ -87,12 +90,15 @@ public final class BenchmarkCommand implements Callable<Integer> {
     if (!(scale >= 0.001 && scale <= 100)) {
       throw new ParameterException(spec.commandLine(), "--scale must be from 0.001 to 100");
     }
-    if (!Set.of(Part.GROWTH, Part.CASES).containsAll(parts)) {
+    if (!Set.of(Part.MEMORY, Part.GROWTH, Part.CASES).containsAll(parts)) {
       ClusterBuilder layout = ShardedCluster.builder().shards(4).user(ShortQueries.NARROW);
       try (ShardedCluster cluster =
           (network ? layout.network(1_000_000_000, Duration.ofNanos(500_000)) : layout).start()) {
         onFourShards(cluster);
       }
+    }
+    if (parts.contains(Part.MEMORY)) {
+      report("Under a limit of 200 MB", LittleMemory.run(scale), "");
     }
     if (parts.contains(Part.GROWTH)) {
       Scores scores = Growth.run(GROWTH_SHARDS, scale, Duration.ofMillis(400));
@@ -115,7 +121,14 @@ public final class BenchmarkCommand implements Callable<Integer> {
         Runtime.getRuntime().availableProcessors(),
         scale,
         network ? "1 Gbit/s and 0.5 ms" : "loopback");
-    if (Stream.of(Part.WORKLOAD, Part.VARIANTS, Part.ANALYTICS, Part.SPELLINGS, Part.SHORT)
+    if (Stream.of(
+            Part.WORKLOAD,
+            Part.VARIANTS,
+            Part.ANALYTICS,
+            Part.SPELLINGS,
+            Part.LARGE,
+            Part.SHORT,
+            Part.FIT)
         .anyMatch(parts::contains)) {
       DataSet.load(cluster, Workload.DATABASE, scale);
     }
@@ -142,12 +155,28 @@ public final class BenchmarkCommand implements Callable<Integer> {
           Workload.run(cluster, "spellings.txt", Workload.WITHOUT_ALLOW, Duration.ofMillis(600));
       report("Spellings", scores, scores.summary());
     }
+    if (parts.contains(Part.LARGE)) {
+      Scores joins =
+          Workload.run(cluster, "large.txt", Workload.WITHOUT_ALLOW, Duration.ofSeconds(4));
+      report("Large joins and groups", joins, joins.summary());
+      Scores spellings =
+          Workload.run(
+              cluster, "large-spellings.txt", Workload.WITHOUT_ALLOW, Duration.ofSeconds(1));
+      report("Their other spellings", spellings, spellings.summary());
+    }
     for (Tpc tpc : Tpc.values()) {
-      if (parts.contains(tpc == Tpc.H ? Part.TPCH : Part.TPCDS)) {
+      boolean wanted = parts.contains(tpc == Tpc.H ? Part.TPCH : Part.TPCDS);
+      if (wanted || parts.contains(Part.FIT)) {
         tpc.load(cluster, scale);
+      }
+      if (wanted) {
         Scores scores = tpc.run(cluster, Duration.ofMillis(400));
         report(tpc.title(), scores, scores.summary());
       }
+    }
+    if (parts.contains(Part.FIT)) {
+      System.out.printf(
+          "## Weights%n%n%s%n", new Fit(PlanSamples.ofEveryWorkload(cluster)).report());
     }
     // Last, as it adds rows to the shop.
     if (parts.contains(Part.SHORT)) {

@@ -35,7 +35,7 @@ class BenchmarkIT {
   @TestFactory
   Stream<DynamicTest> theWorkloadGetsTheAnswersOfItsHandTunedText() throws IOException {
     DataSet.load(CLUSTER, Workload.DATABASE, 0.005);
-    return Stream.of("cases.txt", "variants.txt", "analytics.txt", "spellings.txt", "short.txt")
+    return Workload.FILES.stream()
         .flatMap(file -> Case.read("benchmark/" + file).stream())
         .map(
             given ->

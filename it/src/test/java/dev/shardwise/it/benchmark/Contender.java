@@ -36,9 +36,13 @@ enum Contender {
   }
 
   String url(Node node, String database) {
+    return url(node, database, LIMIT_SECONDS, LIMIT_BYTES);
+  }
+
+  String url(Node node, String database, int seconds, long bytes) {
     String limits =
         "?clickhouse_setting_max_execution_time=%d&clickhouse_setting_max_memory_usage=%d"
-            .formatted(LIMIT_SECONDS, LIMIT_BYTES);
+            .formatted(seconds, bytes);
     if (this == SHARDWISE) {
       return node.url(database) + limits + "&" + Annex.AWAIT_PLACEMENT;
     }

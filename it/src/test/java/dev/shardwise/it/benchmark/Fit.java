@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,10 +19,11 @@ import java.util.stream.Stream;
  * of a query have in common, such as its expressions, gets a constant of that query's own.
  */
 final class Fit {
-  private static final int ROUNDS = 300;
+  private static final double[] STEPS = {1.5, 1.2, 1.05};
+  private static final int ROUNDS = 10;
 
-  /** A plan that is further off than this has a wrong estimate of its rows, and counts less. */
-  private static final double OUTLIER = 0.15;
+  /** A weight stays as it is where the times say next to nothing about it. */
+  private static final double LEAST_GAIN = 0.02;
 
   /**
    * One plan. Its amounts are in the order of {@link Of}, each scaled so that its weight makes
@@ -51,41 +51,52 @@ final class Fit {
     return Arrays.stream(Of.values()).mapToDouble(Weights::of).toArray();
   }
 
-  /** Least squares of the relative errors, one weight at a time. None is negative. */
+  /**
+   * Finds the weights under which the times are missed by the least factors, one weight at a time.
+   * Factors, since a wrong estimate of rows is as often ten times too high as too low.
+   */
   double[] weights() {
     return weights(byQuery);
   }
 
   private static double[] weights(List<List<Sample>> queries) {
     double[] weights = inUse();
-    for (int round = 0; round < ROUNDS; round++) {
-      for (int at = 0; at < weights.length; at++) {
-        double slope = 0;
-        double curve = 0;
-        for (List<Sample> plans : queries) {
-          int part = at;
-          double constant = mean(plans, plan -> plan.millis() - plan.estimate(weights));
-          double usual = mean(plans, plan -> plan.amounts()[part]);
-          for (Sample plan : plans) {
-            double error = (plan.millis() - plan.estimate(weights) - constant) / plan.millis();
-            double trust = Math.min(1, OUTLIER / Math.abs(error));
-            double amount = (plan.amounts()[at] - usual) / plan.millis();
-            slope += trust * error * amount;
-            curve += trust * amount * amount;
+    double least = miss(queries, weights);
+    for (double step : STEPS) {
+      for (int round = 0; round < ROUNDS; round++) {
+        for (int at = 0; at < weights.length; at++) {
+          for (double factor : new double[] {step, 1 / step}) {
+            double[] other = weights.clone();
+            other[at] *= factor;
+            double miss = miss(queries, other);
+            if (miss < least - LEAST_GAIN) {
+              least = miss;
+              weights = other;
+            }
           }
         }
-        weights[at] = curve == 0 ? weights[at] : Math.max(0, weights[at] + slope / curve);
       }
     }
     return weights;
   }
 
-  /** The quick plans count most, as errors are relative. */
-  private static double mean(List<Sample> plans, ToDoubleFunction<Sample> value) {
-    return plans.stream()
-            .mapToDouble(plan -> value.applyAsDouble(plan) / (plan.millis() * plan.millis()))
-            .sum()
-        / plans.stream().mapToDouble(plan -> 1 / (plan.millis() * plan.millis())).sum();
+  private static double miss(List<List<Sample>> queries, double[] weights) {
+    double sum = 0;
+    for (List<Sample> plans : queries) {
+      // The best constant is one that makes some plan's estimate exact, or none.
+      sum +=
+          plans.stream()
+              .mapToDouble(exact -> Math.max(0, exact.millis() - exact.estimate(weights)))
+              .map(
+                  constant ->
+                      plans.stream()
+                          .mapToDouble(plan -> (plan.estimate(weights) + constant) / plan.millis())
+                          .map(factor -> Math.abs(Math.log(factor)))
+                          .sum())
+              .min()
+              .orElseThrow();
+    }
+    return sum;
   }
 
   String report() {

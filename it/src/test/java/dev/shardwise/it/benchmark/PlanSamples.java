@@ -1,8 +1,13 @@
 package dev.shardwise.it.benchmark;
 
+import dev.shardwise.driver.catalog.LiveCatalog;
+import dev.shardwise.it.Case;
+import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.cost.Cost.Of;
 import dev.shardwise.rewriter.cost.Weights;
 import dev.shardwise.testkit.QueryResult;
+import dev.shardwise.testkit.ShardedCluster;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -10,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -40,6 +46,33 @@ final class PlanSamples implements AutoCloseable {
     for (String option : OPTIONS) {
       connections.add(DriverManager.getConnection(url + "&" + option));
     }
+  }
+
+  static List<Fit.Sample> ofEveryWorkload(ShardedCluster cluster) throws IOException, SQLException {
+    double roundTrip;
+    try (LiveCatalog catalog =
+        LiveCatalog.open(cluster.node(1).plainUrl(Workload.DATABASE), new Properties())) {
+      roundTrip =
+          catalog
+              .table(new TableName(Workload.DATABASE, "orders"))
+              .flatMap(catalog::roundTrip)
+              .orElseThrow()
+              .toMillis();
+    }
+    List<Fit.Sample> all = new ArrayList<>();
+    try (PlanSamples shop =
+        new PlanSamples(Contender.SHARDWISE.url(cluster.node(1), Workload.DATABASE), roundTrip)) {
+      Workload.FILES.stream()
+          .flatMap(file -> Case.read("benchmark/" + file).stream())
+          .forEach(query -> all.addAll(shop.of(query.name(), query.query())));
+    }
+    for (Tpc tpc : Tpc.values()) {
+      try (PlanSamples plans = new PlanSamples(tpc.url(cluster, Contender.SHARDWISE), roundTrip)) {
+        tpc.queries()
+            .forEach((name, query) -> all.addAll(plans.of(tpc.title() + " " + name, query)));
+      }
+    }
+    return all;
   }
 
   List<Fit.Sample> of(String name, String query) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -53,16 +54,39 @@ final class Scores {
 
   /** The geometric mean of this one's time over Shardwise's, where both were right. */
   OptionalDouble timeRatio(Contender other) {
-    OptionalDouble mean = ratios(other).stream().mapToDouble(Math::log).average();
-    return mean.isPresent() ? OptionalDouble.of(Math.exp(mean.getAsDouble())) : mean;
+    return mean(ratios(other));
   }
 
   private List<Double> ratios(Contender other) {
+    return ratios(other, Right::millis);
+  }
+
+  private static OptionalDouble mean(List<Double> ratios) {
+    return ratios.stream().mapToDouble(Math::log).average().stream().map(Math::exp).findFirst();
+  }
+
+  /** Those that take over a fifth longer than under the server's own setting. */
+  private String slower() {
+    List<String> slower = new ArrayList<>();
+    byQuery.forEach(
+        (query, outcomes) -> {
+          if (outcomes.get(Contender.SHARDWISE) instanceof Right ours
+              && outcomes.get(Contender.GLOBAL) instanceof Right theirs
+              && ours.millis() > 1.2 * theirs.millis()) {
+            slower.add(
+                String.format(Locale.ROOT, "%s (%.2fx)", query, ours.millis() / theirs.millis()));
+          }
+        });
+    return "\nOver 20%% slower than under %s: %s.\n"
+        .formatted(Contender.GLOBAL.label(), slower.isEmpty() ? "none" : String.join(", ", slower));
+  }
+
+  private List<Double> ratios(Contender other, ToDoubleFunction<Right> measure) {
     List<Double> ratios = new ArrayList<>();
     for (Map<Contender, Outcome> outcomes : byQuery.values()) {
       if (outcomes.get(Contender.SHARDWISE) instanceof Right ours
           && outcomes.get(other) instanceof Right theirs) {
-        ratios.add(theirs.millis() / ours.millis());
+        ratios.add(measure.applyAsDouble(theirs) / measure.applyAsDouble(ours));
       }
     }
     return ratios;
@@ -78,7 +102,7 @@ final class Scores {
           contenders.forEach(contender -> cells.add(cell(outcomes.get(contender))));
           table.add(cells);
         });
-    return "Each cell: median time / partial queries + validation's queries / bytes sent / peak memory.\n\n"
+    return "Each cell: median time / busiest node's CPU time / partial queries + validation's queries / bytes sent / peak memory.\n\n"
         + table;
   }
 
@@ -86,7 +110,15 @@ final class Scores {
     MarkdownTable table =
         new MarkdownTable(
             List.of(
-                "Through", "Ran", "Right", "Time over Shardwise's", "Lowest", "Highest", "In all"));
+                "Through",
+                "Ran",
+                "Right",
+                "Time over Shardwise's",
+                "Lowest",
+                "Highest",
+                "In all",
+                "Busiest node's CPU",
+                "Peak memory"));
     for (Contender contender : contenders) {
       List<Outcome> outcomes = byQuery.values().stream().map(all -> all.get(contender)).toList();
       long ran = outcomes.stream().filter(outcome -> !(outcome instanceof Outcome.Failed)).count();
@@ -106,10 +138,13 @@ final class Scores {
                   outcomes.stream()
                           .mapToDouble(one -> one instanceof Right timed ? timed.millis() : 0)
                           .sum()
-                      / 1000)));
+                      / 1000),
+              times(mean(ratios(contender, Right::busiestMillis))),
+              times(mean(ratios(contender, one -> one.cost().peakMemory())))));
     }
     return "Geometric mean, over the queries that both got right. The sum is over those that each got right.\n\n"
         + table
+        + slower()
         + (leftOut.isEmpty() ? "" : "\nOne node cannot run " + String.join(", ", leftOut) + ".\n");
   }
 
@@ -117,8 +152,9 @@ final class Scores {
     if (outcome instanceof Right right) {
       return String.format(
           Locale.ROOT,
-          "%.0f ms / %d%s / %s / %s",
+          "%.0f ms / %.0f ms / %d%s / %s / %s",
           right.millis(),
+          right.busiestMillis(),
           right.cost().partialQueries(),
           right.validation().isEmpty() ? "" : " + " + right.validationQueries(),
           bytes(right.bytesSent()),

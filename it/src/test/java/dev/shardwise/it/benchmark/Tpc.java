@@ -24,7 +24,7 @@ enum Tpc {
       "TPC-DS",
       "tpcds",
       99,
-      0.2,
+      1,
       TpcDsTables::at,
       List.of("union_default_mode=DISTINCT", "joined_subquery_requires_alias=0"));
 

@@ -12,6 +12,15 @@ import java.util.List;
 /** Queries over the shop, each against its hand-tuned text and the server's two switches. */
 final class Workload {
   static final String DATABASE = "shop";
+  static final List<String> FILES =
+      List.of(
+          "cases.txt",
+          "variants.txt",
+          "analytics.txt",
+          "spellings.txt",
+          "large.txt",
+          "large-spellings.txt",
+          "short.txt");
 
   static final List<Contender> WITH_ALLOW =
       List.of(Contender.SHARDWISE, Contender.HAND_TUNED, Contender.ALLOW, Contender.GLOBAL);

@@ -157,7 +157,13 @@ final class Arrivals {
             " SETTINGS enable_shared_storage_snapshot_in_query = 0");
     return "SELECT a.seq AS seq, s.v AS v %s FROM %s a %s JOIN stock s ON a.%s = s.%s WHERE a.seq >= %d%s%s"
         .formatted(
-            dice.oneOf("hint", "", "", "/* shardwise: broadcast */", "/* shardwise: gather */"),
+            dice.oneOf(
+                "hint",
+                "",
+                "",
+                "/* shardwise: shuffle */",
+                "/* shardwise: broadcast */",
+                "/* shardwise: gather */"),
             dice.oneOf("table", "arrival", "arrival", "arrival", "inbox"),
             kind,
             key,

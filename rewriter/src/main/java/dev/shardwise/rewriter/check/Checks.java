@@ -37,6 +37,7 @@ public final class Checks {
       findings.addAll(MergedBlocks.check(context));
       findings.addAll(new SkippedShards(context, new ShardSkipping(context, colocator)).check());
       findings.addAll(CompleteWrites.check(context));
+      findings.addAll(LocalByMode.check(root));
     }
     if (!context.sharded().isEmpty()) {
       findings.addAll(new StatementSettings(context).forCorrelation());

@@ -56,6 +56,19 @@ public final class DataAssumptions {
   /** The assumptions, or the tables that cannot be among them, and why. */
   public Result<StatementPlan.Assumed, Map<TableName, Reason>> of(Subplan root) {
     if (context.catalog().provesPlacement()) {
+      for (Table table : LocalByMode.tables(root)) {
+        // Their columns are validated even where their placement is trusted. The setting would also
+        // reach a join that is left in doubt.
+        Reason against =
+            root.summary().safe()
+                ? Colocator.problem(table, context.catalog().proof(table).placement())
+                : Phrase.MODE_REACHES_DOUBT.of();
+        if (against == null) {
+          placed.add(table.name());
+        } else {
+          refused.put(table.name(), against);
+        }
+      }
       colocator.assumedElsewhere().forEach(claim -> placed.add(name(claim)));
       for (Subplan subplan : root.all(false)) {
         for (Block sent :

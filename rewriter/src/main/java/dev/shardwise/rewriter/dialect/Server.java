@@ -352,6 +352,16 @@ public final class Server {
         .allMatch(one -> settings.mayChange(one) && !settings.isWritten(one));
   }
 
+  /**
+   * Whether a statement may have it put the local table in the place of each Distributed one that
+   * is joined without GLOBAL. The old analyzer needs that table on the initiator.
+   */
+  public boolean mayReadLocalTablesByMode() {
+    return newAnalyzer
+        && version.atLeast(24, 8)
+        && settings.mayChange(Setting.DISTRIBUTED_PRODUCT_MODE);
+  }
+
   /** The bytes that a query may take on one node; infinite if no setting says. */
   public double memoryLimit() {
     double limit =

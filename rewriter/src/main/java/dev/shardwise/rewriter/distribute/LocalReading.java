@@ -25,6 +25,7 @@ import dev.shardwise.rewriter.rel.Wrappers;
 import dev.shardwise.rewriter.spelling.EditForm;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +53,19 @@ record LocalReading(Planning planning, Shards shards) {
           column ->
               new EditForm(planning.context(), block).hasStar()
                   || scan.outputs().contains(scan.ref().column(column.name()));
-      rows = table(scan, sharded -> LocalTables.of(planning.context(), sharded, read));
+      // Not every version keeps FINAL or SAMPLE on a table that it replaces.
+      boolean plain =
+          scan.ref().isNamed() && !scan.isFinal() && !EditForm.input(scan).source().sampled();
+      rows =
+          table(
+              scan,
+              sharded ->
+                  plain
+                          && !planning
+                              .colocator()
+                              .isUnproven(Objects.requireNonNull(sharded.distributed()))
+                      ? LocalTables.orItself(planning.context(), sharded, read)
+                      : LocalTables.of(planning.context(), sharded, read));
     }
     return rows.map(local -> Rel.withSource(block.tables().get(position), local));
   }

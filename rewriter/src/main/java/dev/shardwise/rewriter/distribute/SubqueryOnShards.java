@@ -89,7 +89,8 @@ record SubqueryOnShards(OnShards run) {
   /** More than {@code most} if there are more, or if one cannot be sent as text. */
   private int selectsIn(Rel.Source source, int most) {
     if (!(source instanceof Rel.Derived derived)) {
-      return ((Rel.Scan) source).local() != null || source.relation() instanceof Relation.Plain
+      return (((Rel.Scan) source).local() != null && !((Rel.Scan) source).isLocalByMode())
+              || source.relation() instanceof Relation.Plain
           ? 0
           : most + 1;
     }

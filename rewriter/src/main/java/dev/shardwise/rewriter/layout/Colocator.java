@@ -200,6 +200,10 @@ public final class Colocator {
   public @Nullable Reason differenceInShards(Table one, Table other) {
     String cluster = ((Engine.Distributed) one.engine()).cluster();
     String otherCluster = ((Engine.Distributed) other.engine()).cluster();
+    if (hasOwnDatabases(one) != hasOwnDatabases(other)
+        || (hasOwnDatabases(one) && !cluster.equals(otherCluster))) {
+      return Phrase.DATABASES_DIFFER.of(one.name(), other.name());
+    }
     if (areOneCluster(cluster, otherCluster)) {
       return null;
     }
@@ -211,6 +215,14 @@ public final class Colocator {
     return layout.equals(otherLayout)
         ? null
         : Phrase.CLUSTERS_DIFFER.of(one.name(), other.name(), cluster, otherCluster);
+  }
+
+  /**
+   * Whether each replica has its part in its own {@code default_database}, which a layout does not
+   * show.
+   */
+  private static boolean hasOwnDatabases(Table distributed) {
+    return ((Engine.Distributed) distributed.engine()).local().database().isEmpty();
   }
 
   private static boolean areOneCluster(String one, String other) {
@@ -239,6 +251,11 @@ public final class Colocator {
         ? null
         : new Colocation(
             claims.get(0), claims.get(0), claims, !claims.stream().allMatch(this::isTrusted));
+  }
+
+  /** Whether an earlier plan found that the table may not be colocated. */
+  public boolean isUnproven(Table table) {
+    return unproven.containsKey(table.name());
   }
 
   /** Whether a plan could assume it. May start a placement check. */

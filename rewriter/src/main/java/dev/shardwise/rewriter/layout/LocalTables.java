@@ -51,7 +51,35 @@ public final class LocalTables {
         : Result.no(Phrase.LOCAL_COLUMNS_DIFFER.of(sharded.label(), differing));
   }
 
-  /** The same for a reader that takes all the columns of a star, by their position. */
+  /**
+   * The same, or where the initiator lacks that table, the Distributed one itself: under {@code
+   * distributed_product_mode = 'local'} the server has each shard read its own. Only a validation
+   * can tell that the shards' tables have the same columns.
+   */
+  public static Result<Table, Reason> orItself(
+      Context context, Relation.Sharded sharded, Predicate<Column> read) {
+    Table table = sharded.distributed();
+    if (table == null
+        || !table.equals(sharded.table())
+        || !context.stored(table).equals(table)
+        || !context.catalog().provesPlacement()
+        || !context.server().mayReadLocalTablesByMode()
+        || table.columns().isEmpty()
+        || table.columns().stream()
+            .anyMatch(column -> column.kind() == Column.Kind.ALIAS && read.test(column))
+        || context
+            .catalog()
+            .cluster(((Engine.Distributed) table.engine()).cluster())
+            .filter(layout -> layout.shards().size() > 1)
+            .isEmpty()) {
+      return of(context, sharded, read);
+    }
+    return Result.yes(table);
+  }
+
+  /**
+   * The same as {@link #of} for a reader that takes all the columns of a star, by their position.
+   */
   public static Result<Table, Reason> whole(Context context, Relation.Sharded sharded) {
     return of(context, sharded, column -> true)
         .then(

@@ -367,6 +367,12 @@ public enum Phrase {
   PROFILE_UNSEEN(
       "The statement takes settings from a profile, which Shardwise cannot see. Set the profile for the user or the session."),
 
+  LOCAL_BY_MODE(
+      "It runs with %s = 'local', so that each shard reads its own part of %s: the initiator has no local table to name."),
+  MODE_REACHES_DOUBT(
+      "the initiator lacks the local table, and the setting that would stand in for it would reach the whole statement"),
+  DATABASES_DIFFER("%s and %s may lie in other default databases"),
+
   // From emit.
   INSIDE_DEFINITION("The definition of %s is planned as part of the query. For %s in it: %s"),
 

@@ -4,6 +4,7 @@ import dev.shardwise.rewriter.bind.DataType;
 import dev.shardwise.rewriter.bind.JoinStep;
 import dev.shardwise.rewriter.bind.JoinType;
 import dev.shardwise.rewriter.bind.Relation;
+import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.syntax.SetOperation;
 import java.util.List;
@@ -127,6 +128,11 @@ public sealed interface Rel {
       return new Scan(ref, relation, isFinal, local, partitioning, wanted, findings);
     }
 
+    /** Whether it keeps its name, and a setting has each shard read its local table. */
+    public boolean isLocalByMode() {
+      return local != null && local.engine() instanceof Engine.Distributed;
+    }
+
     /** Whether each shard is planned to pull its bucket from the local tables of all. */
     public boolean isShuffled() {
       return shuffle != null && local != null;
@@ -134,7 +140,9 @@ public sealed interface Rel {
 
     /** The table that the plan reads in place of the one that the user named, or null. */
     public @Nullable Table substitute() {
-      return local != null || relation.equals(ref.relation()) ? local : relation.table();
+      return local != null && !isLocalByMode()
+          ? local
+          : relation.equals(ref.relation()) ? null : relation.table();
     }
 
     /** Whether it is planned to send a query to every shard. */
