@@ -108,8 +108,7 @@ public final class CostModel {
   public boolean readsLongerThanItValidates(Block plan) {
     double rows = cardinality.rows(plan.logical().source(0));
     return prices.beats(
-        Cost.of(Of.VALIDATION, 1),
-        Cost.of(Of.READ, (rows - rows / shards(plan.sources())) / shards(plan.sources())));
+        Cost.of(Of.VALIDATION, 1), Cost.of(Of.READ, rows - rows / shards(plan.sources())));
   }
 
   /**

@@ -32,6 +32,8 @@ final class SelectCost {
    */
   private static final double BUCKET_TEST = 1;
 
+  private static final double KEYS_IN_CACHE = 500_000;
+
   private final Context context;
   private final Cardinality cardinality;
   private final Prices prices;
@@ -192,12 +194,14 @@ final class SelectCost {
     double keys = cardinality.keys(in.source());
     double width = (double) Long.BYTES * Math.max(1, in.left().size());
     double memory = keys * (Prices.ROW_IN_A_SET + Prices.SPARE * width);
+    // A key that is in the set already takes as long, once the set is too large for the cache.
+    double hashed = (keys + (rows - keys) * keys / (keys + KEYS_IN_CACHE)) / 2;
     Cost sum = subqueries.apply(in.source());
     if (!in.isGlobal()
         && (in.choice().isColocated()
             || (in.source() instanceof Rel.Derived own
                 && own.subplan().runner() == Subplan.Runner.EACH_SHARD))) {
-      return sum.plus(Cost.onEachShard(keys / workers / 2, rows / workers, 0))
+      return sum.plus(Cost.onEachShard(hashed / workers, rows / workers, 0))
           .plus(Cost.holding(memory / workers));
     }
     sum =
@@ -205,7 +209,7 @@ final class SelectCost {
             .plus(in.source().isShardedTable() ? fetch(rows, rows, rows * width) : Cost.NONE)
             .plus(in.isGlobal() ? broadcast(rows * width) : Cost.NONE);
     return sum.plus(
-        onShards ? Cost.onEachShard(keys / 2, rows, 0) : Cost.onInitiator(keys / 2, rows, 0));
+        onShards ? Cost.onEachShard(hashed, rows, 0) : Cost.onInitiator(hashed, rows, 0));
   }
 
   /** Its groups, windows and result. */

@@ -17,17 +17,17 @@ public final class Weights {
     return switch (what) {
       case ROUND_TRIPS -> 1.5;
       case VALIDATION -> 2.5;
-      case PARTIAL_QUERIES -> 5e6;
+      case PARTIAL_QUERIES -> 15e6;
       case TABLES -> 3e6;
-      case BYTES_SENT -> 3;
-      case READ -> 6;
-      case HASHED -> 100;
-      case STREAMED -> 20;
-      case BYTES_COPIED -> 1;
-      case HASHED_BY_INITIATOR -> 50;
-      case STREAMED_BY_INITIATOR -> 10;
-      case BYTES_COPIED_BY_INITIATOR -> 0.5;
-      case MEMORY -> 0.3;
+      case BYTES_SENT -> 1.2;
+      case READ -> 4;
+      case HASHED -> 70;
+      case STREAMED -> 4;
+      case BYTES_COPIED -> 0.2;
+      case HASHED_BY_INITIATOR -> 25;
+      case STREAMED_BY_INITIATOR -> 2;
+      case BYTES_COPIED_BY_INITIATOR -> 0.1;
+      case MEMORY -> 0.1;
     };
   }
 

@@ -18,7 +18,8 @@ import java.util.stream.IntStream;
 /**
  * Keeps the shards from swapping the sides of their joins, where the first table is the largest.
  * The server expects few rows from a join with a filtered table, and then hashes those for the
- * next. Which side is hashed changes no row.
+ * next. It takes a bucket of a shuffle to be as large as its LIMIT. Which side is hashed changes no
+ * row.
  */
 record StreamFirstTable(Tools tools) implements UnaryOperator<Block> {
   private static final Setting SWAP = Setting.QUERY_PLAN_JOIN_SWAP_TABLE;
@@ -27,9 +28,9 @@ record StreamFirstTable(Tools tools) implements UnaryOperator<Block> {
   public Block apply(Block plan) {
     Context context = tools.context();
     if (!plan.runsOnShards()
-        || plan.joins().size() < 2
+        || plan.joins().isEmpty()
         || plan.access(0) != Block.Access.IN_PLACE
-        || !joinsOnlyTables(plan)
+        || !(joinsBucket(plan) || (plan.joins().size() > 1 && joinsOnlyTables(plan)))
         || !tools.mayOptimise(plan)
         || !context.mayRecast(Rule.STREAM_FIRST_TABLE)
         || !context.server().choosesHashedSide()
@@ -47,6 +48,10 @@ record StreamFirstTable(Tools tools) implements UnaryOperator<Block> {
                 Rule.STREAM_FIRST_TABLE,
                 Phrase.FIRST_TABLE_STREAMED.of(SWAP, first.label()),
                 Map.of(SWAP, "false"))));
+  }
+
+  private static boolean joinsBucket(Block plan) {
+    return plan.sources().stream().skip(1).anyMatch(side -> !Block.shuffledIn(side).isEmpty());
   }
 
   /**
@@ -71,7 +76,8 @@ record StreamFirstTable(Tools tools) implements UnaryOperator<Block> {
     for (int position = 1; position < plan.tables().size(); position++) {
       // The size of a local table is that of one shard's.
       boolean sharedOut =
-          plan.access(position) == Block.Access.LOCAL && block.source(position).isShardedTable();
+          (plan.access(position) == Block.Access.LOCAL && block.source(position).isShardedTable())
+              || !Block.shuffledIn(plan.source(position)).isEmpty();
       double hashed = cardinality.kept(block, position) * (sharedOut ? 1 : shards);
       if (hashed > all || hashed > Math.max(rows, shards * Prices.ROWS_PER_ROUND_TRIP)) {
         return false;
