@@ -43,7 +43,7 @@ class CostTest {
         .contains("FROM visit v GLOBAL JOIN (SELECT `id`, `cust` FROM orders o WHERE");
     assertThat(narrow.reuseFor(Tokens.of(RANGE.formatted(5000, 7000)))).isPresent();
     assertThat(narrow.reuseFor(Tokens.of(RANGE.formatted(5000, 7_000_000)))).isEmpty();
-    assertThat(plan(RANGE.formatted(5000, 7_000_000)).sql()).contains("FROM orders o GLOBAL JOIN");
+    assertThat(plan(RANGE.formatted(5000, 7_000_000)).sql()).contains("FROM orders o JOIN view(");
   }
 
   @Test
@@ -77,6 +77,7 @@ class CostTest {
   void theLargestTableGivesWayToAColocatedPair() {
     Plan plan =
         plan(
+            Options.DEFAULTS.withDisabled(Set.of(Rule.SHUFFLE)),
             "SELECT name FROM visit v, customer c, orders o WHERE v.cust = c.cust AND c.cust = o.cust AND day < 9 AND amount < 9");
 
     assertThat(plan.sql()).contains("`orders_l`", "GLOBAL JOIN (SELECT `cust` FROM visit v)");
@@ -114,6 +115,32 @@ class CostTest {
   }
 
   @Test
+  void aShuffleMovesOneSideWhereTheOtherIsPlacedAndBothOtherwise() {
+    String sql = "SELECT count() FROM orders o FULL JOIN visit v ON v.cust = o.%s";
+
+    assertThat(plan(sql.formatted("cust")).sql())
+        .containsOnlyOnce("shardNum()")
+        .contains("FROM orders o FULL");
+    assertThat(plan(sql.formatted("id SETTINGS max_memory_usage = 200000000")).sql())
+        .contains("'orders_l'", "'visit_l'");
+  }
+
+  @Test
+  void aSmallSideIsBroadcastAndNotShuffled() {
+    assertThat(plan("SELECT count() FROM orders o JOIN vip p ON p.cust = o.cust").sql())
+        .isEqualTo("SELECT count() FROM orders o GLOBAL JOIN vip p ON p.cust = o.cust");
+  }
+
+  @Test
+  void aSetBecomesAJoinOnlyIfItsKeysHaveOneType() {
+    String sql = "SELECT count() FROM visit WHERE %s IN (SELECT id FROM orders)";
+    Options options = Options.DEFAULTS.savingMemory();
+
+    assertThat(plan(options, sql.formatted("cust * 3")).sql()).contains("SEMI JOIN");
+    assertThat(plan(options, sql.formatted("cust - 3")).sql()).doesNotContain("JOIN");
+  }
+
+  @Test
   void theEstimatesNameThePlanAndTheRunnerUp() {
     assertThat(plan("SELECT sum(amount) FROM vip p JOIN orders o ON o.cust = p.cust").decisions())
         .filteredOn(decision -> decision.rule() == Rule.ESTIMATE)
@@ -127,7 +154,7 @@ class CostTest {
   void aRecastPlanIsOneEditOfTheOriginal() {
     String sql =
         "SELECT ? AS n, count() FROM orders o, visit p WHERE (o.cust = p.cust AND day < ?) OR (o.cust = p.cust AND day > ?)";
-    Plan plan = plan(sql);
+    Plan plan = plan(Options.DEFAULTS.withDisabled(Set.of(Rule.SHUFFLE)), sql);
 
     Edit edit = plan.edits().get(0);
     assertThat(sql.substring(0, edit.start()) + edit.replacement(sql) + sql.substring(edit.end()))

@@ -149,7 +149,8 @@ class RuleTreesTest {
             shown(recast),
             shown(planned(context.over(recast), false)),
             shown(planned(context.over(recast), true)));
-    assertThat(blocks.get(5)).isEqualToIgnoringWhitespace(PlanCase.plan(List.of(), sql).sql());
+    assertThat(blocks.get(5))
+        .isEqualToIgnoringWhitespace(PlanCase.plan(List.of("disable=cut-subquery"), sql).sql());
   }
 
   /** With that rule applied wherever it is right, and no other. */

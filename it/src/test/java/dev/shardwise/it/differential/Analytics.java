@@ -26,15 +26,19 @@ final class Analytics {
     String select =
         dice.chance("filtered join", 6)
             ? query.filteredJoin()
-            : switch (dice.weighted("kind", 26, 16, 8, 18, 12, 8, 12)) {
-              case 0 -> query.aggregatedJoin();
-              case 1 -> query.joinedSubqueries();
-              case 2 -> query.setOperation();
-              case 3 -> query.correlated();
-              case 4 -> query.page();
-              case 5 -> query.keyInsideOr();
-              default -> query.filteredCte();
-            };
+            : dice.chance("pinned key", 7)
+                ? query.pinnedKey()
+                : dice.chance("pair behind", 7)
+                    ? query.pairBehindAnother()
+                    : switch (dice.weighted("kind", 26, 16, 8, 18, 12, 8, 12)) {
+                      case 0 -> query.aggregatedJoin();
+                      case 1 -> query.joinedSubqueries();
+                      case 2 -> query.setOperation();
+                      case 3 -> query.correlated();
+                      case 4 -> query.page();
+                      case 5 -> query.keyInsideOr();
+                      default -> query.filteredCte();
+                    };
     String sql =
         (query.with.isEmpty() ? "" : "WITH " + String.join(", ", query.with) + " ") + select;
     // A LIMIT at the end follows an ORDER BY that leaves no ties.
@@ -52,7 +56,7 @@ final class Analytics {
       from.append(
           join(own, anchor, table(own, alias), "JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN"));
     }
-    return grouped(from.toString());
+    return grouped(from.toString(), List.of());
   }
 
   private String joinedSubqueries() {
@@ -72,7 +76,7 @@ final class Analytics {
                 "FULL JOIN");
     return dice.chance("rows", 40)
         ? "SELECT " + columns() + " FROM " + from + where(List.of())
-        : grouped(from);
+        : grouped(from, List.of());
   }
 
   private String setOperation() {
@@ -244,6 +248,101 @@ final class Analytics {
             dice.oneOf("chosen", bound, " % 2 = 0"));
   }
 
+  /**
+   * One value of a key. It may be the one that a join pads with, or one that the key cannot hold.
+   */
+  private String pinnedKey() {
+    Side left = table(dice.at("left"), "a");
+    String from = left.sql();
+    if (dice.chance("joins", 55)) {
+      from +=
+          join(
+              dice.at("join"),
+              left.key(),
+              table(dice.at("right"), "b"),
+              "JOIN",
+              "LEFT JOIN",
+              "LEFT JOIN",
+              "RIGHT JOIN",
+              "FULL JOIN");
+    }
+    List<String> conditions = new ArrayList<>(List.of(pin(dice.at("pin"), left.key())));
+    if (dice.chance("subquery", 35)) {
+      Side other = table(dice.at("other"), "t", new Scope());
+      conditions.add(
+          dice.oneOf(
+                  "test",
+                  "%s IN (SELECT %s FROM %s WHERE %s)",
+                  "%s NOT IN (SELECT %s FROM %s WHERE %s)",
+                  "%s < (SELECT count(%s) FROM %s WHERE %s) + 20")
+              .formatted(
+                  scope.number(dice.at("tested"), 50).qualified(),
+                  other.key().qualified(),
+                  other.sql(),
+                  pin(dice.at("other pin"), other.key())));
+    }
+    return dice.chance("rows", 50)
+        ? "SELECT " + columns() + " FROM " + from + where(conditions)
+        : grouped(from, conditions);
+  }
+
+  private String pin(Dice own, Field key) {
+    int value = own.chance("default", 15) ? 0 : own.below("value", 60);
+    return key.qualified()
+        + " = "
+        + (context.prepared()
+            ? Template.parameter(value)
+            : own.oneOf("literal", "%d", "%d", "%d", "'%d'", "%d.0", "-%d", "42949673%02d")
+                .formatted(value));
+  }
+
+  /** Two tables that may be placed alike, of which one is joined to a third by another column. */
+  private String pairBehindAnother() {
+    Side first =
+        dice.chance("any first", 30)
+            ? table(dice.at("first"), "a")
+            : side(dice.at("largest"), "score", "a", Tables.ALIKE.get(1), scope);
+    Field anchor =
+        dice.pick(
+            "anchor", first.fields().stream().filter(field -> !field.column().text()).toList());
+    Side one = table(dice.at("one"), "b");
+    Side other = table(dice.at("other"), "c");
+    String tie =
+        anchor.qualified() + " = " + dice.pick("tied", List.of(one, other)).key().qualified();
+    String pair = one.key().qualified() + " = " + other.key().qualified();
+    List<String> conditions = new ArrayList<>();
+    String from;
+    if (dice.chance("commas", 50)) {
+      from = String.join(", ", first.sql(), one.sql(), other.sql());
+      conditions.addAll(List.of(tie, pair));
+    } else {
+      from =
+          "%s JOIN %s ON %s %s %s ON %s"
+              .formatted(
+                  one.sql(),
+                  other.sql(),
+                  pair,
+                  dice.oneOf("kind", "JOIN", "JOIN", "JOIN", "LEFT JOIN", "RIGHT JOIN"),
+                  first.sql(),
+                  tie);
+    }
+    if (dice.chance("fourth", 40)) {
+      Field key = scope.number(dice.at("fourth anchor"), 50);
+      from +=
+          join(
+              dice.at("fourth join"),
+              key,
+              table(dice.at("fourth table"), "d"),
+              "JOIN",
+              "LEFT JOIN",
+              "LEFT JOIN",
+              "RIGHT JOIN");
+    }
+    return dice.chance("rows", 30)
+        ? "SELECT " + columns() + " FROM " + from + where(conditions)
+        : grouped(from, conditions);
+  }
+
   private String keyInsideOr() {
     Side left = table(dice.at("left"), "a");
     Side right = table(dice.at("right"), "b");
@@ -318,7 +417,7 @@ final class Analytics {
             own.oneOf("tail", "", "", "", " WITH ROLLUP", " ORDER BY k, g LIMIT 25"));
   }
 
-  private String grouped(String from) {
+  private String grouped(String from, List<String> conditions) {
     List<String> items = new ArrayList<>();
     boolean groups = dice.chance("groups", 70);
     if (groups) {
@@ -356,7 +455,7 @@ final class Analytics {
             : " GROUP BY "
                 + items.get(0)
                 + dice.oneOf("tail", "", "", "", " HAVING count() > 1", " WITH ROLLUP");
-    return "SELECT " + String.join(", ", items) + " FROM " + from + where(List.of()) + tail;
+    return "SELECT " + String.join(", ", items) + " FROM " + from + where(conditions) + tail;
   }
 
   private String join(Dice own, Field anchor, Side right, String... kinds) {

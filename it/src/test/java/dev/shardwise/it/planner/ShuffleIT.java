@@ -268,8 +268,14 @@ class ShuffleIT {
             DriverManager.getConnection(
                 CLUSTER.node(1).plainUrl("dealt_truth") + "?clickhouse_setting_" + setting)) {
       String sent = connection.nativeSQL(HINT + sql);
-      assertSameResult(
-          Answers.of(connection, HINT + sql, List.of()), Answers.of(truth, sql, List.of()), sent);
+      QueryResult expected = Answers.of(truth, sql, List.of());
+      assertSameResult(Answers.of(connection, HINT + sql, List.of()), expected, sent);
+      if (PULL.matcher(sent).find()) {
+        // Someone may paste that text into a program.
+        String pasted = sent.replace(HINT, "");
+        assertSameResult(
+            Answers.of(connection, pasted, List.of()), expected, connection.nativeSQL(pasted));
+      }
       return sent;
     }
   }

@@ -24,10 +24,10 @@ public final class Weights {
       case HASHED -> 70;
       case STREAMED -> 4;
       case BYTES_COPIED -> 0.2;
-      case HASHED_BY_INITIATOR -> 25;
+      case HASHED_BY_INITIATOR -> 35;
       case STREAMED_BY_INITIATOR -> 2;
       case BYTES_COPIED_BY_INITIATOR -> 0.1;
-      case MEMORY -> 0.1;
+      case MEMORY -> 0.3;
     };
   }
 

@@ -71,7 +71,12 @@ final class RightSide {
 
   /** Whether no plan can be shown to be right, for want of facts. GLOBAL says which rows count. */
   boolean isUnseen() {
-    return visibility.unseen() != null && visibility.partial() == null && !global;
+    return (visibility.unseen() != null || isBucket()) && visibility.partial() == null && !global;
+  }
+
+  /** The author's own shuffle. Under GLOBAL, every shard would get the initiator's bucket. */
+  private boolean isBucket() {
+    return right.reads().has(Fact.SHARD_NUMBER) && right.reads().readsShards();
   }
 
   boolean isRecursion() {
@@ -101,7 +106,9 @@ final class RightSide {
   }
 
   List<Finding> unseen() {
-    return priced(Doubts.unseen(site, Objects.requireNonNull(visibility.unseen())), right);
+    return isBucket()
+        ? List.of(Finding.doubt(site, visibility.rule(), Phrase.OWN_BUCKET.of()))
+        : priced(Doubts.unseen(site, Objects.requireNonNull(visibility.unseen())), right);
   }
 
   /** Every shard reads all of the right side for itself. */

@@ -48,6 +48,19 @@ public final class ShuffleKeys {
     return all;
   }
 
+  /** Whether a join could be made on all the keys of that IN. */
+  public static boolean areJoinKeys(Block block, Expression.Subquery in) {
+    List<JoinKeys.Match> keys = ofIn(block, in);
+    return keys.size() == in.left().size()
+        && keys.stream()
+            .allMatch(
+                key ->
+                    Buckets.haveCommonType(
+                        Lists.concat(
+                            values(block, key.left(), DEEPEST),
+                            values((Rel.Derived) in.source(), key.right(), DEEPEST))));
+  }
+
   /** What each of these left keys is matched with. Empty unless all are. */
   public static Optional<List<Expression>> rightOf(
       List<Expression> lefts, List<JoinKeys.Match> matches) {

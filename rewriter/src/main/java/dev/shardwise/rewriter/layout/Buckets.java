@@ -37,6 +37,21 @@ public record Buckets(Context context) {
         && (inSet ? one.isJustLike(other) : one.name().equals(other.name()));
   }
 
+  /**
+   * Whether a join finds one type for keys that meet in an IN. There is none for UInt64 and a
+   * signed type.
+   */
+  public static boolean haveCommonType(List<Expression> keys) {
+    return keys.stream().allMatch(KeyKind::isUnsigned)
+        || keys.stream()
+            .map(KeyKind::of)
+            .allMatch(
+                kind ->
+                    kind != null
+                        && (!kind.isInteger()
+                            || kind.type().bare().name().matches("Int\\d+|UInt(8|16|32)")));
+  }
+
   /** So many buckets on the shards of that table, for keys that {@link #meet} others. */
   public static Sharding byHash(Table onto, List<Expression> keys, int count) {
     return new Sharding(

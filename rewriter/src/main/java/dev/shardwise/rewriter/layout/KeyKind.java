@@ -29,6 +29,9 @@ record KeyKind(String name, List<String> conversions, DataType type) {
   private static final Pattern GIVES_INTEGER =
       Pattern.compile(
           "tou?int(8|16|32|64)(or(zero|null))?|(city|sip|xx|int|metro|farm)hash(32|64)|xxh3|crc32|length|to(yyyymm(dd)?|year|month|unixtimestamp)");
+  private static final Pattern GIVES_UNSIGNED =
+      Pattern.compile("touint\\d+|(city|sip|xx|int)hash(32|64)|length");
+  private static final Pattern KEEPS_UNSIGNED = Pattern.compile("plus|multiply|modulo|intdiv");
   private static final Pattern KEEPS_TEXT =
       Pattern.compile(
           "(lower|upper|substring|left|right)(utf8)?|substr|concat|trim(both|left|right)");
@@ -111,5 +114,17 @@ record KeyKind(String name, List<String> conversions, DataType type) {
       value = Expression.call(function, value);
     }
     return value;
+  }
+
+  /** Whether it is known to be a whole number of an unsigned type. */
+  static boolean isUnsigned(Expression key) {
+    if (key.bare() instanceof ColumnId column) {
+      return column.type().bare().name().startsWith("UInt");
+    }
+    return key.bare() instanceof Expression.Literal literal
+        ? literal.number() != null
+        : GIVES_UNSIGNED.matcher(key.functionName()).matches()
+            || (KEEPS_UNSIGNED.matcher(key.functionName()).matches()
+                && key.arguments().stream().allMatch(KeyKind::isUnsigned));
   }
 }

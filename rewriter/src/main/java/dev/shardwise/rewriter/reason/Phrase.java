@@ -55,6 +55,8 @@ public enum Phrase {
   CORRELATION_READS_TWICE(
       "a correlated subquery reads the tables below twice, while GLOBAL serves one read"),
   SET_TABLE_ABSENT("not every shard has the Set table, which cannot be sent"),
+  OWN_BUCKET(
+      "The right side depends on the shard that runs it, by shardNum(), so it is left as written. Each row must find its matches in that shard's part."),
   RECURSION_UNSEEN("they cannot see the recursive CTE"),
   ONLY_FIRST_JOIN_ON_SHARDS("the old analyzer runs only the first join on the shards"),
   INNER_OBSTACLE("%s inside it cannot run on the shards"),

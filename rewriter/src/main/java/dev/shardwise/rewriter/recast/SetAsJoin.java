@@ -80,7 +80,7 @@ record SetAsJoin(Context context) implements RecastRule.OfSelect {
   /** The join sees rows that WHERE drops, and needs one type for both keys. */
   private static boolean comparesAsAJoin(Block block, Expression.Subquery in) {
     return !in.ref().matchesNull()
-        && ShuffleKeys.ofIn(block, in).size() == in.left().size()
+        && ShuffleKeys.areJoinKeys(block, in)
         && !in.left().isEmpty()
         && in.left().stream()
             .allMatch(

@@ -15,6 +15,8 @@ import java.util.Set;
 public final class ReadSet {
   /** What any SELECT in it may do. */
   public enum Fact {
+    /** It asks for the number of the shard that runs it, as the bucket of a shuffle does. */
+    SHARD_NUMBER,
     /** It reads the recursive CTE that it is part of. */
     RECURSION,
     /** Two nodes with the same tables could get different rows from it. */
@@ -158,6 +160,8 @@ public final class ReadSet {
     reads.note(
         Fact.LITERAL_KEY, written != null && !block.isOutermost() && written.keys().haveLiteral());
     reads.note(Fact.VARIES, block.calls(Nature.RANDOM));
+    reads.note(
+        Fact.SHARD_NUMBER, block.tables().isEmpty() && block.computes(part -> part.is("shardnum")));
     return reads;
   }
 
