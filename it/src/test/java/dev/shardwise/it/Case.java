@@ -29,7 +29,7 @@ public record Case(
     String example) {
   private static final Pattern FORM =
       Pattern.compile(
-          "(?<name>\\S+)\\Rplan: (?<plan>colocate|broadcast|gather|mixed|keep)\\R"
+          "(?<name>\\S+)\\Rplan: (?<plan>colocate|shuffle|broadcast|gather|mixed|keep)\\R"
               + "partials: (?<partials>\\d+)\\R(?:why: (?<why>.*?)\\R)?"
               + "(?<reasons>(?:reason: [^\\r\\n]*\\R)*)"
               + "-- query\\R(?<query>.*?)(?:\\R-- example\\R(?<example>.*))?",

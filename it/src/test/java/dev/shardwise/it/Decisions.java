@@ -48,6 +48,8 @@ public final class Decisions {
     return !rule.optional()
         || rule == Rule.GLOBAL_COULD_COLOCATE
         || rule == Rule.COLOCATE_SUBQUERY
+        || rule == Rule.FINISH_ON_SHARDS
+        || rule == Rule.ONE_SHARD
         || rule == Rule.DECORRELATE;
   }
 

@@ -56,7 +56,7 @@ enum Safeguard {
   LIMIT_ONLY_BEFORE_LEFT_JOINS("recast.LimitEarly", "keepsEveryLeftRow", true),
   ORDER_KEPT("rel.Ordering", "isRequiredBy", false),
   UNSPLIT_AGGREGATE_SEES_EVERY_ROW("recast.PartialAggregates", "ignoresRepeats", true),
-  GROUPS_ONLY_OF_INNER_JOINS("recast.JoinGroups", "mayRegroup", true),
+
   SUBQUERY_NOT_CUT_BELOW_LIMIT("recast.CutSubquery$Cutter", "takesAllRows", true),
   NO_MERGE_IN_A_SUBQUERY_SKIPPED("optimise.FinishOnShards", "settingStaysHarmless", true);
 

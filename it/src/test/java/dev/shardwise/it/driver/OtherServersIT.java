@@ -236,6 +236,55 @@ class OtherServersIT {
   }
 
   @Test
+  void aServerWhoseShardsPullAnotherBucketIsNotAskedToShuffle() throws Exception {
+    Pair pair = Pair.create();
+    try (Imitation folding =
+            new Imitation(
+                (request, server) ->
+                    server.apply(
+                        request.with(
+                            request
+                                .sql()
+                                .replace(
+                                    "GLOBAL IN (SELECT shardNum())", "GLOBAL IN (SELECT 1)"))));
+        Connection connection = folding.connect()) {
+      assertThat(connection.nativeSQL(offTheKey(pair))).contains("GLOBAL JOIN");
+      assertThat(value(connection, offTheKey(pair))).isEqualTo(Pair.MATCHES);
+    }
+  }
+
+  @Test
+  void aShardComesToKnowOtherShards() throws Exception {
+    Pair pair = Pair.create();
+    AtomicBoolean reloaded = new AtomicBoolean();
+    try (Imitation changing =
+            new Imitation(
+                (request, server) ->
+                    server.apply(
+                        reloaded.get()
+                            ? request.with(
+                                request
+                                    .sql()
+                                    .replace(
+                                        "_replicas FROM system.clusters WHERE",
+                                        "_replicas FROM system.clusters WHERE shard_num != shardNum() AND"))
+                            : request));
+        Connection connection = changing.connect()) {
+      assertThat(value(connection, offTheKey(pair))).isEqualTo(Pair.MATCHES);
+      assertThat(connection.nativeSQL(offTheKey(pair))).contains("shardNum()");
+      reloaded.set(true);
+
+      assertThat(value(connection, offTheKey(pair))).isEqualTo(Pair.MATCHES);
+      assertThat(connection.nativeSQL(offTheKey(pair))).contains("GLOBAL JOIN");
+    }
+  }
+
+  private static String offTheKey(Pair pair) {
+    return "/* shardwise: shuffle */ SELECT count() FROM %s a JOIN %s b ON a.id + 1 = b.id + 1"
+        .formatted(pair.left(), pair.right());
+  }
+
+  @Test
   void aGrantOnAViewIsRevoked() throws Exception {
     Pair pair = Pair.create();
     String view = Lab.newName("joined");

@@ -139,6 +139,24 @@ class RemoteTablesIT {
     }
   }
 
+  @Test
+  void finalOverATableWithNoKeyIsInDoubt() throws SQLException {
+    for (Node node : cluster.nodes().subList(1, 4)) {
+      node.execute(
+          "CREATE TABLE gateway.versions " + COLUMNS + " ENGINE = ReplacingMergeTree ORDER BY id");
+    }
+    cluster
+        .node(1)
+        .execute(
+            "CREATE TABLE gateway.versions "
+                + COLUMNS
+                + " ENGINE = Distributed(gateway, gateway, versions, rand())");
+    try (Connection connection = connect("gateway", "")) {
+      assertThat(Runs.rules(connection, "SELECT count() FROM versions FINAL"))
+          .contains("final-across-shards");
+    }
+  }
+
   private static QueryResult truth(String sql) throws SQLException {
     try (Connection truth = DriverManager.getConnection(cluster.node(1).plainUrl("truth"))) {
       return QueryResult.of(truth, sql);

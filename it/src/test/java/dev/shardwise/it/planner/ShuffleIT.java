@@ -62,19 +62,19 @@ class ShuffleIT {
   static void createTables() {
     CLUSTER.executeOnEveryNode("CREATE DATABASE dealt");
     CLUSTER.node(1).execute("CREATE DATABASE dealt_truth");
-    table("loose", "main", "rand()");
-    table("by_k", "main", "k");
-    table("by_signed", "main", "signed");
-    table("by_text", "main", "cityHash64(text)");
-    table("by_two", "main", "cityHash64(k, text)");
-    table("by_weight", "weighted", "k");
-    table("on_two", "pair", "rand()");
+    table("loose", "main", "rand()", ROWS);
+    table("by_k", "main", "k", ROWS);
+    table("by_signed", "main", "signed", ROWS);
+    table("by_text", "main", "cityHash64(text)", ROWS);
+    table("by_two", "main", "cityHash64(k, text)", ROWS);
+    table("by_weight", "weighted", "k", ROWS);
+    table("on_two", "pair", "rand()", ROWS);
   }
 
   /** Only the initiator has the Distributed table. */
-  private static void table(String name, String cluster, String key) {
+  private static void table(String name, String cluster, String key, String rows) {
     CLUSTER.executeOnEveryNode(
-        "CREATE TABLE dealt.%s_l ENGINE = MergeTree ORDER BY id EMPTY AS %s".formatted(name, ROWS));
+        "CREATE TABLE dealt.%s_l ENGINE = MergeTree ORDER BY id EMPTY AS %s".formatted(name, rows));
     CLUSTER
         .node(1)
         .execute(
@@ -82,7 +82,7 @@ class ShuffleIT {
       CREATE TABLE dealt.%1$s AS dealt.%1$s_l ENGINE = Distributed(%2$s, dealt, %1$s_l, %3$s);
       INSERT INTO dealt.%1$s %4$s;
       CREATE TABLE dealt_truth.%1$s ENGINE = MergeTree ORDER BY id AS %4$s"""
-                .formatted(name, cluster, key, ROWS));
+                .formatted(name, cluster, key, rows));
   }
 
   @AfterAll
@@ -182,7 +182,7 @@ class ShuffleIT {
   void whatFollowsOnTheKeyStaysOnTheShards() throws SQLException {
     String sent =
         agreeing(
-            "WITH seen AS (SELECT k, count() AS n FROM loose GROUP BY k) SELECT s.k, sum(n) AS total FROM seen s JOIN by_k a ON a.k = s.k WHERE s.k IN (SELECT k FROM by_k WHERE id < 99) GROUP BY s.k",
+            "SELECT s.k, sum(n) AS total FROM (SELECT k, count() AS n FROM loose GROUP BY k) s JOIN by_k a ON a.k = s.k WHERE s.k IN (SELECT k FROM by_k WHERE id < 99) GROUP BY s.k",
             "readonly=0");
     assertThat(PULL.matcher(sent).results()).hasSize(1);
     assertThat(sent.split("GLOBAL", -1)).hasSize(2);
@@ -206,7 +206,7 @@ class ShuffleIT {
         "skip_unavailable_shards=1",
         "max_concurrent_queries_for_user=6",
         "max_distributed_depth=1",
-        "max_rows_to_read=1500",
+        "max_rows_to_read=700",
         "enable_analyzer=0"
       })
   void aSettingThatItWouldRunIntoRulesItOut(String setting) throws SQLException {
@@ -229,7 +229,7 @@ class ShuffleIT {
 
   @Test
   void aMisplacedTableMovesToo() throws SQLException {
-    table("strayed", "main", "k");
+    table("strayed", "main", "k", ROWS);
     String sql = "SELECT a.id, b.id FROM strayed a FULL JOIN loose b ON a.k = b.tiny";
     assertThat(PULL.matcher(agreeing(sql, "readonly=0")).results()).hasSize(1);
     CLUSTER.node(2).execute("INSERT INTO dealt.strayed_l (id, k) VALUES (900, 12)");
@@ -242,14 +242,15 @@ class ShuffleIT {
     }
   }
 
-  /** The subquery has many times the rows that its table has, so no estimate foresees it. */
+  /** The subquery's rows are far wider than its table's, so no estimate foresees it. */
   @Test
   void aReadThatRunsOutOfMemoryGetsAPlanInPasses() throws SQLException {
+    table("many", "main", "id", "SELECT toUInt32(number) AS id FROM numbers(800000)");
     String sql =
-        "SELECT count(), sum(n) AS total FROM by_k a JOIN (SELECT k, arrayJoin(range(30000)) AS n FROM by_k) b ON a.k = b.k AND a.id = b.n";
+        "SELECT count(), sum(cityHash64(text, a.id)) AS mix FROM many a JOIN (SELECT id, repeat(toString(id), 170) AS text FROM many) b ON a.id = b.id";
     try (Connection connection =
             connect(
-                "max_memory_usage=90000000&clickhouse_setting_max_block_size=8&clickhouse_setting_query_plan_join_swap_table=false&clickhouse_setting_enable_join_runtime_filters=0&shardwise.small_table_rows=100&"
+                "max_memory_usage=150000000&clickhouse_setting_max_block_size=2000&clickhouse_setting_query_plan_join_swap_table=false&"
                     + Fixture.ownCatalog());
         Connection truth = Runs.plain("dealt_truth");
         Statement statement = connection.createStatement()) {

@@ -29,7 +29,7 @@ public final class Prices {
 
   private static final int LEAST_PASSES_TO_SAVE_MEMORY = 16;
 
-  /** Each has two files open. */
+  /** The time for more grows about as their square. */
   private static final int MOST_PASSES = 256;
 
   private final Context context;
@@ -96,12 +96,18 @@ public final class Prices {
    */
   int passes(double bytes) {
     int passes = 1;
-    while (bytes > room() && passes < MOST_PASSES && bytes / passes > room() / 2) {
+    while (bytes > room() && bytes / passes > room() / 2 && savesByDoubling(bytes, passes)) {
       passes *= 2;
     }
+    // After a plan has run out of memory, the estimate is known to be too low.
     return savesMemory
-        ? Math.min(MOST_PASSES, Math.max(LEAST_PASSES_TO_SAVE_MEMORY, 4 * passes))
+        ? Math.min(MOST_PASSES, Math.max(LEAST_PASSES_TO_SAVE_MEMORY, 2 * passes))
         : passes;
+  }
+
+  private boolean savesByDoubling(double bytes, int passes) {
+    return passes < MOST_PASSES
+        && bytes / passes / 2 > passes * context.server().bytesForEachPass();
   }
 
   /** Whether a set of so many keys is too large even where the shards share it out. */

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** How this server behaves for this statement, given its version and the settings in force. */
 public final class Server {
+  private static final int SMALL_FILE_BUFFER = 1 << 16;
+
   /** They change how a query runs, and never which rows it gives. */
   private static final Pattern HARMLESS_SETTING =
       Pattern.compile(
@@ -312,11 +314,23 @@ public final class Server {
                 "direct,grace_hash,hash",
                 Setting.GRACE_HASH_JOIN_INITIAL_BUCKETS,
                 Integer.toString(passes)));
+    if (mayShrinkFileBuffers()) {
+      needed.put(Setting.TEMPORARY_FILES_BUFFER_SIZE, Integer.toString(SMALL_FILE_BUFFER));
+    }
     return isFreeToSet(needed)
             && settings.values(Setting.JOIN_ALGORITHM).stream()
                 .allMatch(chosen -> chosen.matches("((default|direct|parallel_hash|hash)[, ]*)+"))
         ? needed
         : Map.of();
+  }
+
+  /** The memory that each pass of a join takes for its files, whatever its rows. */
+  public double bytesForEachPass() {
+    return 5.0 * (mayShrinkFileBuffers() ? SMALL_FILE_BUFFER : 1 << 20);
+  }
+
+  private boolean mayShrinkFileBuffers() {
+    return version.atLeast(25, 10) && isFreeToSet(Map.of(Setting.TEMPORARY_FILES_BUFFER_SIZE, ""));
   }
 
   /**

@@ -149,6 +149,18 @@ public record Finals(Context context, Colocator colocator) {
   private @Nullable Parting parting(Rel.Source source) {
     Table table =
         source.relation() instanceof Relation.Sharded sharded ? sharded.distributed() : null;
+    if (table != null
+        && ((Rel.Scan) source).isFinal()
+        && context.stored(table).equals(table)
+        && !Shards.of(context, source).areOneNode()) {
+      // The initiator lacks the local table, so only a table with no key is known to part them.
+      return colocator
+          .keys()
+          .of(table)
+          .against()
+          .map(why -> new Parting(table, new Engine.Plain("", List.of()), why, false))
+          .orElse(null);
+    }
     if (table == null
         || !(((Rel.Scan) source).isFinal() || context.settings().mayBeOn(Setting.FINAL))
         || !(context.stored(table).engine() instanceof Engine.Plain local)

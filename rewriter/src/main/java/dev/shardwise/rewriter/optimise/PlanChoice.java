@@ -36,7 +36,8 @@ record PlanChoice(Tools tools) {
     if (ShuffleOrders.isAskedFor(tools.context())) {
       List<Block> shuffled = shuffled(written, List.of(), planner, written);
       if (!shuffled.isEmpty()) {
-        return cheapest(shuffled.get(0), shuffled.subList(1, shuffled.size()));
+        // The first moves the fewest sides.
+        return cheapest(shuffled.get(0), shuffled.subList(1, large ? shuffled.size() : 1));
       }
     }
     if (tools.sizes().forced()) {
