@@ -88,9 +88,12 @@ final class Inventory {
   }
 
   long digest(Node node, TableName table) {
-    return rows(parts, node, table).stream()
-        .mapToLong(row -> Long.parseUnsignedLong(row.text(4)))
-        .sum();
+    return digest(rows(parts, node, table));
+  }
+
+  /** Of the rows of a {@link PartSource}. */
+  static long digest(List<Row> parts) {
+    return parts.stream().mapToLong(row -> Long.parseUnsignedLong(row.text(4))).sum();
   }
 
   /** Null if it was not asked for, or the node lacks the table. */

@@ -9,6 +9,7 @@ import dev.shardwise.driver.schema.Marks;
 import dev.shardwise.rewriter.catalog.TableName;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,6 +40,7 @@ final class PartLister {
       Nodes nodes,
       PartSource source,
       boolean thorough,
+      CopyDigests copies,
       ShardQueries queries)
       throws SQLException {
     if (nodes.all().stream().map(Node::server).distinct().count() < nodes.all().size()) {
@@ -69,10 +71,20 @@ final class PartLister {
                 .mapToInt(one -> one.checks().size())
                 .sum()
             > MANY_PARTS;
+    boolean listsCopies =
+        source == PartSource.SYSTEM_PARTS && !describes && !nodes.target().byDefaultDatabase();
+    Set<TableName> listed = new HashSet<>(tables);
+    listed.addAll(listsCopies ? copies.tables() : Set.of());
     for (int tried = 1; ; tried++) {
       Inventory inventory =
           new Inventory(
-              nodes, queries, new Inventory.Wanted(tables, source, digests, describes, lagging));
+              nodes,
+              queries,
+              new Inventory.Wanted(
+                  tried == 1 ? listed : tables, source, digests, describes, lagging));
+      if (listsCopies && tried == 1) {
+        copies.note(inventory);
+      }
       PartListing listing =
           new PartListing(
               nodes, source, inventory, digests, definitions(inventory, tables, nodes, queries));

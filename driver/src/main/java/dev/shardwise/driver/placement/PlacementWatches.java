@@ -74,14 +74,15 @@ public final class PlacementWatches {
   }
 
   /** Surveys tables of one cluster now. The result lacks those that could not be. */
-  public Map<ProofSubject, Survey> validate(Collection<PlacementWatch> some, ShardQueries queries) {
+  public Map<ProofSubject, Survey> validate(
+      Collection<PlacementWatch> some, CopyDigests copies, ShardQueries queries) {
     Map<ProofSubject, Survey> known = new HashMap<>();
     some.forEach(watch -> known.put(watch.subject(), watch.known().survey()));
     int stopsBefore = stops.get();
     boolean stopped = Thread.currentThread().isInterrupted();
     long startedAt = ticker.read();
     try {
-      Map<ProofSubject, Survey> surveys = surveyor.catchUp(known, queries);
+      Map<ProofSubject, Survey> surveys = surveyor.catchUp(known, copies, queries);
       some.forEach(
           watch ->
               watch.validated(Objects.requireNonNull(surveys.get(watch.subject())), startedAt));
@@ -98,7 +99,7 @@ public final class PlacementWatches {
               && (!(e instanceof SQLException error) || !ErrorCodes.isOfTheNodes(error));
       for (PlacementWatch watch : some) {
         if (ofOneTable) {
-          surveys.putAll(validate(List.of(watch), queries));
+          surveys.putAll(validate(List.of(watch), copies, queries));
         } else {
           watch.validationFailed(e);
         }

@@ -38,7 +38,8 @@ public final class Surveyor {
    * For a validation: lists the parts of tables of one cluster, and reads the new ones if they are
    * few.
    */
-  Map<ProofSubject, Survey> catchUp(Map<ProofSubject, Survey> known, ShardQueries queries)
+  Map<ProofSubject, Survey> catchUp(
+      Map<ProofSubject, Survey> known, CopyDigests copies, ShardQueries queries)
       throws SQLException {
     Map<ProofSubject, Survey> all = new HashMap<>();
     Map<ProofSubject, Survey> open = new HashMap<>();
@@ -63,7 +64,7 @@ public final class Surveyor {
                   queries,
                   nodes ->
                       new PieceReader(nodes, queries)
-                          .read(list(before, nodes, false, queries), quick)));
+                          .read(list(before, nodes, false, copies, queries), quick)));
       all.putAll(open);
       open.values()
           .removeIf(
@@ -89,7 +90,8 @@ public final class Surveyor {
         nodes -> {
           Survey survey =
               Objects.requireNonNull(
-                  list(Map.of(subject, before), nodes, true, queries).get(subject));
+                  list(Map.of(subject, before), nodes, true, new CopyDigests(List.of()), queries)
+                      .get(subject));
           TableName store = limits.published();
           return store != null && survey.listed() && published.test(survey)
               ? survey.with(new Publications(store).addTo(survey.ledger(), subject, nodes, queries))
@@ -161,7 +163,11 @@ public final class Surveyor {
   }
 
   private Map<ProofSubject, Survey> list(
-      Map<ProofSubject, Survey> before, Nodes nodes, boolean thorough, ShardQueries queries)
+      Map<ProofSubject, Survey> before,
+      Nodes nodes,
+      boolean thorough,
+      CopyDigests copies,
+      ShardQueries queries)
       throws SQLException {
     PartSource source = PartSource.of(nodes, version.get());
     // A Distributed table gives no way to a table that the initiator lacks.
@@ -170,7 +176,7 @@ public final class Surveyor {
             && (source == null || nodes.routes().get(0) instanceof Route.Through);
     if (source != null && nodes.unreached() == null && !unseen) {
       try {
-        return lister.list(before, nodes, source, thorough, queries);
+        return lister.list(before, nodes, source, thorough, copies, queries);
       } catch (SQLException e) {
         // The newest servers close the index to a user with a row policy.
         if (source != PartSource.INDEX

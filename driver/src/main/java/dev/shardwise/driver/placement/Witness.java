@@ -50,7 +50,7 @@ public record Witness(TableName table, Question question, Map<Node, List<Row>> e
   }
 
   /** The table whose digest in {@code system.parts} it asks for, or null. */
-  private @Nullable TableName listed() {
+  @Nullable TableName listed() {
     return question.source().equals(Source.PARTS) ? table : null;
   }
 

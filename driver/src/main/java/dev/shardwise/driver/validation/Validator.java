@@ -4,6 +4,7 @@ import dev.shardwise.driver.lookup.ErrorCodes;
 import dev.shardwise.driver.lookup.Job;
 import dev.shardwise.driver.lookup.Lanes;
 import dev.shardwise.driver.lookup.ShardQueries;
+import dev.shardwise.driver.placement.CopyDigests;
 import dev.shardwise.driver.placement.NodeDirectory;
 import dev.shardwise.driver.placement.PlacementWatches;
 import dev.shardwise.driver.placement.ProofSubject;
@@ -15,6 +16,7 @@ import dev.shardwise.driver.schema.Subject;
 import dev.shardwise.rewriter.Assumptions;
 import dev.shardwise.rewriter.catalog.ViewAccess;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -117,7 +119,9 @@ public final class Validator {
     if (assumption instanceof Assumption.LayoutsAgree layouts) {
       return new Lane.OfCopies(layouts.check().onto());
     }
+    // The listing of a cluster's parts serves its copies too.
     return assumption instanceof Assumption.CopiesAgree copies
+            && !clusters.contains(copies.target().cluster())
         ? new Lane.OfCopies(copies.target().cluster())
         : assumption instanceof Assumption.SameAccess
             ? new Lane.OfViews()
@@ -131,12 +135,14 @@ public final class Validator {
     only(Assumption.SameAccess.class, assumptions)
         .filter(view -> host.access(view.check()) != ViewAccess.SAME)
         .forEach(broken::add);
-    broken.addAll(changedCopies(only(Assumption.CopiesAgree.class, assumptions).toList()));
+
     only(Assumption.LayoutsAgree.class, assumptions)
         .collect(Collectors.groupingBy(Assumption.LayoutsAgree::check))
         .forEach((check, tables) -> broken.addAll(layoutsAgree(check) ? List.of() : tables));
     broken.forEach(host::forget);
     Map<ProofSubject, Survey> surveys = new HashMap<>();
+    List<Assumption.CopiesAgree> copies =
+        new ArrayList<>(only(Assumption.CopiesAgree.class, assumptions).toList());
     only(Assumption.Placed.class, assumptions)
         .flatMap(placed -> Stream.ofNullable(watches.known(placed.subject())))
         .collect(
@@ -146,7 +152,27 @@ public final class Validator {
                         watch.subject().engine().cluster(),
                         watch.subject().target().byDefaultDatabase())))
         .values()
-        .forEach(some -> surveys.putAll(watches.validate(some, host.queries())));
+        .forEach(
+            some -> {
+              CopyDigests digests =
+                  new CopyDigests(
+                      copies.stream()
+                          .filter(
+                              one ->
+                                  one.target()
+                                      .cluster()
+                                      .equals(some.get(0).subject().engine().cluster()))
+                          .map(Assumption.CopiesAgree::witness)
+                          .toList());
+              surveys.putAll(watches.validate(some, digests, host.queries()));
+              copies.removeIf(one -> digests.confirm(one.witness()));
+            });
+    for (List<Assumption.CopiesAgree> ofCluster :
+        copies.stream().collect(Collectors.groupingBy(one -> one.target().cluster())).values()) {
+      List<Assumption.CopiesAgree> changed = changedCopies(ofCluster);
+      changed.forEach(host::forget);
+      broken.addAll(changed);
+    }
     return new Findings(broken, surveys);
   }
 
@@ -169,13 +195,11 @@ public final class Validator {
   private List<Assumption.CopiesAgree> changedCopies(List<Assumption.CopiesAgree> all) {
     try {
       Set<Witness> holding =
-          all.isEmpty()
-              ? Set.of()
-              : Witness.holding(
-                  all.stream().map(Assumption.CopiesAgree::witness).toList(),
-                  all.get(0).target(),
-                  directory,
-                  host.queries());
+          Witness.holding(
+              all.stream().map(Assumption.CopiesAgree::witness).toList(),
+              all.get(0).target(),
+              directory,
+              host.queries());
       return all.stream().filter(one -> !holding.contains(one.witness())).toList();
     } catch (SQLException e) {
       LOG.debug("Copies could not be validated", e);

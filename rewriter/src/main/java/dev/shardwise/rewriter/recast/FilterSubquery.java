@@ -102,6 +102,8 @@ final class FilterSubquery implements RecastRule.OfSelect {
           && column.type().isKnown()
           && column.type().equals(outer.type())
           && branch.where().stream()
+              // One value is narrower than the range or list that the branch may have.
+              .filter(own -> own.is("equals") || !filter.is("equals"))
               .map(CarryFilter::comparedWithConstants)
               .noneMatch(column::equals)) {
         conditions.add(filter.replacing(Map.of(outer, column)));
