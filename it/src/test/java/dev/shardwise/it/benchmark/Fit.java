@@ -18,6 +18,7 @@ import java.util.stream.Stream;
  * Fits the weights of the cost model to the times of several plans for each query. What all plans
  * of a query have in common, such as its expressions, gets a constant of that query's own.
  */
+@SuppressWarnings("EnumOrdinal") // Amounts are vectors.
 final class Fit {
   private static final double[] STEPS = {1.5, 1.2, 1.05};
   private static final int ROUNDS = 10;

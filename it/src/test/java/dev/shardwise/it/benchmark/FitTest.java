@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
+@SuppressWarnings("EnumOrdinal") // Amounts are vectors.
 class FitTest {
   @Test
   void itFindsTheWeightsThatMadeTheTimesThoughSomeEstimatesAreFarOff() {

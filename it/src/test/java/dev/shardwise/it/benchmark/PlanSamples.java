@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Times several plans of a query through Shardwise, and reads what the planner expects of each. */
+@SuppressWarnings("EnumOrdinal") // Amounts are vectors.
 final class PlanSamples implements AutoCloseable {
   private static final List<String> HINTS = List.of("", "shuffle", "broadcast", "gather");
   private static final List<String> OPTIONS =

@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
  * What a plan is expected to take of the busiest node. That is the initiator, which is also a
  * shard.
  */
+@SuppressWarnings("EnumOrdinal") // A map for each sum would cost planning time.
 public final class Cost {
   public static final Cost NONE = new Cost(new double[Of.values().length]);
 

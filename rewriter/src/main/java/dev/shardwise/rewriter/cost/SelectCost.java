@@ -9,6 +9,7 @@ import dev.shardwise.rewriter.rel.Colocation;
 import dev.shardwise.rewriter.rel.Expression;
 import dev.shardwise.rewriter.rel.Lists;
 import dev.shardwise.rewriter.rel.Partitioning;
+import dev.shardwise.rewriter.rel.ReadSet;
 import dev.shardwise.rewriter.rel.Rel;
 import dev.shardwise.rewriter.rel.Sharding;
 import dev.shardwise.rewriter.rel.Subplan;
@@ -304,7 +305,13 @@ final class SelectCost {
                 .distinct()
                 .toList();
     boolean slow = Lists.any(tables, context.catalog()::isSlowToValidate);
-    return Cost.of(Of.VALIDATION, slow ? tables.size() : Math.min(1, tables.size()));
+    // The copies of a plain table are validated by the same query.
+    int copies =
+        context.catalog().provesPlacement() && plan.reads().has(ReadSet.Fact.READS_ON_SHARDS)
+            ? 1
+            : 0;
+    return Cost.of(
+        Of.VALIDATION, slow ? tables.size() + copies : Math.min(1, tables.size() + copies));
   }
 
   private Cost broadcast(double bytes) {
