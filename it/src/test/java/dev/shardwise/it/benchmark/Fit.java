@@ -30,6 +30,7 @@ final class Fit {
    * One plan. Its amounts are in the order of {@link Of}, each scaled so that its weight makes
    * milliseconds of it.
    */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared or changed.
   record Sample(String query, double[] amounts, double millis) {
     double estimate(double[] weights) {
       return IntStream.range(0, weights.length).mapToDouble(at -> amounts[at] * weights[at]).sum();

@@ -69,9 +69,11 @@ class CheckCostIT {
             .fill("number, number % 2", 360_000)
             .fill("number + 360000, number % 2", 360_000);
     String sql =
-        "SELECT count() FROM %s WHERE id = 5 AND id IN (SELECT id FROM %s WHERE id = 5)"
+        "SELECT count() FROM %s WHERE id = 5 AND id IN (SELECT id FROM %s)"
             .formatted(pair.left(), pair.right());
-    try (Connection connection = Lab.connect("shardwise.verify_interval=1h");
+    try (Connection connection =
+            Lab.connect(
+                "shardwise.verify_interval=1h", "shardwise.disable=cut-subquery,one-shard");
         Statement statement = connection.createStatement()) {
       value(connection, sql);
       List<Long> read = rowsReadByChecks(pair.right());

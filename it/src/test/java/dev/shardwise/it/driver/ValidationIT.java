@@ -430,11 +430,15 @@ class ValidationIT {
   }
 
   @Test
-  void aSmallTableIsBroadcastWhereValidationWouldCostMore() throws SQLException {
+  void aTableIsBroadcastWhereValidationWouldCostMore() throws SQLException {
     Pair pair = Pair.create();
     String insert =
-        "INSERT INTO %s_l SELECT 3 * number FROM numbers(300000)".formatted(pair.left());
+        "INSERT INTO %s_l SELECT 3 * number FROM numbers(1500000)".formatted(pair.left());
     Lab.node(1).execute(insert);
+    // Fewer rows would be sent in less time than any validation takes.
+    Lab.node(1)
+        .execute(
+            "INSERT INTO %s SELECT number + 1000 FROM numbers(600000)".formatted(pair.right()));
 
     try (Connection connection = Lab.connect()) {
       assertThat(strategyOf(connection, pair.join())).isEqualTo(Strategy.COLOCATE);
