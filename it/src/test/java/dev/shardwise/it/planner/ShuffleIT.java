@@ -210,7 +210,7 @@ class ShuffleIT {
         "enable_analyzer=0"
       })
   void aSettingThatItWouldRunIntoRulesItOut(String setting) throws SQLException {
-    assertThat(agreeing("SELECT a.id, b.id FROM by_k a JOIN loose b ON a.k = b.tiny", setting))
+    assertThat(agreeing("SELECT a.id, b.id FROM by_k a FULL JOIN loose b ON a.k = b.tiny", setting))
         .doesNotContainPattern(PULL);
   }
 
