@@ -132,6 +132,20 @@ class CostTest {
   }
 
   @Test
+  void aSetOfFewKeysIsSentOnceAndNotShuffled() {
+    assertThat(plan("SELECT count() FROM customer WHERE cust IN (SELECT page FROM visit)").sql())
+        .endsWith("GLOBAL IN (SELECT DISTINCT page FROM visit)");
+  }
+
+  @Test
+  void aCorrelatedCountOnTheKeyIsNotLeftToTheInitiator() {
+    assertThat(
+            plan("SELECT count() FROM customer c WHERE (SELECT count() FROM orders o WHERE o.cust = c.cust AND day < 60) >= 3")
+                .sql())
+        .contains("`orders_l`");
+  }
+
+  @Test
   void aSetBecomesAJoinOnlyIfItsKeysHaveOneType() {
     String sql = "SELECT count() FROM visit WHERE %s IN (SELECT id FROM orders)";
     Options options = Options.DEFAULTS.savingMemory();

@@ -94,17 +94,16 @@ public final class Cardinality {
 
   /** The different rows of the right side of an IN. */
   public double keys(Rel.Source set) {
-    Block select =
-        set instanceof Rel.Derived rows && rows.subplan().blocks().size() == 1
-            ? rows.subplan().first().logical()
-            : null;
+    return set instanceof Rel.Derived rows && rows.subplan().blocks().size() == 1
+        ? keys(rows.subplan().first().logical())
+        : rows(set);
+  }
+
+  double keys(Block select) {
     List<ColumnId> columns =
-        select == null
-            ? List.of()
-            : select.items().stream().flatMap(item -> item.value().columns().stream()).toList();
-    return select == null || select.hasGroups() || columns.isEmpty()
-        ? rows(set)
-        : distinctAmong(select, columns, rows(set));
+        select.items().stream().flatMap(item -> item.value().columns().stream()).toList();
+    double rows = Double.isNaN(rows(select)) ? UNKNOWN_ROWS : Math.max(1, rows(select));
+    return select.hasGroups() || columns.isEmpty() ? rows : distinctAmong(select, columns, rows);
   }
 
   private double distinctAmong(Block block, List<ColumnId> columns, double rows) {

@@ -76,6 +76,12 @@ final class SelectCost {
     Cost sum = Cost.NONE;
     for (Expression.Subquery subquery : plan.subqueries()) {
       sum = subquery.ref().isScalar() ? sum.plus(subqueries.apply(subquery.source())) : sum;
+      if (subquery.source().reads().isCorrelated()) {
+        // The server joins it to this SELECT's rows, and then the result once more.
+        double hashed = 2 * cardinality.joined(block);
+        sum =
+            sum.plus(Cost.onInitiator(hashed, 0, 0)).plus(Cost.holding(hashed * Prices.JOINED_ROW));
+      }
     }
     if (plan.tables().isEmpty()) {
       return sum;
@@ -191,8 +197,13 @@ final class SelectCost {
   }
 
   private Cost set(Expression.Subquery in, boolean onShards) {
-    double rows = cardinality.rows(in.source());
     double keys = cardinality.keys(in.source());
+    double rows =
+        in.source() instanceof Rel.Derived set
+                && set.subplan().blocks().size() == 1
+                && addsDistinct(set.subplan().first())
+            ? keys
+            : cardinality.rows(in.source());
     double width = (double) Long.BYTES * Math.max(1, in.left().size());
     double memory = keys * (Prices.ROW_IN_A_SET + Prices.SPARE * width);
     // A key that is in the set already takes as long, once the set is too large for the cache.
@@ -213,11 +224,15 @@ final class SelectCost {
         onShards ? Cost.onEachShard(hashed, rows, 0) : Cost.onInitiator(hashed, rows, 0));
   }
 
+  private static boolean addsDistinct(Block planned) {
+    return planned.has(Rel.Distinct.class) && !planned.logical().has(Rel.Distinct.class);
+  }
+
   /** Its groups, windows and result. */
   private Cost finish(boolean nested) {
     double rows = cardinality.joined(block);
-    boolean groups = block.aggregates() || block.has(Rel.Distinct.class);
-    double all = cardinality.groups(block, rows);
+    boolean groups = block.aggregates() || plan.has(Rel.Distinct.class);
+    double all = addsDistinct(plan) ? cardinality.keys(block) : cardinality.groups(block, rows);
     double keyBytes = cardinality.keyBytes(block);
     double groupBytes = Prices.JOINED_ROW + keyBytes;
     double sorted = block.has(Rel.Window.class) || !block.limitBy().isEmpty() ? all : 0;

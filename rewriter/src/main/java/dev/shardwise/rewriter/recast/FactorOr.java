@@ -10,6 +10,7 @@ import dev.shardwise.rewriter.rel.Equality;
 import dev.shardwise.rewriter.rel.Expression;
 import dev.shardwise.rewriter.rel.JoinKeys;
 import dev.shardwise.rewriter.rel.Lists;
+import dev.shardwise.rewriter.rel.Movability;
 import dev.shardwise.rewriter.rel.Site;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,10 +22,10 @@ import java.util.stream.Stream;
 
 /**
  * Repeats outside an OR what each of its branches asks for: an equality of two tables, which can
- * then be a join's key, and some condition on one table, which can then filter it. The OR stays,
- * and holds only where these do.
+ * then be a join's key, and some condition on one table, which can then filter it. The OR holds
+ * only where these do.
  *
- * <pre>Filter[(k AND p) OR (k AND q)]  becomes  Filter[k, (k AND p) OR (k AND q)]</pre>
+ * <pre>Filter[(k AND p) OR (k AND q)]  becomes  Filter[k, p OR q]</pre>
  */
 final class FactorOr implements RecastRule.OfSelect {
   @Override
@@ -54,7 +55,7 @@ final class FactorOr implements RecastRule.OfSelect {
                       if (!implied.isEmpty()) {
                         sites.add(Site.of(condition, block).about("OR"));
                       }
-                      return Lists.plus(implied, condition).stream();
+                      return Lists.plus(implied, without(implied, condition)).stream();
                     })
                 .toList();
     // Under ANY and the like, the server may pick another match for another ON.
@@ -108,6 +109,23 @@ final class FactorOr implements RecastRule.OfSelect {
       }
     }
     return implied;
+  }
+
+  /** The OR without the keys that now stand beside it, unless they guard what could throw. */
+  private static Expression without(List<Expression> implied, Expression or) {
+    List<Set<ColumnId>> keys =
+        implied.stream().map(FactorOr::equated).filter(pair -> !pair.isEmpty()).toList();
+    if (keys.isEmpty() || !Movability.isFree(or)) {
+      return or;
+    }
+    List<List<Expression>> rest =
+        Lists.map(
+            or.arguments(),
+            branch ->
+                branch.conjuncts().stream().filter(part -> !keys.contains(equated(part))).toList());
+    return Lists.any(rest, List::isEmpty)
+        ? or
+        : Expression.call("or", Lists.map(rest, parts -> Expression.combined("and", parts)));
   }
 
   private static boolean isInEveryBranch(Set<ColumnId> columns, List<List<Expression>> branches) {
