@@ -8,6 +8,7 @@ import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -123,6 +124,21 @@ class CostTest {
         .contains("FROM orders o FULL");
     assertThat(plan(sql.formatted("id SETTINGS max_memory_usage = 200000000")).sql())
         .contains("'orders_l'", "'visit_l'");
+  }
+
+  @Test
+  void aHundredShardsGetFarFewerBuckets() {
+    catalog.shards = 100;
+    catalog.scale = 10;
+    String sent = plan("SELECT count() FROM orders o FULL JOIN visit v ON v.cust = o.id").sql();
+
+    assertThat(
+            Pattern.compile("shardNum\\(\\) <= (\\d+)")
+                .matcher(sent)
+                .results()
+                .map(found -> Integer.valueOf(found.group(1))))
+        .hasSize(2)
+        .allSatisfy(buckets -> assertThat(buckets).isBetween(2, 15));
   }
 
   @Test

@@ -27,6 +27,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** A catalog in memory, for tests of what the planner writes. The cluster tests judge the rows. */
 public final class TestCatalog implements Catalog {
@@ -39,6 +40,8 @@ public final class TestCatalog implements Catalog {
   final Map<String, Presence> presences = new HashMap<>();
   final Map<String, Set<String>> clockColumns = new HashMap<>();
   boolean proves;
+  int shards = 4;
+  long scale = 1;
   ServerVersion version = ServerVersion.TESTED;
 
   private final Map<TableName, Table> tables = new LinkedHashMap<>();
@@ -189,7 +192,10 @@ public final class TestCatalog implements Catalog {
   @Override
   public Optional<Cluster> cluster(String name) {
     List<String> hosts =
-        name.equals("reversed") ? List.of("d", "c", "b", "a") : List.of("a", "b", "c", "d");
+        IntStream.range(0, shards)
+            .mapToObj(
+                at -> Character.toString('a' + (name.equals("reversed") ? shards - 1 - at : at)))
+            .toList();
     return Optional.of(
         new Cluster(
             hosts.stream()
@@ -268,7 +274,8 @@ public final class TestCatalog implements Catalog {
 
   @Override
   public Optional<TableSize> size(Table table) {
-    return Optional.ofNullable(rows.get(table.name().table())).map(TableSize::new);
+    return Optional.ofNullable(rows.get(table.name().table()))
+        .map(count -> new TableSize(count * scale));
   }
 
   @Override
