@@ -1,7 +1,7 @@
 -- Kinds of table that the acceptance fixture lacks. Run on each node, after that fixture.
 CREATE DATABASE annex;
 
-CREATE TABLE annex.loan_l (id UInt32, book UInt32, due UInt64 ALIAS id * 2) ENGINE = MergeTree ORDER BY id;
+CREATE TABLE annex.loan_l (id UInt32, book UInt32, due UInt64 ALIAS id * 2, renewal UInt64 ALIAS book + 1) ENGINE = MergeTree ORDER BY id;
 CREATE TABLE annex.loan AS annex.loan_l ENGINE = Distributed(main, annex, loan_l, id);
 CREATE TABLE annex.desk_l (id UInt32, aisle UInt32) ENGINE = MergeTree ORDER BY id;
 CREATE TABLE annex.desk AS annex.desk_l ENGINE = Distributed('{cluster}', annex, desk_l, id);

@@ -34,7 +34,8 @@ final class Tables {
               "id",
               key("id", 60),
               number("book", 13),
-              number("due", 120).hide()));
+              number("due", 120).hide(),
+              number("renewal", 14).hide()));
 
   static final List<Relation> OTHERS =
       List.of(

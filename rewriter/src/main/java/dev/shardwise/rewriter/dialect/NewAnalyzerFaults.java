@@ -25,6 +25,7 @@ import static dev.shardwise.rewriter.dialect.Trait.MERGES_BY_COMPOSITE_SCALAR;
 import static dev.shardwise.rewriter.dialect.Trait.MERGES_FILTERABLE_ROWS;
 import static dev.shardwise.rewriter.dialect.Trait.ON_READS_CTE;
 import static dev.shardwise.rewriter.dialect.Trait.ORDER_BY;
+import static dev.shardwise.rewriter.dialect.Trait.PADS_ALIAS_COLUMN;
 import static dev.shardwise.rewriter.dialect.Trait.POSITION_OVER_ALIAS;
 import static dev.shardwise.rewriter.dialect.Trait.READS_ALIAS_COLUMN;
 import static dev.shardwise.rewriter.dialect.Trait.READS_AMBIGUOUS_ALIAS_COLUMN;
@@ -34,11 +35,9 @@ import static dev.shardwise.rewriter.dialect.Trait.RELABELS_FOR_A_READER;
 import static dev.shardwise.rewriter.dialect.Trait.REPEATS_CIRCULAR_ALIAS;
 import static dev.shardwise.rewriter.dialect.Trait.RETURNS_IN_OF_ARRAY_JOIN;
 import static dev.shardwise.rewriter.dialect.Trait.SEPARATE_SNAPSHOTS;
-import static dev.shardwise.rewriter.dialect.Trait.SIDE_HAS_ALIAS_COLUMN_READ;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_HAS_LITERAL_KEY;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_HAS_PREWHERE;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_HAS_VIEW_ARGUMENTS;
-import static dev.shardwise.rewriter.dialect.Trait.SIDE_IS_OPTIONAL;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_IS_SENT;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_IS_SUBQUERY;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_READS_OWN_NODE;
@@ -127,11 +126,11 @@ final class NewAnalyzerFaults {
               Step.READ_LOCAL_FIRST,
               READS_AMBIGUOUS_ALIAS_COLUMN,
               "the server would mix up an ALIAS column of the local table"),
-          Fault.fails(
-              "global-optional-alias-column",
-              Step.JOIN_GLOBAL,
-              SIDE_IS_OPTIONAL.and(SIDE_HAS_ALIAS_COLUMN_READ),
-              "the shards may give an ALIAS column of an optional side two types"),
+          Fault.givesWrongResult(
+              "padded-alias-column",
+              Step.REPRINT,
+              PADS_ALIAS_COLUMN,
+              "the shards would compute an ALIAS column after the outer join, and so from the default values of a row without a match"),
           Fault.givesWrongResult(
               "global-subquery-under-window",
               Step.JOIN_GLOBAL,

@@ -356,8 +356,13 @@ public final class Server {
    * The setting under which it leaves each shard's groups as they are, and with {@code merged}
    * still sorts and limits them together. Empty if the user may not give it.
    */
-  public Map<Setting, String> neededToFinishOnShards(boolean merged) {
-    Map<Setting, String> needed = Map.of(Setting.DISTRIBUTED_GROUP_BY_NO_MERGE, merged ? "2" : "1");
+  public Map<Setting, String> neededToFinishOnShards(boolean merged, boolean inSubquery) {
+    Map<Setting, String> needed =
+        new EnumMap<>(Map.of(Setting.DISTRIBUTED_GROUP_BY_NO_MERGE, merged ? "2" : "1"));
+    if (inSubquery) {
+      // It fails where every shard is skipped, and a SELECT around this one may have them skipped.
+      needed.put(Setting.OPTIMIZE_SKIP_UNUSED_SHARDS, "0");
+    }
     return isFreeToSet(needed) ? needed : Map.of();
   }
 

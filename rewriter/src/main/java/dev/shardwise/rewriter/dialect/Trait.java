@@ -79,6 +79,8 @@ public enum Trait implements Predicate<Situation> {
   /** An ALIAS column that it reads has the name of another column, or of an alias. */
   READS_AMBIGUOUS_ALIAS_COLUMN,
   JOINS_ON_ALIAS_COLUMN,
+  /** It reads one of a table that an outer join may pad. */
+  PADS_ALIAS_COLUMN,
   /** It reads an ALIAS column, and may also compute that column's expression after WHERE. */
   RECOMPUTES_ALIAS_COLUMN,
   /** It groups, aggregates or sorts by a scalar subquery that gives an array or a tuple. */
@@ -101,7 +103,6 @@ public enum Trait implements Predicate<Situation> {
 
   SIDE_IS_BARE_CTE,
   SIDE_IS_FUNCTION,
-  SIDE_IS_OPTIONAL,
 
   SIDE_IS_SENT,
   SIDE_IS_LOCAL,

@@ -42,9 +42,14 @@ public record Shuffles(Context context, Colocator colocator) {
   /** Each branch of each subquery gets a plan of its own. */
   private static final int MOST_SELECTS = 64;
 
-  /** The SELECT with its first table dealt out by these keys. */
+  /**
+   * The SELECT with its first table dealt out by these keys. It stays on that table's nodes, of
+   * which the rest of its plan asks what they have.
+   */
   public Optional<Block> ofFirstTable(Block block, Sharding by, List<Expression> keys) {
-    return first(block, by, keys, MOST_SELECTS);
+    return Shards.of(context, block.source(0)).areThoseOf(by.engine().cluster())
+        ? first(block, by, keys, MOST_SELECTS)
+        : Optional.empty();
   }
 
   /** With those of its right sides free to be shuffled that pass the test. */

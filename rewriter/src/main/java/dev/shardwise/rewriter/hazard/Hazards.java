@@ -117,7 +117,6 @@ public final class Hazards {
     TableRef ref = side.ref();
     Input written = ref == null || block.written() == null ? null : ref.input();
     return switch (trait) {
-      case SIDE_IS_OPTIONAL -> position > 0 && block.joins().get(position - 1).type().padsRight();
       case SIDE_IS_SENT -> access == Block.Access.BROADCAST;
       case SIDE_IS_GATHERED -> access == Block.Access.GATHER;
       case SIDE_IS_LOCAL -> access == Block.Access.LOCAL;

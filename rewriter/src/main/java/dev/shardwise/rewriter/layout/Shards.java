@@ -84,6 +84,11 @@ public record Shards(Context context, Set<Relation.Sharded> tables) {
     return count() == 1 && presences().haveOneLevel();
   }
 
+  public boolean areThoseOf(String cluster) {
+    return layout(cluster).isPresent()
+        && tables.stream().allMatch(one -> layout(one.cluster()).equals(layout(cluster)));
+  }
+
   public Presences presences() {
     return new Presences(context, tables);
   }

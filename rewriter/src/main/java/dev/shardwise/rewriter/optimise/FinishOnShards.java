@@ -8,6 +8,7 @@ import dev.shardwise.rewriter.dialect.Setting;
 import dev.shardwise.rewriter.hazard.Pushdown;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.Choice.Option;
 import dev.shardwise.rewriter.rel.Colocation;
 import dev.shardwise.rewriter.rel.Finding;
 import dev.shardwise.rewriter.rel.Lists;
@@ -34,6 +35,8 @@ record FinishOnShards(Tools tools) implements UnaryOperator<Block> {
     Rel.Exchange gather = plan.gather();
     if (gather == null
         || !plan.hasGroups()
+        || plan.choice().has(Option.ONE_SHARD)
+        || tools.skipping().isOn()
         || !tools.sizes().isLarge(plan.source(0))
         || !tools.mayOptimise(plan)
         || !context.mayRecast(Rule.FINISH_ON_SHARDS)) {
@@ -41,7 +44,8 @@ record FinishOnShards(Tools tools) implements UnaryOperator<Block> {
     }
     Partitioning rows = Partitioning.of(gather.input()).afterGroupsOf(plan);
     boolean merged = plan.has(Rel.Sort.class) || plan.limits();
-    Map<Setting, String> settings = context.server().neededToFinishOnShards(merged);
+    Map<Setting, String> settings =
+        context.server().neededToFinishOnShards(merged, !plan.isWholeStatement());
     if (!rows.hasKey()
         || settings.isEmpty()
         || !serverCanFinish(plan, merged)

@@ -17,7 +17,7 @@ public final class Rules implements Optimiser {
 
   public Rules(Tools tools) {
     this.choice = new PlanChoice(tools);
-    this.ofAnySelect = List.of(new FinishOnShards(tools), new OneShard(tools));
+    this.ofAnySelect = List.of(new OneShard(tools), new FinishOnShards(tools));
     this.ofJoins =
         List.of(
             new NarrowSides(tools),

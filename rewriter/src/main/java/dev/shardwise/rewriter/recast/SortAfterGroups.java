@@ -37,7 +37,7 @@ record SortAfterGroups(Context context) implements RecastRule.OfSelect {
   public Block apply(Block block, Sizes sizes, Cardinality cardinality) {
     boolean merged = block.has(Rel.Sort.class) || block.limits();
     boolean bySetting =
-        !context.server().neededToFinishOnShards(merged).isEmpty()
+        !context.server().neededToFinishOnShards(merged, true).isEmpty()
             && !(merged && block.has(Rel.Window.class));
     if (bySetting
         || !(merged || block.isOutermost())
