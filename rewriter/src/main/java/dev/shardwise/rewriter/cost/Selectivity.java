@@ -6,7 +6,6 @@ import dev.shardwise.rewriter.rel.Movability;
 import dev.shardwise.rewriter.rel.Rel;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -21,7 +20,7 @@ record Selectivity(ToDoubleFunction<ColumnId> distinct, ToDoubleFunction<Rel.Sou
 
   double of(List<Expression> conditions) {
     // Two tests of one column for its value are not independent.
-    Map<Object, Double> shares = new IdentityHashMap<>();
+    IdentityHashMap<Object, Double> shares = new IdentityHashMap<>();
     for (Expression condition : conditions) {
       boolean picks =
           (condition.is("equals") || condition.is("in")) && condition.columns().size() == 1;
