@@ -255,10 +255,11 @@ final class InStrategies {
       if (at >= in.left().size() || !Lists.same(key, in.left().get(at).bare())) {
         return false;
       }
+      if (run.shuffledFirst().isEmpty() && Block.shuffledIn(local).isEmpty()) {
+        return key instanceof ColumnId column && !column.type().isNullable();
+      }
       // A shuffle deals out NULLs too, but the IN may cast one key to the type of another.
-      return run.shuffledFirst().isEmpty() && Block.shuffledIn(local).isEmpty()
-          ? key instanceof ColumnId column && !column.type().isNullable()
-          : Lists.any(ShuffleKeys.ofIn(run.block(), in), match -> Lists.same(match.left(), key));
+      return Lists.any(ShuffleKeys.ofIn(run.block(), in), match -> Lists.same(match.left(), key));
     };
   }
 
