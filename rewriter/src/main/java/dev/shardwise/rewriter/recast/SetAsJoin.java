@@ -14,11 +14,13 @@ import dev.shardwise.rewriter.layout.Shards;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.rel.Choice;
+import dev.shardwise.rewriter.rel.ColumnId;
 import dev.shardwise.rewriter.rel.Expression;
 import dev.shardwise.rewriter.rel.Lists;
 import dev.shardwise.rewriter.rel.Movability;
 import dev.shardwise.rewriter.rel.Rel;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Makes a join of an IN whose set may not fit into memory, since a join can run in passes.
@@ -52,17 +54,18 @@ record SetAsJoin(Context context) implements RecastRule.OfSelect {
           // The server refuses a join with such a subquery on a cluster.
           && !Lists.any(context.blocks(), Block::fills)) {
         JoinType type = in.ref().isNegated() ? JoinType.ANTI : JoinType.SEMI;
-        List<Expression> on =
-            Lists.map(
-                ShuffleKeys.ofIn(block, in),
-                key -> Expression.call("equals", key.left(), key.right()));
         Rel.Derived side =
             new Rel.Derived(
                 null,
-                rows.subplan()
-                    .map(branch -> branch.with(branch.root().origin().unparsedAs(Role.TABLE))),
+                rows.subplan().map(SetAsJoin::asTable),
                 Rel.Derived.Form.IN_BRACKETS,
                 List.of());
+        List<Expression> on =
+            IntStream.range(0, in.left().size())
+                .<Expression>mapToObj(
+                    at ->
+                        Expression.call("equals", in.left().get(at).bare(), side.outputs().get(at)))
+                .toList();
         changed =
             changed.withWhere(
                 changed.where().stream().filter(other -> !Lists.same(other, in)).toList());
@@ -75,6 +78,21 @@ record SetAsJoin(Context context) implements RecastRule.OfSelect {
       }
     }
     return changed;
+  }
+
+  /** With columns of its own, since a set may pass on those of a table that its reader has too. */
+  private static Block asTable(Block branch) {
+    return new Block(
+        branch
+            .root()
+            .with(branch.root().origin().unparsedAs(Role.TABLE))
+            .withItems(
+                Lists.map(
+                    branch.items(),
+                    item ->
+                        new Rel.Item(
+                            ColumnId.computed(item.column().name(), item.column().type()),
+                            item.value()))));
   }
 
   /** The join sees rows that WHERE drops, and needs one type for both keys. */

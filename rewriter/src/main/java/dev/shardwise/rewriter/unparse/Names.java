@@ -46,6 +46,15 @@ final class Names {
         : ofOuter(column);
   }
 
+  /** A column that two tables of one SELECT gave would be written as that of the last. */
+  void requireNew(List<ColumnId> added) {
+    for (ColumnId column : added) {
+      if (columns.containsKey(column) || tables.containsKey(column.table())) {
+        throw new IllegalStateException("Two tables of one SELECT give the same column");
+      }
+    }
+  }
+
   Sql ofOuter(ColumnId column) {
     return Objects.requireNonNull(outer, column.name()).of(column);
   }

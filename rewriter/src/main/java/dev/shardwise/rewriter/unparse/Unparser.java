@@ -325,6 +325,7 @@ public final class Unparser {
         && derived.subplan().isUnparsed()) {
       export(derived.subplan().first(), derived.outputs(), derived::positionOf, alias, names);
     } else if (alias != null && names.only == null) {
+      names.requireNew(source.outputs());
       names.tables.put(source.subject(), alias);
     }
     return (alias == null ? sql : sql.add(" AS ").name(alias))
@@ -341,6 +342,7 @@ public final class Unparser {
       String alias,
       Names names) {
     List<String> labels = namesOf(inner);
+    names.requireNew(columns);
     columns.forEach(
         column ->
             names.columns.put(
