@@ -157,8 +157,9 @@ final class Race implements AutoCloseable {
       return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2e6;
     }
 
-    /** Reading the cost of the warm-up has flushed the logs. */
     private double busiestMillis() {
+      // A query's end is logged after its last row is sent, and this waits for that.
+      cluster.cost(timedId);
       String select =
           "SELECT sum(ProfileEvents['OSCPUVirtualTimeMicroseconds']) / 1000 FROM system.query_log WHERE event_date >= yesterday() AND initial_query_id = "
               + Quoting.string(timedId);
