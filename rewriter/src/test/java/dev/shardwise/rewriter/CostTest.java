@@ -47,6 +47,23 @@ class CostTest {
     assertThat(plan(RANGE.formatted(5000, 7_000_000)).sql()).contains("FROM orders o JOIN view(");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"JOIN customer", "LEFT ANY JOIN visit"})
+  void aRangeThatIsWrittenForBothKeysCountsOnce(String join) {
+    String sql = "SELECT count() FROM orders o %s t ON o.cust = t.cust %s WHERE o.cust < 9";
+
+    assertThat(rowsHashed(sql.formatted(join, "AND t.cust < 9")))
+        .isEqualTo(rowsHashed(sql.formatted(join, "")));
+  }
+
+  private String rowsHashed(String sql) {
+    return plan(sql).decisions().stream()
+        .flatMap(one -> Pattern.compile("[\\d,]+ rows hashed").matcher(one.reason()).results())
+        .findFirst()
+        .orElseThrow()
+        .group();
+  }
+
   @Test
   void theIndexesAreAskedOnlyOfLiteralsAndBetweenTwoVeryLargeTables() {
     plan(RANGE.formatted("?", "?"));

@@ -186,13 +186,22 @@ public final class Cardinality {
 
   /** The different values of a column among the rows that are {@link #kept}. */
   public double keptValues(Block block, ColumnId column) {
+    return Math.max(
+        1,
+        Math.min(
+            values(block, column) * keptShare(block, column),
+            kept(block, block.joinKeys().position(column))));
+  }
+
+  /** The share of a table's rows that pass the SELECT's conditions on that column alone. */
+  double keptShare(Block block, ColumnId column) {
     int position = block.joinKeys().position(column);
-    List<Expression> own =
+    return share(
+        block,
+        position,
         ownConditions(block, position).stream()
             .filter(one -> one.columns().stream().allMatch(column::equals))
-            .toList();
-    return Math.max(
-        1, Math.min(values(block, column) * share(block, position, own), kept(block, position)));
+            .toList());
   }
 
   /**

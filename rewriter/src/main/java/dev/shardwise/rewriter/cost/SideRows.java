@@ -3,6 +3,7 @@ package dev.shardwise.rewriter.cost;
 import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.rel.ColumnId;
 import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.KeyFilters;
 import dev.shardwise.rewriter.rel.Lists;
 import dev.shardwise.rewriter.rel.Wrappers;
 import java.util.List;
@@ -16,12 +17,14 @@ record SideRows(Cardinality cardinality, Block plan) {
     Block block = plan.logical();
     return cardinality.rows(block.source(position))
         * cardinality.share(block, position, conditions(position, true))
-        * shareByKeys(position);
+        * shareByKeys(position, conditions(position, false));
   }
 
-  /** The server applies the SELECT's own filters before it hashes them. */
+  /** Before it hashes them, the server applies the SELECT's filters, and carries them by keys. */
   double hashed(int position) {
-    return cardinality.kept(plan.logical(), position) * shareByKeys(position);
+    Block block = plan.logical();
+    return cardinality.kept(block, position)
+        * shareByKeys(position, KeyFilters.to(block, position));
   }
 
   /** The INs by which that table is cut down to the keys of others. */
@@ -48,13 +51,26 @@ record SideRows(Cardinality cardinality, Block plan) {
         .toList();
   }
 
+  /** People often write one range for both keys, so a carried filter counts only if stricter. */
+  private double shareOfCarried(int position, List<Expression> carried) {
+    Block block = plan.logical();
+    double own =
+        carried.stream()
+            .flatMap(filter -> filter.columns().stream())
+            .distinct()
+            .mapToDouble(column -> cardinality.keptShare(block, column))
+            .reduce(1, (one, other) -> one * other);
+    double share = cardinality.share(block, position, carried);
+    return share < own ? share / own : 1;
+  }
+
   /**
    * What carried filters and reductions leave. Each leaves keys that another table has, so the
    * strictest counts.
    */
-  private double shareByKeys(int position) {
+  private double shareByKeys(int position, List<Expression> carried) {
     Block block = plan.logical();
-    double share = cardinality.share(block, position, conditions(position, false));
+    double share = shareOfCarried(position, carried);
     for (Expression.Subquery reduction : reductions(position)) {
       share =
           Math.min(

@@ -16,6 +16,7 @@ import dev.shardwise.rewriter.rel.Choice.Option;
 import dev.shardwise.rewriter.rel.ColumnId;
 import dev.shardwise.rewriter.rel.Equality;
 import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.KeyFilters;
 import dev.shardwise.rewriter.rel.Lists;
 import dev.shardwise.rewriter.rel.Movability;
 import dev.shardwise.rewriter.rel.Rel;
@@ -125,7 +126,7 @@ public record KeyQueries(Context context, Cardinality cardinality, ShardSkipping
     List<Expression> carried =
         skipping.isOn() || !context.mayRecast(Rule.CARRY_FILTER)
             ? List.of()
-            : CarryFilter.to(block, position).stream()
+            : KeyFilters.to(block, position).stream()
                 .filter(filter -> form.mayName(filter.columns().get(0)) && context.mayCopy(filter))
                 .toList();
     return Lists.concat(EarlyFilters.copyable(context, skipping, block, position), carried);

@@ -4,12 +4,12 @@ import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.bind.Relation;
 import dev.shardwise.rewriter.context.Sizes;
 import dev.shardwise.rewriter.cost.Cardinality;
-import dev.shardwise.rewriter.optimise.CarryFilter;
 import dev.shardwise.rewriter.optimise.EarlyFilters;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.rel.ColumnId;
 import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.KeyFilters;
 import dev.shardwise.rewriter.rel.Lists;
 import dev.shardwise.rewriter.rel.Rel;
 import dev.shardwise.rewriter.rel.Subplan;
@@ -74,13 +74,13 @@ final class FilterSubquery implements RecastRule.OfSelect {
 
   private static List<Expression> filters(Block block, int position) {
     return Lists.concat(
-        CarryFilter.to(block, position),
+        KeyFilters.to(block, position),
         !EarlyFilters.whereMayGoFirst(block, position)
             ? List.of()
             : block.where().stream()
                 .filter(
                     filter ->
-                        CarryFilter.comparedWithConstants(filter) != null
+                        KeyFilters.comparedWithConstants(filter) != null
                             && block.joinKeys().readsOnly(filter, position))
                 .toList());
   }
@@ -104,7 +104,7 @@ final class FilterSubquery implements RecastRule.OfSelect {
           && branch.where().stream()
               // One value is narrower than the range or list that the branch may have.
               .filter(own -> own.is("equals") || !filter.is("equals"))
-              .map(CarryFilter::comparedWithConstants)
+              .map(KeyFilters::comparedWithConstants)
               .noneMatch(column::equals)) {
         conditions.add(filter.replacing(Map.of(outer, column)));
       }
