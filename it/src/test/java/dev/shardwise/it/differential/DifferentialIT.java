@@ -8,6 +8,7 @@ import dev.shardwise.it.planner.Annex;
 import dev.shardwise.it.planner.FaultExample;
 import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Options;
+import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.dialect.Fault;
 import java.io.StringWriter;
@@ -83,6 +84,13 @@ class DifferentialIT {
       for (boolean forced : List.of(false, true)) {
         Verdict verdict = examiner.classify(query, forced);
         assertThat(verdict.kind()).as("forced %s: %s", forced, verdict).isEqualTo(Kind.AGREES);
+      }
+      if (heading.endsWith(" in passes")) {
+        try (Plans plans = new Plans(Annex.server())) {
+          Plan plan = plans.checked(query, Plans.options(true).savingMemory());
+          assertThat(plan.decisions()).extracting(Decision::rule).contains(Rule.JOIN_IN_PASSES);
+          assertThat(examiner.classify(query, plan).kind()).isEqualTo(Kind.AGREES);
+        }
       }
     }
   }

@@ -47,7 +47,7 @@ enum Safeguard {
   CUT_ONLY_UNPRESERVED_SIDE("optimise.SemiJoinReduction", "padsLeft", false),
   DISTINCT_NOT_BEFORE_LIMIT("optimise.DistinctIn", "keepsSomeRows", false),
   FULL_JOIN_NOT_MIRRORED("optimise.JoinOrder", "isRight", true),
-  CARRIED_ONLY_TO_UNPRESERVED_SIDE("optimise.CarryFilter", "filtersCommuteFrom", true),
+  CARRIED_ONLY_TO_UNPRESERVED_SIDE("rel.KeyFilters", "filtersCommuteFrom", true),
   KEY_IN_EVERY_BRANCH("recast.FactorOr", "isInEveryBranch", true),
   EXISTS_IS_NEVER_NULL("recast.Decorrelate", "nullShows", false),
   ROW_WITHOUT_GROUP_KEPT("recast.Decorrelate", "isNullWith", true),
