@@ -145,6 +145,7 @@ class DifferentialIT {
         List.of(
             "optimize_skip_unused_shards=1",
             "rewrite_in_to_join=1",
+            "query_plan_convert_join_to_in=1",
             "join_algorithm=full_sorting_merge",
             "max_rows_in_set=110;set_overflow_mode=break",
             "offset=2"),

@@ -179,7 +179,7 @@ final class Sweep {
       String outcome = verdict.kind().meaning();
       if (verdict.fails() && isCutShort(query, examiner)) {
         outcome = "cut short by the limit on one node too";
-      } else if (verdict.fails() && breaksAnyCluster(settings, examiner)) {
+      } else if (verdict.fails() && breaksAnyCluster(query, examiner)) {
         remarks.put(trial, "it breaks a query on one Distributed table, with no IN or JOIN");
         return;
       } else if (verdict.fails()) {
@@ -208,8 +208,10 @@ final class Sweep {
     }
   }
 
-  private static boolean breaksAnyCluster(Map<String, String> settings, Examiner examiner) {
-    return CONTROLS.stream().anyMatch(sql -> examiner.asWritten(statement(sql, settings)).fails());
+  private static boolean breaksAnyCluster(Generated failed, Examiner examiner) {
+    return (!Joins.anyIn(failed.sql()) && examiner.asWritten(failed).fails())
+        || CONTROLS.stream()
+            .anyMatch(sql -> examiner.asWritten(statement(sql, failed.settings())).fails());
   }
 
   private static Generated statement(String sql, Map<String, String> settings) {

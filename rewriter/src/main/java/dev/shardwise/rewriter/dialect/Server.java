@@ -243,6 +243,11 @@ public final class Server {
         || settings.mayBeOn(Setting.FORCE_INDEX_BY_DATE);
   }
 
+  /** Whether an inner join loses repeated matches if nothing reads its right side. */
+  public boolean turnsJoinsIntoIns() {
+    return settings.mayBeOn(Setting.QUERY_PLAN_CONVERT_JOIN_TO_IN);
+  }
+
   /**
    * Whether a query may take another form that gives the same rows on one node. These settings act
    * on each part of a query, or cut rows off, and so tell two such forms apart.
@@ -253,6 +258,7 @@ public final class Server {
         && joinsOnConstant()
         && !filtersTables()
         && !turnsInsIntoJoins()
+        && !turnsJoinsIntoIns()
         && parallelReplicas() == null
         && Stream.of(
                 Setting.SET_OVERFLOW_MODE,

@@ -165,7 +165,7 @@ record JoinOrder(Tools tools, Block written) {
             ? mayMoveToShards()
             : rule == Rule.JOIN_ORDER
                 ? tools.context().mayRecast(rule)
-                : tools.context().allows(rule);
+                : tools.context().allows(rule) && !tools.context().server().turnsJoinsIntoIns();
     if (!allowed || (first == 0 && written.joins().size() < 2) || !mayGoFirst(first)) {
       return Optional.empty();
     }
