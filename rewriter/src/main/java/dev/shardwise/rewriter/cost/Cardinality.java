@@ -48,13 +48,24 @@ public final class Cardinality {
   }
 
   public double rows(Rel.Source source) {
-    double rows =
-        source instanceof Rel.Derived derived
-            ? derived.subplan().blocks().size() == 1
-                ? rows(derived.subplan().first().logical())
-                : rowsOf(derived.subplan().root())
-            : sizes.rows(source);
+    Block select = onlySelect(source);
+    return atLeastOne(
+        select != null
+            ? rows(select.logical())
+            : source instanceof Rel.Derived derived
+                ? rowsOf(derived.subplan().root())
+                : sizes.rows(source));
+  }
+
+  private static double atLeastOne(double rows) {
     return Double.isNaN(rows) ? UNKNOWN_ROWS : Math.max(1, rows);
+  }
+
+  /** Null for a table or a set operation. */
+  static @Nullable Block onlySelect(Rel.Source source) {
+    return source instanceof Rel.Derived derived && derived.subplan().blocks().size() == 1
+        ? derived.subplan().first()
+        : null;
   }
 
   /** Nothing is known of how many rows an INTERSECT or EXCEPT takes away. */
@@ -94,15 +105,14 @@ public final class Cardinality {
 
   /** The different rows of the right side of an IN. */
   public double keys(Rel.Source set) {
-    return set instanceof Rel.Derived rows && rows.subplan().blocks().size() == 1
-        ? keys(rows.subplan().first().logical())
-        : rows(set);
+    Block select = onlySelect(set);
+    return select == null ? rows(set) : keys(select.logical());
   }
 
   double keys(Block select) {
     List<ColumnId> columns =
         select.items().stream().flatMap(item -> item.value().columns().stream()).toList();
-    double rows = Double.isNaN(rows(select)) ? UNKNOWN_ROWS : Math.max(1, rows(select));
+    double rows = atLeastOne(rows(select));
     return select.hasGroups() || columns.isEmpty() ? rows : distinctAmong(select, columns, rows);
   }
 

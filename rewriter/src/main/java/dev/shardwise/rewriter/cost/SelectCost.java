@@ -198,12 +198,8 @@ final class SelectCost {
 
   private Cost set(Expression.Subquery in, boolean onShards) {
     double keys = cardinality.keys(in.source());
-    double rows =
-        in.source() instanceof Rel.Derived set
-                && set.subplan().blocks().size() == 1
-                && addsDistinct(set.subplan().first())
-            ? keys
-            : cardinality.rows(in.source());
+    Block select = Cardinality.onlySelect(in.source());
+    double rows = select != null && addsDistinct(select) ? keys : cardinality.rows(in.source());
     double width = (double) Long.BYTES * Math.max(1, in.left().size());
     double memory = keys * (Prices.ROW_IN_A_SET + Prices.SPARE * width);
     // A key that is in the set already takes as long, once the set is too large for the cache.

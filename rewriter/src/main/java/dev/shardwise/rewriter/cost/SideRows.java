@@ -6,13 +6,24 @@ import dev.shardwise.rewriter.rel.Expression;
 import dev.shardwise.rewriter.rel.KeyFilters;
 import dev.shardwise.rewriter.rel.Lists;
 import dev.shardwise.rewriter.rel.Wrappers;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * How many rows of each table of a planned SELECT are left by the subquery that the plan has put
  * around it.
  */
-record SideRows(Cardinality cardinality, Block plan) {
+final class SideRows {
+  private final Cardinality cardinality;
+  private final Block plan;
+  private final Map<Integer, Double> hashed = new HashMap<>();
+
+  SideRows(Cardinality cardinality, Block plan) {
+    this.cardinality = cardinality;
+    this.plan = plan;
+  }
+
   double travelling(int position) {
     Block block = plan.logical();
     return cardinality.rows(block.source(position))
@@ -23,8 +34,8 @@ record SideRows(Cardinality cardinality, Block plan) {
   /** Before it hashes them, the server applies the SELECT's filters, and carries them by keys. */
   double hashed(int position) {
     Block block = plan.logical();
-    return cardinality.kept(block, position)
-        * shareByKeys(position, KeyFilters.to(block, position));
+    return hashed.computeIfAbsent(
+        position, at -> cardinality.kept(block, at) * shareByKeys(at, KeyFilters.to(block, at)));
   }
 
   /** The INs by which that table is cut down to the keys of others. */

@@ -54,7 +54,8 @@ final class ShardPlanner {
             : new SubqueryOnShards(run)
                 .first()
                 .fold(
-                    first -> plan(run, first),
+                    first ->
+                        plan(run, first).map(plan -> new ShardSettings(run, plan).cureOverView()),
                     why -> Result.no(new Obstacle(table.site(), Rule.COLOCATE_SUBQUERY, why)));
     return planned
         .then(plan -> new InsertSelect(run, plan).check())
