@@ -6,6 +6,7 @@ import dev.shardwise.rewriter.bind.LookupCall;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.context.Context;
 import dev.shardwise.rewriter.context.Limits;
+import dev.shardwise.rewriter.context.ViewJoins;
 import dev.shardwise.rewriter.distribute.Finals;
 import dev.shardwise.rewriter.layout.Colocator;
 import dev.shardwise.rewriter.layout.Lookups;
@@ -35,6 +36,7 @@ public final class Checks {
       findings.addAll(new StatementSettings(context).check(root));
       findings.addAll(limits.silentCuts());
       findings.addAll(MergedBlocks.check(context));
+      findings.addAll(new ViewJoins(context).check(root));
       findings.addAll(new SkippedShards(context, new ShardSkipping(context, colocator)).check());
       findings.addAll(CompleteWrites.check(context));
       findings.addAll(LocalByMode.check(root));

@@ -47,6 +47,7 @@ public final class Context {
   private final Set<Relation.Sharded> sharded = new LinkedHashSet<>();
   private final Set<TableName> copies = new HashSet<>(0);
   private final Map<Subplan, Optional<Reason>> misprints = new HashMap<>(0);
+  private final boolean staysAsWritten;
   private boolean hasInOrJoin;
   private boolean groupsByIn;
   private int selectsWithArrayJoin;
@@ -74,6 +75,7 @@ public final class Context {
         correlated.add(textOf(block));
       }
     }
+    this.staysAsWritten = new ViewJoins(this).mustStayInPlace();
   }
 
   /** The same statement in another form. */
@@ -225,7 +227,7 @@ public final class Context {
   }
 
   public boolean allows(Rule optional) {
-    return !options.disabled().contains(optional);
+    return !staysAsWritten && !options.disabled().contains(optional);
   }
 
   /** Whether a rule may give the query another form. */

@@ -243,6 +243,13 @@ public final class Server {
         || settings.mayBeOn(Setting.FORCE_INDEX_BY_DATE);
   }
 
+  /** Whether it may take a column of a join inside a view for one of the joins around it. */
+  public boolean mixesUpViews() {
+    return newAnalyzer
+        && !version.atLeast(26, 9)
+        && settings.mayBeOn(Setting.QUERY_PLAN_MERGE_EXPRESSION_INTO_JOIN);
+  }
+
   /** Whether an inner join loses repeated matches if nothing reads its right side. */
   public boolean turnsJoinsIntoIns() {
     return settings.mayBeOn(Setting.QUERY_PLAN_CONVERT_JOIN_TO_IN);

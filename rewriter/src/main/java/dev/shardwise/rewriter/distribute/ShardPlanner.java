@@ -54,8 +54,7 @@ final class ShardPlanner {
             : new SubqueryOnShards(run)
                 .first()
                 .fold(
-                    first ->
-                        plan(run, first).map(plan -> new ShardSettings(run, plan).cureOverView()),
+                    first -> plan(run, first),
                     why -> Result.no(new Obstacle(table.site(), Rule.COLOCATE_SUBQUERY, why)));
     return planned
         .then(plan -> new InsertSelect(run, plan).check())

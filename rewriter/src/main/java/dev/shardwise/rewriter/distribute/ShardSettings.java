@@ -76,23 +76,6 @@ final class ShardSettings {
   }
 
   /**
-   * The server numbers the tables inside view() anew, and may yet order their joins together with
-   * those around it. That ends in an error, if at all, so a user who may not change the setting
-   * keeps the plan.
-   */
-  Block cureOverView() {
-    Setting merge = Setting.QUERY_PLAN_MERGE_EXPRESSION_INTO_JOIN;
-    Rel.Source view = plan.source(0);
-    return context.settings().mayBeOn(merge)
-            && context.settings().mayChange(merge)
-            && Lists.any(plan.joins(), join -> !join.choice().global())
-            && Lists.any(Subplan.blocksIn(view), inner -> !inner.joins().isEmpty())
-        ? plan.noting(
-            List.of(Finding.cure(view.site(), merge, "0", Phrase.JOINS_MERGED_ACROSS_VIEW.of())))
-        : plan;
-  }
-
-  /**
    * Parallel replicas split the read of the first table among a shard's replicas. The server splits
    * any other MergeTree table of the shard's query too, so a row and its match part ways.
    *

@@ -224,7 +224,7 @@ public enum Phrase {
   GROUPS_LEFT_UNMERGED(
       "%s would leave groups unmerged that are not known to lie on one shard each"),
   JOINS_MERGED_ACROSS_VIEW(
-      "the shards could mix up the columns of a join inside view() with those of the joins around it"),
+      "the server could mix up the columns of a join inside a view with those of the joins around it"),
   REPLICAS_FILTER_GLOBAL("parallel replicas would apply their custom key to what GLOBAL sends"),
   REPLICAS_SPLIT_RIGHT_SIDE("parallel replicas would each read only a part of the right side"),
   INITIATOR_MAY_HAVE_OWN_ROWS("the initiator may have only its own rows of %s"),
