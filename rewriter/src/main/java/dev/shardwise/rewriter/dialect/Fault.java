@@ -72,6 +72,8 @@ public record Fault(
     /** Put a subquery around a side, for speed. */
     NARROW,
 
+    /** Otherwise a LIMIT that cuts nothing is added. */
+    END_WITH_LIMIT_BY,
     /** Otherwise shards are not skipped. */
     SKIP_SHARDS,
     /** Let a join put small blocks of its input together. Otherwise settings forbid that. */

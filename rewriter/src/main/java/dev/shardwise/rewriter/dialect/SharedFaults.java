@@ -3,6 +3,7 @@ package dev.shardwise.rewriter.dialect;
 import static dev.shardwise.rewriter.dialect.Trait.AGGREGATES;
 import static dev.shardwise.rewriter.dialect.Trait.ARRAY_JOIN;
 import static dev.shardwise.rewriter.dialect.Trait.DEDUPLICATES_REPEATED_LABEL;
+import static dev.shardwise.rewriter.dialect.Trait.ENDS_DISTINCT_ROWS_WITH_LIMIT_BY;
 import static dev.shardwise.rewriter.dialect.Trait.FILL;
 import static dev.shardwise.rewriter.dialect.Trait.FROM_MERGE_TABLE;
 import static dev.shardwise.rewriter.dialect.Trait.FROM_ONE_SHARD;
@@ -64,6 +65,12 @@ final class SharedFaults {
               Step.RUN_ON_SHARDS,
               FILL.and(not(WINDOW)).and(not(AGGREGATES).or(SKIPS_SHARDS)),
               "each shard fills the gaps between its own rows, and so repeats the rows of the others"),
+          // The old analyzer of 26.7 gets it right, but its earlier source has the same steps.
+          Fault.givesWrongResult(
+              "limit-by-before-distinct",
+              Step.END_WITH_LIMIT_BY,
+              ENDS_DISTINCT_ROWS_WITH_LIMIT_BY.and(not(AGGREGATES)).and(not(WINDOW)),
+              "without one, each shard applies LIMIT BY to rows that its threads have not yet made distinct"),
           Fault.fails(
               "global-tied-name",
               Step.JOIN_GLOBAL,

@@ -33,6 +33,8 @@ public enum Trait implements Predicate<Situation> {
   ORDER_BY,
   FILL,
   LIMIT_BY,
+  /** It has DISTINCT and LIMIT BY, and no LIMIT. */
+  ENDS_DISTINCT_ROWS_WITH_LIMIT_BY,
   POSITIONS,
   /** It calls {@code joinGet} on a table of which the nodes have different rows. */
   JOIN_GET_DIFFERS,

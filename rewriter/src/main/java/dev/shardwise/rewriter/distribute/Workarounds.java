@@ -41,7 +41,7 @@ final class Workarounds {
       return labelledFunctions(plan);
     }
     Hazards hazards = new Hazards(context, block);
-    Block cured = labelledFunctions(relabelledIns(plan, hazards));
+    Block cured = labelledFunctions(relabelledIns(limited(plan, hazards), hazards));
     cured = context.hasInOrJoin() ? lookedUp(context, cured) : cured;
     Reason fault = hazards.of(Step.RUN_AT_ALL, Trait.STATEMENT_JOINS, context.hasInOrJoin());
     if (fault != null) {
@@ -78,6 +78,21 @@ final class Workarounds {
                     plan.site(),
                     Rule.LOCAL_DICTIONARY,
                     Phrase.LOOKUP_OF_ONE_NODE.of(split.name()))));
+  }
+
+  private static Block limited(Block plan, Hazards hazards) {
+    Reason fault = plan.runsOnShards() ? hazards.of(Step.END_WITH_LIMIT_BY) : null;
+    return fault == null
+        ? plan
+        : plan.with(plan.choice().with(Option.IDLE_LIMIT))
+            .noting(
+                List.of(
+                    Finding.edit(
+                            plan.site(),
+                            Strategy.KEEP,
+                            Rule.SERVER_HAZARD,
+                            Phrase.LIMIT_ADDED.of(fault))
+                        .wrongAsWritten(true)));
   }
 
   /** Nothing reads the labels of an IN's right side. A star and an alias stay as they are. */

@@ -131,6 +131,10 @@ final class SelectWriter {
               Layer.WORD,
               Sql.of(" DISTINCT")));
     }
+    if (plan.choice().has(Option.IDLE_LIMIT)) {
+      Span limitBy = Objects.requireNonNull(select.written().clauses().spanOf(Place.LIMIT_BY));
+      changes.add(Change.after(limitBy, Layer.CLAUSE, Sql.of(SqlWords.IDLE_LIMIT)));
+    }
     for (int at :
         plan.choice().has(Option.RELABELLED)
             ? select.itemsThatMayRepeatALabel()

@@ -71,6 +71,8 @@ record SelectTraits(Context context, Block block) {
       case QUALIFY -> block.has(Rel.Filter.Clause.QUALIFY);
       case ORDER_BY -> block.has(Rel.Sort.class);
       case LIMIT_BY -> !block.limitBy().isEmpty();
+      case ENDS_DISTINCT_ROWS_WITH_LIMIT_BY ->
+          block.has(Rel.Distinct.class) && !block.limitBy().isEmpty() && !block.limits();
       case FILL -> block.fills();
       case JOIN_GET_DIFFERS -> joinGetDiffers();
       case OUTERMOST -> block.isOutermost();

@@ -140,6 +140,7 @@ public enum Phrase {
       "A SQL function must be written out, which would change the label of its column. Give the column an alias."),
   GUARD_REPEATED("A condition that may throw is kept behind the one that guards it, because %s."),
   KEY_ADDED("Its ON gets a key that is the same in every row, because %s."),
+  LIMIT_ADDED("It gets a LIMIT that cuts nothing, because %s."),
   EQUALITY_KEPT_LATE("The equalities of WHERE are kept from becoming a join's keys, because %s."),
   NO_WAY_ROUND("No rewrite avoids a fault of the server: %s."),
   GATHERED("The initiator reads both sides and runs it once, because %s."),

@@ -34,6 +34,8 @@ public record Choice(
     SHIELDED,
     /** The columns of the SELECT get labels that differ. */
     RELABELLED,
+    /** The SELECT ends with a LIMIT that cuts nothing. */
+    IDLE_LIMIT,
     /** A condition beside the IN keeps it on the initiator. */
     PINNED,
     /** The initiator was to apply the IN, and the server takes it to the shards. */

@@ -68,7 +68,7 @@ public final class ExpressionWriter {
         sql.add(" ").add(limit(limit));
       }
     }
-    return sql;
+    return block.choice().has(Option.IDLE_LIMIT) ? sql.add(SqlWords.IDLE_LIMIT) : sql;
   }
 
   private Sql bucket(List<Sql> where, Shuffle shuffle) {

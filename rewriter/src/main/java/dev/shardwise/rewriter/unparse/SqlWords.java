@@ -31,6 +31,8 @@ public final class SqlWords {
 
   public static final String GLOBAL_EXISTS_END = " LIMIT 1))";
 
+  public static final String IDLE_LIMIT = " LIMIT " + Long.MAX_VALUE;
+
   private SqlWords() {}
 
   /** With {@code saysAll}, it means the same whatever {@code join_default_strictness} is. */
