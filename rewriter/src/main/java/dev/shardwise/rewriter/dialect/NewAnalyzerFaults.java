@@ -40,6 +40,7 @@ import static dev.shardwise.rewriter.dialect.Trait.SIDE_HAS_PREWHERE;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_HAS_VIEW_ARGUMENTS;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_IS_SENT;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_IS_SUBQUERY;
+import static dev.shardwise.rewriter.dialect.Trait.SIDE_PADS_ALIAS_COLUMN;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_READS_OWN_NODE;
 import static dev.shardwise.rewriter.dialect.Trait.TIED_NAME;
 import static dev.shardwise.rewriter.dialect.Trait.WINDOW;
@@ -131,6 +132,16 @@ final class NewAnalyzerFaults {
               Step.REPRINT,
               PADS_ALIAS_COLUMN,
               "the shards would compute an ALIAS column after the outer join, and so from the default values of a row without a match"),
+          Fault.givesWrongResult(
+              "padded-alias-column-in-global-join",
+              Step.JOIN_GLOBAL,
+              SIDE_PADS_ALIAS_COLUMN,
+              "for GLOBAL, the server would compute an ALIAS column of the subquery after its outer join"),
+          Fault.givesWrongResult(
+              "padded-alias-column-in-global-in",
+              Step.GLOBAL_IN,
+              SIDE_PADS_ALIAS_COLUMN,
+              "for GLOBAL, the server would compute an ALIAS column of the subquery after its outer join"),
           Fault.givesWrongResult(
               "global-subquery-under-window",
               Step.JOIN_GLOBAL,

@@ -116,6 +116,8 @@ public enum Trait implements Predicate<Situation> {
   SIDE_IS_NAMED_LIKE_A_CTE,
   SIDE_HAS_ALIAS_COLUMN_READ,
   SIDE_HAS_MATERIALIZED_COLUMN_READ,
+  /** A SELECT in it, at any depth, has {@link #PADS_ALIAS_COLUMN}. */
+  SIDE_PADS_ALIAS_COLUMN,
   /** The server may copy an IN of a filter into it. */
   SIDE_IS_FILTERED_BY_IN,
   SIDE_READS_CTE,

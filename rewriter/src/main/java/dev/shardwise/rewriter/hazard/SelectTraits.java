@@ -109,10 +109,7 @@ record SelectTraits(Context context, Block block) {
                           on.has(
                               part ->
                                   part instanceof ColumnId column && column.is(Column.Kind.ALIAS)));
-      case PADS_ALIAS_COLUMN ->
-          has(Trait.READS_ALIAS_COLUMN)
-              && IntStream.range(0, block.tables().size())
-                  .anyMatch(at -> reads(block.source(at), Column.Kind.ALIAS) && block.pads(at));
+      case PADS_ALIAS_COLUMN -> block.padsAliasColumn();
       case RECOMPUTES_ALIAS_COLUMN -> has(Trait.READS_ALIAS_COLUMN) && recomputesAliasColumn();
       case MERGES_BY_COMPOSITE_SCALAR ->
           block.stages().stream()

@@ -33,6 +33,7 @@ public final class ReadSet {
     VIEW_ARGUMENTS,
     /** A SELECT in it has a subquery of its own. */
     NESTS,
+    PADS_ALIAS_COLUMN,
     /** It may join on a LowCardinality column. */
     JOINS_ON_DICTIONARY,
     /** After that, DISTINCT, LIMIT BY, INTERSECT or EXCEPT leaves rows out. */
@@ -90,9 +91,10 @@ public final class ReadSet {
       reads.facts.remove(Fact.NAMES_SHARDED_TABLE);
       reads.note(Fact.VIEW_ARGUMENTS, !view.arguments().isEmpty());
 
-      // A view over sharded tables may be opened, which brings its CTEs into the text.
+      // A view over sharded tables may be opened, which brings its SELECTs into the text.
       if (!reads.readsShards()) {
         reads.facts.remove(Fact.READS_CTE);
+        reads.facts.remove(Fact.PADS_ALIAS_COLUMN);
       }
     }
     return reads;
@@ -153,6 +155,7 @@ public final class ReadSet {
       reads.correlations.remove(select);
     }
     reads.note(Fact.NESTS, !block.subqueries().isEmpty());
+    reads.note(Fact.PADS_ALIAS_COLUMN, block.padsAliasColumn());
     reads.note(Fact.ARRAY_JOIN, block.has(Rel.ArrayJoin.class));
     reads.note(
         Fact.JOINS_ON_DICTIONARY,
