@@ -161,16 +161,25 @@ public record EditForm(Context context, Block block) {
   }
 
   private static boolean isOwn(Scalar.Reference name, BoundSelect select, Input input) {
-    // Of an alias and a column with one name, PREWHERE has the column.
+    // Of an alias and a column with one name, PREWHERE has the column, but not by another alias.
+    boolean hidden =
+        name.meaning() != null && select.hiddenByWith(input).contains(name.written().last());
+    if (hidden && isReachedByAnotherAlias(name, select)) {
+      return false;
+    }
     Referent referent =
-        name.meaning() != null && select.hiddenByWith(input).contains(name.written().last())
-            ? name.meaning().referent()
-            : name.referent();
+        hidden ? Objects.requireNonNull(name.meaning()).referent() : name.referent();
     InputColumn column = referent.stored();
     return referent == Referent.Other.LAMBDA_PARAMETER
         || (!name.select().equals(select) && !name.fixed())
         || (referent instanceof Referent.UsingKey key && input.column(key.name()) != null)
         || (column != null && column.input().equals(input));
+  }
+
+  /** As {@code id} is in {@code WITH a.id + 1 AS id SELECT id AS k FROM t a PREWHERE k > 1}. */
+  private static boolean isReachedByAnotherAlias(Scalar.Reference name, BoundSelect select) {
+    return name.written().parts().size() == 1
+        && !select.written().clauses().prewhereSpan().contains(name.written().span());
   }
 
   /** Whether its names need more than other qualifiers, and aliases on result columns. */

@@ -291,7 +291,8 @@ public final class Unparser {
     // Inside view(), the shards take a comma for a cross product.
     boolean cross = join.type().isCross() && !text.isInView();
     if (cross) {
-      return Sql.of(", ").add(right);
+      // After ARRAY JOIN, a comma would bring one more array.
+      return Sql.of(block.has(Rel.ArrayJoin.class) ? " CROSS JOIN " : ", ").add(right);
     }
     List<Sql> on =
         Lists.map(
