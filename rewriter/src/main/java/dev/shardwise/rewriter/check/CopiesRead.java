@@ -32,8 +32,7 @@ final class CopiesRead {
           .filter(Expression.Subquery::isGlobal)
           .forEach(in -> collect(in.source(), sent));
     }
-    List<Block> all =
-        root.all(true).stream().flatMap(subplan -> subplan.blocks().stream()).toList();
+    List<Block> all = root.allBlocksWithClosedViews();
     List<Rel.Source> read = all.stream().flatMap(block -> block.tablesAndSets().stream()).toList();
     boolean looksUp =
         read.stream().anyMatch(source -> source.relation() instanceof Relation.Lookup)

@@ -61,7 +61,7 @@ public final class Context {
     this.options = options;
     for (Subplan part : parts) {
       sharded.addAll(part.reads().sharded());
-      part.all(true).forEach(subplan -> blocks.addAll(subplan.blocks()));
+      blocks.addAll(part.allBlocksWithClosedViews());
     }
     for (Block block : blocks) {
       hasInOrJoin |= block.hasInOrJoin();

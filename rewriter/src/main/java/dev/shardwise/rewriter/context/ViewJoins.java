@@ -60,7 +60,7 @@ public record ViewJoins(Context context) {
         .map(Rel.Derived.class::cast)
         .filter(read -> read.isClosedView() || read.form() == Rel.Derived.Form.VIEW_FUNCTION)
         .map(Rel.Derived::subplan)
-        .filter(view -> joins(blocksOf(view)));
+        .filter(view -> joins(view.allBlocksWithClosedViews()));
   }
 
   /** A subquery that comes first, and that the shards run, is inside a view() of ours. */
@@ -73,7 +73,7 @@ public record ViewJoins(Context context) {
   /** Whether a result column has the name of another column that the result is made from. */
   private static boolean relabels(Subplan view) {
     List<Rel.Item> items =
-        blocksOf(view).stream().flatMap(block -> block.items().stream()).toList();
+        view.allBlocksWithClosedViews().stream().flatMap(block -> block.items().stream()).toList();
     List<ColumnId> read = items.stream().flatMap(item -> item.value().columns().stream()).toList();
     return Lists.any(
         items,
@@ -83,10 +83,6 @@ public record ViewJoins(Context context) {
                 column ->
                     column.name().equals(item.column().name())
                         && !column.equals(item.value().column())));
-  }
-
-  private static List<Block> blocksOf(Subplan view) {
-    return view.all(true).stream().flatMap(part -> part.blocks().stream()).toList();
   }
 
   private static boolean joins(List<Block> blocks) {

@@ -244,7 +244,16 @@ public final class Subplan {
 
   /** Every SELECT whose text a plan can change. */
   public List<Block> allBlocks() {
-    return all(false).stream().flatMap(subplan -> subplan.blocks.stream()).toList();
+    return blocksOf(all(false));
+  }
+
+  /** The same, and those of the views that the server reads as they are. */
+  public List<Block> allBlocksWithClosedViews() {
+    return blocksOf(all(true));
+  }
+
+  private static List<Block> blocksOf(Set<Subplan> subplans) {
+    return subplans.stream().flatMap(subplan -> subplan.blocks.stream()).toList();
   }
 
   /** The same for what that table reads. */
