@@ -3,6 +3,7 @@ package dev.shardwise.rewriter.bind;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Table;
+import dev.shardwise.rewriter.dialect.Functions;
 import dev.shardwise.rewriter.syntax.Expr;
 import dev.shardwise.rewriter.syntax.Operator;
 import dev.shardwise.rewriter.syntax.Statement;
@@ -83,6 +84,13 @@ public record AliasColumn(InputColumn column, Tokens tokens, List<Expr.Name> nam
                         .anyMatch(
                             at ->
                                 tokens.kind(at).isName() && tokens.value(at).equals(other.name())));
+  }
+
+  /** Whether the server works it out once, before it reads a row. */
+  public boolean isConstant() {
+    return names.isEmpty()
+        && !Statement.parseExpression(tokens)
+            .has(part -> part instanceof Expr.Call call && !Functions.keepsConstant(call.name()));
   }
 
   /** Whether it gives its own default in a row that a join pads, as {@code price * count} does. */

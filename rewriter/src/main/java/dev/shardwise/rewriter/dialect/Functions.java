@@ -38,6 +38,8 @@ public final class Functions {
   private static final Pattern CLOCK =
       Pattern.compile("now|now64|today|yesterday|curdate|current_?(date|timestamp)");
 
+  private static final Set<String> NEVER_CONSTANT = Set.of("materialize", "identity", "ignore");
+
   private static final Pattern LOOKUP = Pattern.compile("dict(get.*|has|isin)|joinget.*");
 
   /** Not deterministic, but a row's value does not depend on the rows read with it. */
@@ -62,6 +64,11 @@ public final class Functions {
   /** Whether it is no aggregate, and does not care how the rows are split among nodes. */
   public static boolean isRowByRow(String name) {
     return isDeterministic(name) || isRandom(name) || ROW_BY_ROW.matcher(lower(name)).matches();
+  }
+
+  /** Whether the analyzer takes it for a constant if its arguments are. */
+  public static boolean keepsConstant(String name) {
+    return readsClock(name) || (isDeterministic(name) && !NEVER_CONSTANT.contains(lower(name)));
   }
 
   /** Whether it gives the time at which the statement began. */

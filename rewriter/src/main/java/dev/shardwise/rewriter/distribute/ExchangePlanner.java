@@ -105,7 +105,10 @@ public final class ExchangePlanner {
             blaming(unparsed), one -> Objects.requireNonNull(Spelling.blamedBy(one.reason())));
     Finding blamed =
         before.stream()
-            .filter(one -> !left.contains(Spelling.blamedBy(one.reason())))
+            .filter(
+                one ->
+                    (!one.isSafe() && unparsed.summary().safe())
+                        || !left.contains(Spelling.blamedBy(one.reason())))
             .findFirst()
             .orElse(null);
     if (blamed == null) {

@@ -19,6 +19,7 @@ import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.rel.ColumnId;
 import dev.shardwise.rewriter.rel.Expression;
 import dev.shardwise.rewriter.rel.Lists;
+import dev.shardwise.rewriter.rel.PaddedAliases;
 import dev.shardwise.rewriter.rel.ReadSet.Fact;
 import dev.shardwise.rewriter.rel.Rel;
 import dev.shardwise.rewriter.syntax.Select.Place;
@@ -109,7 +110,7 @@ record SelectTraits(Context context, Block block) {
                           on.has(
                               part ->
                                   part instanceof ColumnId column && column.is(Column.Kind.ALIAS)));
-      case PADS_ALIAS_COLUMN -> block.padsAliasColumn();
+      case PADS_ALIAS_COLUMN -> new PaddedAliases(block).anyIsComputed();
       case RECOMPUTES_ALIAS_COLUMN -> has(Trait.READS_ALIAS_COLUMN) && recomputesAliasColumn();
       case MERGES_BY_COMPOSITE_SCALAR ->
           block.stages().stream()

@@ -43,6 +43,8 @@ public enum Phrase {
   ALIAS_REACHES_VIEW("the alias %s of WITH would reach into it; give that alias another name"),
   ALIAS_COLUMN_WRITTEN_OUT(
       "the old analyzer writes ALIAS column %s of %s out, in labels and in padded rows, which Shardwise cannot do here; an alias on the result column may help"),
+  CONSTANT_WOULD_BE_PADDED(
+      "one node gives the constant ALIAS column %s its value in a row without a match, and a subquery around %s would give the default"),
   APPLIED_ON_INITIATOR("The initiator applies it, and reads its right side once."),
   PUSHED_IN_IS_ABSENT(
       "The server pushes this IN down to the shards, but %s. So the initiator reads %s once, and sends it."),

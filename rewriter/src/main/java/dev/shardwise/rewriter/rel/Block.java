@@ -1,12 +1,9 @@
 package dev.shardwise.rewriter.rel;
 
-import dev.shardwise.rewriter.bind.AliasColumn;
 import dev.shardwise.rewriter.bind.BoundQuery.Role;
 import dev.shardwise.rewriter.bind.BoundSelect;
-import dev.shardwise.rewriter.bind.InputColumn;
 import dev.shardwise.rewriter.bind.LookupCall;
 import dev.shardwise.rewriter.bind.Scalar.Nature;
-import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.rel.Choice.Option;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,7 +18,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -230,23 +226,6 @@ public final class Block {
   public boolean pads(int position) {
     return (position > 0 && joins.get(position - 1).type().padsRight())
         || joins.stream().skip(position).anyMatch(join -> join.type().padsLeft());
-  }
-
-  /** Whether it reads an ALIAS column of a table that an outer join may pad. */
-  public boolean padsAliasColumn() {
-    return !joins().isEmpty()
-        && IntStream.range(0, tables().size())
-            .anyMatch(
-                at ->
-                    pads(at)
-                        && source(at) instanceof Rel.Scan scan
-                        && Lists.any(scan.outputs(), Block::isComputedFromRow));
-  }
-
-  /** One node gives a constant ALIAS its value in a padded row too. */
-  private static boolean isComputedFromRow(ColumnId column) {
-    InputColumn bound = column.bound();
-    return column.is(Column.Kind.ALIAS) && (bound == null || !AliasColumn.mayRead(bound).isEmpty());
   }
 
   /** The conjuncts of WHERE. */

@@ -155,7 +155,7 @@ public final class ReadSet {
       reads.correlations.remove(select);
     }
     reads.note(Fact.NESTS, !block.subqueries().isEmpty());
-    reads.note(Fact.PADS_ALIAS_COLUMN, block.padsAliasColumn());
+    reads.note(Fact.PADS_ALIAS_COLUMN, new PaddedAliases(block).anyIsComputed());
     reads.note(Fact.ARRAY_JOIN, block.has(Rel.ArrayJoin.class));
     reads.note(
         Fact.JOINS_ON_DICTIONARY,

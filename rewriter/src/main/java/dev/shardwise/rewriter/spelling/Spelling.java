@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** Tells what stands against the user's spelling of a SELECT from what stands against its plan. */
 public final class Spelling {
   private static final Set<Phrase> OF_NAMES =
-      EnumSet.of(Phrase.NAMES_WOULD_CHANGE, Phrase.PREWHERE_NEEDS_MORE);
+      EnumSet.of(
+          Phrase.NAMES_WOULD_CHANGE, Phrase.PREWHERE_NEEDS_MORE, Phrase.CONSTANT_WOULD_BE_PADDED);
 
   private Spelling() {}
 

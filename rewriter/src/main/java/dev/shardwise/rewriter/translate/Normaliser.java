@@ -6,6 +6,7 @@ import dev.shardwise.rewriter.bind.SubqueryNumbers;
 import dev.shardwise.rewriter.bind.WithItem;
 import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.rel.Lists;
+import dev.shardwise.rewriter.rel.PaddedAliases;
 import dev.shardwise.rewriter.rel.Rel;
 import dev.shardwise.rewriter.rel.Subplan;
 import dev.shardwise.rewriter.text.Span;
@@ -70,7 +71,8 @@ public final class Normaliser {
         Lists.map(
             subplan.blocks(),
             block ->
-                block
+                new PaddedAliases(block)
+                    .writtenOut()
                     .with(block.root().origin().unparsedAs(block.role()))
                     .mapSources(this::inlined));
     return Optional.of(

@@ -1,0 +1,62 @@
+package dev.shardwise.rewriter.rel;
+
+import dev.shardwise.rewriter.bind.AliasColumn;
+import dev.shardwise.rewriter.bind.BoundSelect;
+import dev.shardwise.rewriter.bind.InputColumn;
+import dev.shardwise.rewriter.bind.Text;
+import dev.shardwise.rewriter.catalog.Column;
+import dev.shardwise.rewriter.text.Span;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ALIAS columns that a SELECT reads of tables that an outer join may pad. In a row without a
+ * match, the new analyzer gives them the default. Only a constant keeps its value there, since it
+ * takes the place of the column's name.
+ */
+public record PaddedAliases(Block block) {
+  public boolean anyIsComputed() {
+    return !block.joins().isEmpty()
+        && IntStream.range(0, block.tables().size())
+            .anyMatch(position -> Lists.any(of(position), column -> constant(column) == null));
+  }
+
+  /** A subquery around that table would give these the default. */
+  public List<ColumnId> constantsOf(int position) {
+    BoundSelect select = block.origin();
+    return of(position).stream()
+        .filter(column -> select == null || !select.usingNames().contains(column.name()))
+        .filter(column -> constant(column) != null)
+        .toList();
+  }
+
+  /** The SELECT with each constant in the place of its column. */
+  public Block writtenOut() {
+    Map<ColumnId, Expression> values = new HashMap<>(0);
+    for (int position = 0; position < block.tables().size(); position++) {
+      constantsOf(position).forEach(column -> values.computeIfAbsent(column, this::constant));
+    }
+    return values.isEmpty() ? block : block.map(table -> table, value -> value.replacing(values));
+  }
+
+  private List<ColumnId> of(int position) {
+    return block.pads(position) && block.source(position) instanceof Rel.Scan scan
+        ? scan.outputs().stream().filter(column -> column.is(Column.Kind.ALIAS)).toList()
+        : List.of();
+  }
+
+  private @Nullable Expression constant(ColumnId column) {
+    InputColumn bound = column.bound();
+    AliasColumn alias = bound == null ? null : AliasColumn.of(bound);
+    return alias == null || !alias.isConstant()
+        ? null
+        : Expression.call(
+            "_CAST",
+            new Expression.Literal(
+                new Text(alias.tokens(), false, ""), new Span(0, alias.tokens().size())),
+            new Expression.Constant(column.type().name()));
+  }
+}
