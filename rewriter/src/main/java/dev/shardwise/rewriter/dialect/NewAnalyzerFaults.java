@@ -18,6 +18,7 @@ import static dev.shardwise.rewriter.dialect.Trait.JOINS_ON_ALIAS_COLUMN;
 import static dev.shardwise.rewriter.dialect.Trait.JOINS_SEVERAL;
 import static dev.shardwise.rewriter.dialect.Trait.JOINS_SIFTED_DICTIONARY;
 import static dev.shardwise.rewriter.dialect.Trait.JOINS_WITHOUT_KEY;
+import static dev.shardwise.rewriter.dialect.Trait.JOIN_CHANGES_ALIAS_COLUMN;
 import static dev.shardwise.rewriter.dialect.Trait.JOIN_GET_DIFFERS;
 import static dev.shardwise.rewriter.dialect.Trait.LABELS_TWO_COLUMNS_ALIKE;
 import static dev.shardwise.rewriter.dialect.Trait.LIMIT_BY;
@@ -25,7 +26,6 @@ import static dev.shardwise.rewriter.dialect.Trait.MERGES_BY_COMPOSITE_SCALAR;
 import static dev.shardwise.rewriter.dialect.Trait.MERGES_FILTERABLE_ROWS;
 import static dev.shardwise.rewriter.dialect.Trait.ON_READS_CTE;
 import static dev.shardwise.rewriter.dialect.Trait.ORDER_BY;
-import static dev.shardwise.rewriter.dialect.Trait.PADS_ALIAS_COLUMN;
 import static dev.shardwise.rewriter.dialect.Trait.POSITION_OVER_ALIAS;
 import static dev.shardwise.rewriter.dialect.Trait.READS_ALIAS_COLUMN;
 import static dev.shardwise.rewriter.dialect.Trait.READS_AMBIGUOUS_ALIAS_COLUMN;
@@ -40,7 +40,7 @@ import static dev.shardwise.rewriter.dialect.Trait.SIDE_HAS_PREWHERE;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_HAS_VIEW_ARGUMENTS;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_IS_SENT;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_IS_SUBQUERY;
-import static dev.shardwise.rewriter.dialect.Trait.SIDE_PADS_ALIAS_COLUMN;
+import static dev.shardwise.rewriter.dialect.Trait.SIDE_JOIN_CHANGES_ALIAS_COLUMN;
 import static dev.shardwise.rewriter.dialect.Trait.SIDE_READS_OWN_NODE;
 import static dev.shardwise.rewriter.dialect.Trait.TIED_NAME;
 import static dev.shardwise.rewriter.dialect.Trait.WINDOW;
@@ -130,18 +130,18 @@ final class NewAnalyzerFaults {
           Fault.givesWrongResult(
               "padded-alias-column",
               Step.REPRINT,
-              PADS_ALIAS_COLUMN,
-              "the shards would compute an ALIAS column after the outer join, and so from the default values of a row without a match"),
+              JOIN_CHANGES_ALIAS_COLUMN,
+              "the shards would compute an ALIAS column after the join, from columns that the join has padded or widened"),
           Fault.givesWrongResult(
               "padded-alias-column-in-global-join",
               Step.JOIN_GLOBAL,
-              SIDE_PADS_ALIAS_COLUMN,
-              "for GLOBAL, the server would compute an ALIAS column of the subquery after its outer join"),
+              SIDE_JOIN_CHANGES_ALIAS_COLUMN,
+              "for GLOBAL, the server would compute an ALIAS column of the subquery after its join"),
           Fault.givesWrongResult(
               "padded-alias-column-in-global-in",
               Step.GLOBAL_IN,
-              SIDE_PADS_ALIAS_COLUMN,
-              "for GLOBAL, the server would compute an ALIAS column of the subquery after its outer join"),
+              SIDE_JOIN_CHANGES_ALIAS_COLUMN,
+              "for GLOBAL, the server would compute an ALIAS column of the subquery after its join"),
           Fault.givesWrongResult(
               "global-subquery-under-window",
               Step.JOIN_GLOBAL,

@@ -81,8 +81,8 @@ public enum Trait implements Predicate<Situation> {
   /** An ALIAS column that it reads has the name of another column, or of an alias. */
   READS_AMBIGUOUS_ALIAS_COLUMN,
   JOINS_ON_ALIAS_COLUMN,
-  /** It reads one of a table that an outer join may pad. */
-  PADS_ALIAS_COLUMN,
+  /** It reads one whose table an outer join may pad, or that reads a key which USING widens. */
+  JOIN_CHANGES_ALIAS_COLUMN,
   /** It reads an ALIAS column, and may also compute that column's expression after WHERE. */
   RECOMPUTES_ALIAS_COLUMN,
   /** It groups, aggregates or sorts by a scalar subquery that gives an array or a tuple. */
@@ -116,8 +116,8 @@ public enum Trait implements Predicate<Situation> {
   SIDE_IS_NAMED_LIKE_A_CTE,
   SIDE_HAS_ALIAS_COLUMN_READ,
   SIDE_HAS_MATERIALIZED_COLUMN_READ,
-  /** A SELECT in it, at any depth, has {@link #PADS_ALIAS_COLUMN}. */
-  SIDE_PADS_ALIAS_COLUMN,
+  /** A SELECT in it, at any depth, has {@link #JOIN_CHANGES_ALIAS_COLUMN}. */
+  SIDE_JOIN_CHANGES_ALIAS_COLUMN,
   /** The server may copy an IN of a filter into it. */
   SIDE_IS_FILTERED_BY_IN,
   SIDE_READS_CTE,

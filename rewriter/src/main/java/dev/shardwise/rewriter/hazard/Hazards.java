@@ -194,7 +194,7 @@ public final class Hazards {
               && !first.itemsThatMayRepeatALabel().isEmpty();
       case SIDE_HAS_VIEW_ARGUMENTS ->
           side.reads().has(Fact.VIEW_ARGUMENTS) && (select != null || keepsCallOfView(side));
-      case SIDE_PADS_ALIAS_COLUMN -> side.reads().has(Fact.PADS_ALIAS_COLUMN);
+      case SIDE_JOIN_CHANGES_ALIAS_COLUMN -> side.reads().has(Fact.JOIN_CHANGES_ALIAS_COLUMN);
       case SIDE_READS_CTE -> side.reads().has(Fact.READS_CTE);
       case SIDE_READS_OWN_NODE -> !side.reads().onOwnNode().isEmpty();
 

@@ -18,8 +18,8 @@ import dev.shardwise.rewriter.layout.Shards;
 import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.rel.ColumnId;
 import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.JoinedAliases;
 import dev.shardwise.rewriter.rel.Lists;
-import dev.shardwise.rewriter.rel.PaddedAliases;
 import dev.shardwise.rewriter.rel.ReadSet.Fact;
 import dev.shardwise.rewriter.rel.Rel;
 import dev.shardwise.rewriter.syntax.Select.Place;
@@ -110,7 +110,7 @@ record SelectTraits(Context context, Block block) {
                           on.has(
                               part ->
                                   part instanceof ColumnId column && column.is(Column.Kind.ALIAS)));
-      case PADS_ALIAS_COLUMN -> new PaddedAliases(block).anyIsComputed();
+      case JOIN_CHANGES_ALIAS_COLUMN -> new JoinedAliases(block).anyDiffersAfterJoins();
       case RECOMPUTES_ALIAS_COLUMN -> has(Trait.READS_ALIAS_COLUMN) && recomputesAliasColumn();
       case MERGES_BY_COMPOSITE_SCALAR ->
           block.stages().stream()

@@ -33,7 +33,7 @@ public final class ReadSet {
     VIEW_ARGUMENTS,
     /** A SELECT in it has a subquery of its own. */
     NESTS,
-    PADS_ALIAS_COLUMN,
+    JOIN_CHANGES_ALIAS_COLUMN,
     /** It may join on a LowCardinality column. */
     JOINS_ON_DICTIONARY,
     /** After that, DISTINCT, LIMIT BY, INTERSECT or EXCEPT leaves rows out. */
@@ -94,7 +94,7 @@ public final class ReadSet {
       // A view over sharded tables may be opened, which brings its SELECTs into the text.
       if (!reads.readsShards()) {
         reads.facts.remove(Fact.READS_CTE);
-        reads.facts.remove(Fact.PADS_ALIAS_COLUMN);
+        reads.facts.remove(Fact.JOIN_CHANGES_ALIAS_COLUMN);
       }
     }
     return reads;
@@ -155,7 +155,7 @@ public final class ReadSet {
       reads.correlations.remove(select);
     }
     reads.note(Fact.NESTS, !block.subqueries().isEmpty());
-    reads.note(Fact.PADS_ALIAS_COLUMN, new PaddedAliases(block).anyIsComputed());
+    reads.note(Fact.JOIN_CHANGES_ALIAS_COLUMN, new JoinedAliases(block).anyDiffersAfterJoins());
     reads.note(Fact.ARRAY_JOIN, block.has(Rel.ArrayJoin.class));
     reads.note(
         Fact.JOINS_ON_DICTIONARY,

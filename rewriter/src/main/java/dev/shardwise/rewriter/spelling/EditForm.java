@@ -20,8 +20,8 @@ import dev.shardwise.rewriter.rel.Block;
 import dev.shardwise.rewriter.rel.Choice.Option;
 import dev.shardwise.rewriter.rel.ColumnId;
 import dev.shardwise.rewriter.rel.Expression;
+import dev.shardwise.rewriter.rel.JoinedAliases;
 import dev.shardwise.rewriter.rel.Lists;
-import dev.shardwise.rewriter.rel.PaddedAliases;
 import dev.shardwise.rewriter.rel.Rel;
 import dev.shardwise.rewriter.rel.Summary;
 import dev.shardwise.rewriter.rel.Template;
@@ -151,7 +151,7 @@ public record EditForm(Context context, Block block) {
 
   private @Nullable Reason againstWrapping(BoundSelect select, int position) {
     Input input = input(block.source(position));
-    List<ColumnId> constants = new PaddedAliases(block).constantsOf(position);
+    List<ColumnId> constants = new JoinedAliases(block).constantsOf(position);
     if (!constants.isEmpty() && !context.server().writesAliasColumnsOut()) {
       return Phrase.CONSTANT_WOULD_BE_PADDED.of(constants.get(0).name(), input.relation().label());
     }

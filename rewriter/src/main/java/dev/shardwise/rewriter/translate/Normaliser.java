@@ -5,8 +5,8 @@ import dev.shardwise.rewriter.bind.BoundSelect;
 import dev.shardwise.rewriter.bind.SubqueryNumbers;
 import dev.shardwise.rewriter.bind.WithItem;
 import dev.shardwise.rewriter.rel.Block;
+import dev.shardwise.rewriter.rel.JoinedAliases;
 import dev.shardwise.rewriter.rel.Lists;
-import dev.shardwise.rewriter.rel.PaddedAliases;
 import dev.shardwise.rewriter.rel.Rel;
 import dev.shardwise.rewriter.rel.Subplan;
 import dev.shardwise.rewriter.text.Span;
@@ -71,7 +71,7 @@ public final class Normaliser {
         Lists.map(
             subplan.blocks(),
             block ->
-                new PaddedAliases(block)
+                new JoinedAliases(block)
                     .writtenOut()
                     .with(block.root().origin().unparsedAs(block.role()))
                     .mapSources(this::inlined));

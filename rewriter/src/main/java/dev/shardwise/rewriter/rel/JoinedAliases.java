@@ -13,21 +13,39 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ALIAS columns that a SELECT reads of tables that an outer join may pad. In a row without a
- * match, the new analyzer gives them the default. Only a constant keeps its value there, since it
- * takes the place of the column's name.
+ * The ALIAS columns that a SELECT reads of its joined tables. The new analyzer computes them before
+ * the joins, so a row without a match has the default. Only a constant keeps its value there, since
+ * it takes the place of the column's name.
  */
-public record PaddedAliases(Block block) {
-  public boolean anyIsComputed() {
+public record JoinedAliases(Block block) {
+  /** Whether a join pads the columns that one is computed from, or gives them another type. */
+  public boolean anyDiffersAfterJoins() {
     return !block.joins().isEmpty()
         && IntStream.range(0, block.tables().size())
-            .anyMatch(position -> Lists.any(of(position), column -> constant(column) == null));
+            .anyMatch(
+                position ->
+                    Lists.any(
+                        of(position),
+                        column ->
+                            block.pads(position)
+                                ? constant(column) == null
+                                : readsWidenedKey(column)));
+  }
+
+  private boolean readsWidenedKey(ColumnId column) {
+    BoundSelect select = block.written();
+    InputColumn bound = column.bound();
+    return select != null
+        && bound != null
+        && Lists.any(select.joins(), step -> !step.usingKeepsTypes())
+        && Lists.any(AliasColumn.mayRead(bound), select.usingNames()::contains);
   }
 
   /** A subquery around that table would give these the default. */
   public List<ColumnId> constantsOf(int position) {
     BoundSelect select = block.origin();
     return of(position).stream()
+        .filter(column -> block.pads(position))
         .filter(column -> select == null || !select.usingNames().contains(column.name()))
         .filter(column -> constant(column) != null)
         .toList();
@@ -43,7 +61,7 @@ public record PaddedAliases(Block block) {
   }
 
   private List<ColumnId> of(int position) {
-    return block.pads(position) && block.source(position) instanceof Rel.Scan scan
+    return block.source(position) instanceof Rel.Scan scan
         ? scan.outputs().stream().filter(column -> column.is(Column.Kind.ALIAS)).toList()
         : List.of();
   }
