@@ -76,6 +76,11 @@ final class OldAnalyzerFaults {
               Step.RUN_ON_SHARDS,
               WITH_SHADOWS_COLUMN,
               "the old analyzer may lose a column of a Distributed table that has the name of an alias of WITH"),
+          Fault.givesWrongResult(
+              "with-alias-aggregated",
+              Step.REPRINT,
+              WITH_SHADOWS_COLUMN.and(AGGREGATES),
+              "when the old analyzer reads a subquery again, an aggregate takes the column for an alias of WITH with its name"),
           Fault.fails(
               "in-copied-into-join",
               Step.RUN_ON_SHARDS,
