@@ -11,7 +11,6 @@ import dev.shardwise.rewriter.context.Result;
 import dev.shardwise.rewriter.dialect.Server;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
-import dev.shardwise.rewriter.rel.Lists;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,7 +37,8 @@ public final class AliasColumns {
       if (!showsInPaddedRows(select, alias)
           && !(meetsAliasOfWith(select, column)
               && each.getValue().stream().anyMatch(AliasColumnUse::isAfterJoins))
-          && each.getValue().stream().noneMatch(AliasColumnUse::mustBeWrittenOut)) {
+          && each.getValue().stream()
+              .noneMatch(use -> use.mustBeWrittenOut() || use.isKeyOfUsing())) {
         continue;
       }
       if (alias == null || !canCompute(select, alias, each.getValue())) {
@@ -80,9 +80,8 @@ public final class AliasColumns {
     return (alias.isZeroWhenPadded()
             || select.joins().stream().skip(1).noneMatch(step -> step.type().padsLeft()))
         && uses.stream().noneMatch(use -> use.need() == AliasColumnUse.Need.IMPOSSIBLE)
-        // In a padded row, any other key of USING has the right table's value, and this has not.
-        && !(Lists.any(select.joins(), step -> step.type().padsLeft())
-            && uses.stream().anyMatch(AliasColumnUse::isKeyOfUsing))
+        // Any other key of USING gets the common type, and in a padded row the right table's value.
+        && uses.stream().noneMatch(AliasColumnUse::isKeyOfUsing)
         // There one node takes a name now for the alias of WITH, and now for the column.
         && !(meetsAliasOfWith(select, alias.column())
             && uses.stream().anyMatch(AliasColumnUse::reachesJoin));
