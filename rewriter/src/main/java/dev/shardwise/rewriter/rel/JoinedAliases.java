@@ -20,32 +20,32 @@ import org.jspecify.annotations.Nullable;
 public record JoinedAliases(Block block) {
   /** Whether a join pads the columns that one is computed from, or gives them another type. */
   public boolean anyDiffersAfterJoins() {
+    BoundSelect select = block.written();
+    boolean widens = select != null && Lists.any(select.joins(), step -> !step.usingKeepsTypes());
     return !block.joins().isEmpty()
         && IntStream.range(0, block.tables().size())
             .anyMatch(
                 position ->
-                    Lists.any(
-                        of(position),
-                        column ->
-                            block.pads(position)
-                                ? constant(column) == null
-                                : readsWidenedKey(column)));
+                    block.pads(position)
+                        ? Lists.any(of(position), column -> constant(column) == null)
+                        : widens && Lists.any(of(position), this::readsKeyOfUsing));
   }
 
-  private boolean readsWidenedKey(ColumnId column) {
+  private boolean readsKeyOfUsing(ColumnId column) {
     BoundSelect select = block.written();
     InputColumn bound = column.bound();
     return select != null
         && bound != null
-        && Lists.any(select.joins(), step -> !step.usingKeepsTypes())
         && Lists.any(AliasColumn.mayRead(bound), select.usingNames()::contains);
   }
 
   /** A subquery around that table would give these the default. */
   public List<ColumnId> constantsOf(int position) {
+    if (!block.pads(position)) {
+      return List.of();
+    }
     BoundSelect select = block.origin();
     return of(position).stream()
-        .filter(column -> block.pads(position))
         .filter(column -> select == null || !select.usingNames().contains(column.name()))
         .filter(column -> constant(column) != null)
         .toList();
