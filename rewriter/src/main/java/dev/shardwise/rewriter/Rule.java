@@ -58,7 +58,10 @@ public enum Rule {
       Severity.INFO, true, "The initiator merges groups or windows that each lie on one shard"),
   ONE_SHARD(Severity.INFO, true, "Every shard is asked for a key that only one can have"),
   BUSHY_JOIN(Severity.INFO, true, "Tables that are placed alike travel one by one"),
-  CUT_SUBQUERY(Severity.INFO, true, "A subquery computes keys that its reader does not have");
+  CUT_SUBQUERY(Severity.INFO, true, "A subquery computes keys that its reader does not have"),
+  SPLIT_VERSIONS(
+      Severity.WARNING, false, "A sharding key sends versions of a row to different shards"),
+  SHARED_KEEPER_PATH(Severity.WARNING, false, "Every shard of a Distributed table holds every row");
 
   private final Severity severity;
   private final boolean optional;

@@ -32,8 +32,14 @@ class RulePagesTest {
         .contains("(" + rule.id() + ".md) | " + severity + " | " + rule.summary() + " |");
   }
 
+  /** Lint alone judges the definitions of tables, and tests those pages. */
+  static Stream<Rule> ofThePlanner() {
+    return findings()
+        .filter(rule -> rule != Rule.SPLIT_VERSIONS && rule != Rule.SHARED_KEEPER_PATH);
+  }
+
   @ParameterizedTest
-  @MethodSource("findings")
+  @MethodSource("ofThePlanner")
   void theExampleBreaksItAndTheFixDoesNot(Rule rule) throws IOException {
     String page = Files.readString(PAGES.resolve(rule.id() + ".md"));
     List<String> given = matches(GIVEN, page);

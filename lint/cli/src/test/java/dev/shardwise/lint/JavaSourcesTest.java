@@ -128,7 +128,7 @@ class JavaSourcesTest extends ProjectTest {
         "A.java",
         method(
             "new SQL().SELECT(\"id\").FROM(\"student s\").INNER_JOIN(\"score c ON s.id = c.id\");"));
-    assertThat(findings("A.java")).containsExactly("A.java:3:42 unparsed");
+    assertThat(places(lint("--format=json", "A.java"))).containsExactly("A.java:3:42 unparsed");
   }
 
   @Test
@@ -149,7 +149,7 @@ class JavaSourcesTest extends ProjectTest {
             log("Select the user's file from the list, and join us on Monday");
             log("update failed: " + text); log("select");
             run(text + " JOIN course k ON s.cls = k.course");"""));
-    assertThat(findings("A.java")).containsExactly("A.java:5:14 unparsed");
+    assertThat(places(lint("--format=json", "A.java"))).containsExactly("A.java:5:14 unparsed");
   }
 
   @Test

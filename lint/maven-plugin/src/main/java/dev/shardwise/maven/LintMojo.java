@@ -112,6 +112,10 @@ public final class LintMojo extends AbstractMojo {
   @Parameter(property = "shardwise.failOn")
   private @Nullable String failOn;
 
+  /** {@code plain}, or {@code driver} to report only what the Shardwise driver cannot mend. */
+  @Parameter(property = "shardwise.profile")
+  private @Nullable String profile;
+
   /** Only findings that are not in this file are reported. */
   @Parameter(property = "shardwise.baseline")
   private @Nullable File baseline;
@@ -206,6 +210,7 @@ public final class LintMojo extends AbstractMojo {
         .option("--output", output)
         .option("--root", root == null ? defaultRoot() : root)
         .option("--fail-on", failOn)
+        .option("--profile", profile)
         .option("--baseline", baseline)
         .option("--write-baseline", writeBaseline);
   }

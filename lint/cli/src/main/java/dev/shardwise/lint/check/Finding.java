@@ -29,6 +29,7 @@ import java.util.Optional;
 public record Finding(
     Place place,
     Decision decision,
+    Severity severity,
     String message,
     String shape,
     Optional<String> suggestion,
@@ -55,15 +56,12 @@ public record Finding(
             List.of(),
             false);
     String shape = Tokens.of(MappedText.of(place).text()).shape();
-    return new Finding(place, decision, message, shape, Optional.empty(), Fix.NONE);
+    return new Finding(
+        place, decision, rule.severity(), message, shape, Optional.empty(), Fix.NONE);
   }
 
   public Rule rule() {
     return decision.rule();
-  }
-
-  public Severity severity() {
-    return rule().severity();
   }
 
   /** Stays the same when the statement moves, or its layout, letter case or literals change. */
@@ -83,6 +81,8 @@ public record Finding(
   Finding with(Fix statementFix) {
     boolean clears =
         suggestion.isPresent() && (statementFix.reach() == Reach.OPTIMISED || !rule().optional());
-    return clears ? new Finding(place, decision, message, shape, suggestion, statementFix) : this;
+    return clears
+        ? new Finding(place, decision, severity, message, shape, suggestion, statementFix)
+        : this;
   }
 }

@@ -4,12 +4,14 @@ import dev.shardwise.lint.fix.Fix;
 import dev.shardwise.lint.fix.Fixer;
 import dev.shardwise.lint.fix.Planning;
 import dev.shardwise.lint.fix.Proposal;
+import dev.shardwise.lint.source.Placeholders;
 import dev.shardwise.lint.source.Query;
 import dev.shardwise.lint.source.Sources;
 import dev.shardwise.lint.text.InputException;
 import dev.shardwise.lint.text.Problems;
 import dev.shardwise.lint.text.SourceFile;
 import dev.shardwise.rewriter.Rule;
+import dev.shardwise.rewriter.catalog.Catalog;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -17,15 +19,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/**
- * Finds what is wrong in a set of files, and how to fix it.
- *
- * @param hidden rules whose findings are not reported
- * @param macros values for <code>${name}</code> in the statements
- */
-public record Linter(Planning planning, Set<Rule> hidden, Map<String, String> macros) {
+/** Finds what is wrong in a set of files, and how to fix it. */
+public final class Linter {
   /** A fix can bring out a further one. */
   private static final int MAX_PASSES = 4;
+
+  private final Planning planning;
+  private final Profile profile;
+  private final Set<Rule> hidden;
+  private final Placeholders placeholders;
+  private final Moments moments;
+  private boolean hasReadStatement;
 
   /**
    * What fixing would leave.
@@ -43,15 +47,43 @@ public record Linter(Planning planning, Set<Rule> hidden, Map<String, String> ma
 
   private record Spot(SourceFile file, int offset, Rule rule) {}
 
+  /**
+   * For one run.
+   *
+   * @param hidden rules whose findings are not reported
+   * @param macros values for the placeholders in the statements
+   */
+  public Linter(Planning planning, Profile profile, Set<Rule> hidden, Map<String, String> macros) {
+    this.planning = profile.planning(planning);
+    this.profile = profile;
+    this.hidden = hidden;
+    this.placeholders = Placeholders.of(macros, name -> planning.catalog().table(name).isPresent());
+    this.moments = new Moments(planning.catalog());
+  }
+
+  /** Whether any check so far has parsed a statement. */
+  public boolean hasReadStatement() {
+    return hasReadStatement;
+  }
+
   /** In the order of files and lines; text that several statements share is reported once. */
   public List<Finding> check(List<SourceFile> files, Problems problems) {
-    Sources sources = Sources.of(files, macros, problems);
+    Sources sources = Sources.of(files, placeholders, problems);
     Suppressions suppressions = new Suppressions(hidden, sources.directives());
+    Map<Query, Catalog> migrations = moments.of(sources.queries());
     List<QueryCheck> checks =
         sources.queries().parallelStream()
-            .map(query -> new QueryCheck(query, planning, suppressions))
+            .map(
+                query ->
+                    new QueryCheck(
+                        query,
+                        planning.over(migrations.getOrDefault(query, planning.catalog())),
+                        profile,
+                        suppressions))
             .filter(QueryCheck::isStatement)
             .toList();
+    hasReadStatement |= checks.stream().anyMatch(QueryCheck::isRead);
+
     Map<Query, Proposal> proposals = new HashMap<>();
     checks.forEach(check -> check.proposal().ifPresent(wish -> proposals.put(check.query(), wish)));
     Map<Query, Fix> fixes =
@@ -59,6 +91,9 @@ public record Linter(Planning planning, Set<Rule> hidden, Map<String, String> ma
 
     List<Finding> findings = new ArrayList<>(suppressions.complaints());
     sources.unread().forEach(u -> findings.add(Finding.of(u.place(), Rule.UNPARSED, u.reason())));
+    TableDesign design = new TableDesign(planning.catalog());
+    checks.forEach(check -> check.addDefinitionTo(design, migrations.containsKey(check.query())));
+    findings.addAll(design.findings());
     findings.removeIf(finding -> suppressions.at(finding.place()).contains(finding.rule()));
     for (QueryCheck check : checks) {
       Fix fix = fixes.getOrDefault(check.query(), Fix.NONE);

@@ -7,11 +7,13 @@ import dev.shardwise.lint.fix.Plans;
 import dev.shardwise.lint.fix.Proposal;
 import dev.shardwise.lint.fix.SourcePlan;
 import dev.shardwise.lint.fix.SourcePlanner;
+import dev.shardwise.lint.schema.Definition;
 import dev.shardwise.lint.source.Query;
 import dev.shardwise.lint.source.Variant;
 import dev.shardwise.lint.text.Place;
 import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Plan;
+import dev.shardwise.rewriter.Rewriter;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Severity;
 import dev.shardwise.rewriter.Strategy;
@@ -27,6 +29,7 @@ import java.util.Set;
 /** The findings of one query, over the variants that stand for it. */
 final class QueryCheck {
   private final Query query;
+  private final Profile profile;
   private final Suppressions suppressions;
   private final Set<Rule> ignored;
   private final Planning planning;
@@ -34,10 +37,13 @@ final class QueryCheck {
   private final Optional<Proposal> proposal;
   private final List<Finding> findings = new ArrayList<>();
   private final boolean isStatement;
+  private final boolean isRead;
+  private final Optional<Variant> creation;
   private boolean editIsSuppressed;
 
-  QueryCheck(Query query, Planning initial, Suppressions suppressions) {
+  QueryCheck(Query query, Planning initial, Profile profile, Suppressions suppressions) {
     this.query = query;
+    this.profile = profile;
     this.suppressions = suppressions;
     this.ignored = suppressions.at(query.place());
     Query.Samples samples = query.samples();
@@ -47,6 +53,11 @@ final class QueryCheck {
 
     Plans plans = planning.planEach(samples.variants());
     this.isStatement = !query.mayBeIncomplete() || plans.unread().isEmpty();
+    this.isRead =
+        isStatement
+            && plans.read().keySet().stream().anyMatch(one -> Rewriter.mayNeedPlanning(one.sql()));
+    this.creation =
+        samples.variants().stream().findFirst().filter(one -> Definition.mayBeIn(one.sql()));
     if (isStatement) {
       plans.read().forEach(this::addFindings);
       plans.unread().ifPresent(unread -> addFindings(unread.getKey(), unread.getValue()));
@@ -60,6 +71,16 @@ final class QueryCheck {
   /** False for a constant that is only the beginning of other statements. */
   boolean isStatement() {
     return isStatement;
+  }
+
+  /** Whether it is more than a SET or the like, and some text of it could be parsed. */
+  boolean isRead() {
+    return isRead;
+  }
+
+  void addDefinitionTo(TableDesign design, boolean isMigration) {
+    creation.ifPresent(
+        variant -> design.read(variant, planning.session().database(), isMigration, ignored));
   }
 
   Query query() {
@@ -101,15 +122,19 @@ final class QueryCheck {
   }
 
   private void addFindings(Variant variant, Plan plan) {
-    SourcePlan inSource = sourcePlanner.of(variant, plan, planning);
+    // Under the driver, no fix is written or suggested.
+    SourcePlan inSource =
+        profile == Profile.DRIVER
+            ? new SourcePlan.AsPlanned(plan)
+            : sourcePlanner.of(variant, plan, planning);
     String shape = null;
     Optional<String> rewritten = Optional.empty();
     for (Decision decision : plan.decisions()) {
-      if (decision.rule().severity() == Severity.NONE) {
+      if (decision.rule().severity() == Severity.NONE || profile.mends(decision, plan)) {
         continue;
       }
       Place place = variant.place(decision.start(), decision.end());
-      boolean edits = isRewritten(decision, plan);
+      boolean edits = profile == Profile.PLAIN && isRewritten(decision, plan);
       if (ignored.contains(decision.rule()) || suppressions.at(place).contains(decision.rule())) {
         editIsSuppressed |= edits;
         continue;
@@ -129,7 +154,13 @@ final class QueryCheck {
       boolean mended = edits && inSource.mends(decision);
       findings.add(
           new Finding(
-              place, decision, message, shape, mended ? rewritten : Optional.empty(), Fix.NONE));
+              place,
+              decision,
+              profile.severity(decision),
+              message,
+              shape,
+              mended ? rewritten : Optional.empty(),
+              Fix.NONE));
     }
   }
 

@@ -5,6 +5,7 @@ import dev.shardwise.lint.fix.Planning;
 import dev.shardwise.lint.fix.SourcePlan;
 import dev.shardwise.lint.fix.SourcePlanner;
 import dev.shardwise.lint.report.Words;
+import dev.shardwise.lint.source.Placeholders;
 import dev.shardwise.lint.source.Query;
 import dev.shardwise.lint.source.Sources;
 import dev.shardwise.lint.source.Variant;
@@ -43,7 +44,8 @@ final class ExplainCommand implements Callable<Integer> {
     Workspace workspace = catalog.workspace(console);
     SourceFile file =
         sql.equals("-") ? workspace.read("SQL", console.in) : new SourceFile("SQL", sql);
-    Sources sources = Sources.of(List.of(file), catalog.macros, new Problems());
+    Sources sources =
+        Sources.of(List.of(file), Placeholders.of(catalog.macros, table -> true), new Problems());
     if (!sources.unread().isEmpty()) {
       throw new InputException(
           sources.unread().get(0).place() + ": " + sources.unread().get(0).reason());
@@ -57,7 +59,7 @@ final class ExplainCommand implements Callable<Integer> {
         planning -> {
           console.out.print(
               sources.queries().stream()
-                  .map(query -> explain(query, planning))
+                  .map(query -> explain(query, planning.withoutRecasting()))
                   .collect(Collectors.joining("\n")));
           return ExitCode.CLEAN;
         });

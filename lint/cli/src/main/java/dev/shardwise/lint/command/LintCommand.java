@@ -3,6 +3,7 @@ package dev.shardwise.lint.command;
 import dev.shardwise.lint.check.Baseline;
 import dev.shardwise.lint.check.Finding;
 import dev.shardwise.lint.check.Linter;
+import dev.shardwise.lint.check.Profile;
 import dev.shardwise.lint.fix.UnifiedDiff;
 import dev.shardwise.lint.report.Format;
 import dev.shardwise.lint.report.Report;
@@ -11,6 +12,7 @@ import dev.shardwise.lint.text.InputException;
 import dev.shardwise.lint.text.Problems;
 import dev.shardwise.lint.text.SourceFile;
 import dev.shardwise.lint.text.Workspace;
+import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Severity;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -32,7 +34,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "lint",
-    description = "Checks SQL files, MyBatis mappers and Java, and can fix them.")
+    description = "Checks SQL files and templates, MyBatis mappers and Java, and can fix them.")
 final class LintCommand implements Callable<Integer> {
   enum FailOn {
     ERROR,
@@ -72,6 +74,12 @@ final class LintCommand implements Callable<Integer> {
       paramLabel = "SEVERITY",
       description = "error (the default), warning, info or never.")
   FailOn failOn = FailOn.ERROR;
+
+  @Option(
+      names = "--profile",
+      paramLabel = "PROFILE",
+      description = "plain (the default), or driver: report only what the driver cannot mend.")
+  Profile profile = Profile.PLAIN;
 
   @Option(
       names = "--baseline",
@@ -117,6 +125,10 @@ final class LintCommand implements Callable<Integer> {
       throw new InputException(
           "--diff writes nothing, so it cannot go with --fix or --write-baseline");
     }
+    if (profile == Profile.DRIVER && (fix || diff)) {
+      throw new InputException(
+          "--profile driver leaves the rewrites to the driver, so it has no fixes; leave it out to write them into the source");
+    }
     if (diff && format != Format.TEXT && output == null) {
       throw new InputException("--diff takes standard output, so --format needs --output FILE");
     }
@@ -133,14 +145,19 @@ final class LintCommand implements Callable<Integer> {
         workspace,
         planning ->
             lint(
-                new Linter(planning, catalog.plan.disabled(), catalog.macros), workspace, newOnly));
+                new Linter(planning, profile, catalog.plan.disabled(), catalog.macros),
+                workspace,
+                newOnly));
   }
 
   private int lint(Linter linter, Workspace workspace, UnaryOperator<List<Finding>> newOnly) {
     List<SourceFile> files = read(workspace);
     List<Finding> all = findings(linter, files, workspace);
-    List<Finding> shown =
-        writeBaseline == null ? newOnly.apply(all) : accept(all, workspace, writeBaseline);
+    List<Finding> fresh = newOnly.apply(all);
+    if (!linter.hasReadStatement() && fresh.stream().anyMatch(one -> one.rule() == Rule.UNPARSED)) {
+      problems.add(new InputException("no statement could be read, so nothing was checked"));
+    }
+    List<Finding> shown = writeBaseline == null ? fresh : accept(all, workspace, writeBaseline);
     Report report =
         new Report(
             shown,

@@ -24,7 +24,7 @@ import java.util.Set;
 public record Planning(Catalog catalog, Session session, Options options) {
   public Plan plan(String sql) {
     try {
-      return new Rewriter(options.withoutRecasting()).plan(sql, catalog, session);
+      return new Rewriter(options).plan(sql, catalog, session);
     } catch (CatalogException e) {
       throw e;
     } catch (RuntimeException e) {
@@ -64,6 +64,15 @@ public record Planning(Catalog catalog, Session session, Options options) {
     disabled.removeIf(rule -> !rule.optional());
     disabled.addAll(options.disabled());
     return with(options.withDisabled(disabled));
+  }
+
+  /** With only the rewrites that can be written into source. */
+  public Planning withoutRecasting() {
+    return with(options.withoutRecasting());
+  }
+
+  public Planning over(Catalog other) {
+    return new Planning(other, session, options);
   }
 
   public Planning withoutOptimisations() {

@@ -59,7 +59,7 @@ public record Audit(long queries, int shapes, long rewritten, List<Entry> ranked
         continue;
       }
       List<Decision> findings =
-          planning.in(shape.session()).plan(shape.sample()).decisions().stream()
+          planning.withoutRecasting().in(shape.session()).plan(shape.sample()).decisions().stream()
               .filter(d -> d.rule().severity() != Severity.NONE && !hidden.contains(d.rule()))
               .filter(d -> !isColocatedByTheServer(d, shape.session()))
               .toList();

@@ -2,6 +2,7 @@ package dev.shardwise.lint.live;
 
 import dev.shardwise.driver.catalog.LiveCatalog;
 import dev.shardwise.driver.catalog.ShardRows;
+import dev.shardwise.lint.schema.ShardingKey;
 import dev.shardwise.rewriter.catalog.Cluster;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Table;
@@ -48,7 +49,7 @@ public record TableCheck(
   }
 
   ShardingKey key() {
-    return ShardingKey.of(table, engine.shardingKey());
+    return ShardingKey.of(engine);
   }
 
   static TableCheck of(LiveCatalog catalog, Table table) {
@@ -64,7 +65,7 @@ public record TableCheck(
           table, engine, Status.FAILED, List.of(), 0, 1, new TreeMap<>(), List.of(), reason);
     }
     List<Long> rows = shards.stream().map(ShardRows::rows).toList();
-    boolean repeatable = ShardingKey.of(table, engine.shardingKey()).repeatable();
+    boolean repeatable = ShardingKey.of(engine).isRepeatable();
     long misplaced = repeatable ? shards.stream().mapToLong(ShardRows::misplaced).sum() : 0;
     Status verdict;
     if (!repeatable) {

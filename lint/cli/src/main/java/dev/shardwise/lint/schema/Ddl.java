@@ -225,7 +225,7 @@ final class Ddl {
   }
 
   private List<TableName> tablesOf(String name) {
-    return schema.tables.keySet().stream().filter(t -> t.database().equals(name)).toList();
+    return schema.tables.keys(History.NOW).filter(t -> t.database().equals(name)).toList();
   }
 
   private Schema.Entry existing(TableName name) {

@@ -54,6 +54,14 @@ final class MigrationOrder {
         .toList();
   }
 
+  /** The same for a migration and the file that undoes it. */
+  static String sharedWithUndo(Path path) {
+    Matcher flyway = FLYWAY.matcher(path.getFileName().toString());
+    return flyway.matches() && flyway.group(2) != null
+        ? path.resolveSibling(flyway.group(2)).toString()
+        : path.toString().replaceFirst("(?i)\\.(up|down)\\.sql$", "");
+  }
+
   private static Migration classify(Path path) {
     String name = path.getFileName().toString();
     Matcher flyway = FLYWAY.matcher(name);

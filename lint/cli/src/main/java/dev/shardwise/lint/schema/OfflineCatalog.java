@@ -1,5 +1,6 @@
 package dev.shardwise.lint.schema;
 
+import dev.shardwise.lint.text.Place;
 import dev.shardwise.rewriter.Session;
 import dev.shardwise.rewriter.catalog.Catalog;
 import dev.shardwise.rewriter.catalog.Cluster;
@@ -16,12 +17,11 @@ import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.catalog.TableSize;
 import dev.shardwise.rewriter.catalog.ViewAccess;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -36,28 +36,44 @@ public final class OfflineCatalog implements Catalog {
               + " --colocate trust");
 
   private final Schema schema;
-  private final Map<TableName, Table> tables = new LinkedHashMap<>();
-  private final Map<TableName, List<Table>> distributedByLocal = new HashMap<>();
+  private final Map<TableName, Set<TableName>> everOverLocal;
   private final boolean usesOnCluster;
+  private final int moment;
 
   OfflineCatalog(Schema schema) {
     this.schema = schema;
+    this.moment = History.NOW;
     this.usesOnCluster =
-        schema.tables.values().stream()
-            .anyMatch(e -> e.origin() instanceof Schema.Created created && created.onCluster());
-    schema.tables.forEach(this::add);
+        schema
+            .tables
+            .keys(moment)
+            .map(name -> Objects.requireNonNull(schema.tables.get(name)).origin())
+            .anyMatch(origin -> origin instanceof Schema.Created created && created.onCluster());
+    Map<TableName, Set<TableName>> overLocal = new HashMap<>();
+    schema.tables.forEachVersion(
+        (name, entry) -> {
+          if (entry.engine() instanceof Engine.Distributed distributed) {
+            overLocal.computeIfAbsent(distributed.local(), key -> new LinkedHashSet<>()).add(name);
+          }
+        });
+    this.everOverLocal = overLocal;
   }
 
-  private void add(TableName name, Schema.Entry entry) {
-    Table table = new Table(name, entry.engine(), entry.columns());
-    if (entry.engine() instanceof Engine.Distributed distributed) {
-      Schema.Entry local = schema.tables.get(distributed.local());
-      if (table.columns().isEmpty() && local != null) {
-        table = new Table(name, distributed, local.columns());
-      }
-      distributedByLocal.computeIfAbsent(distributed.local(), key -> new ArrayList<>()).add(table);
-    }
-    tables.put(name, table);
+  private OfflineCatalog(OfflineCatalog latest, int moment) {
+    this.schema = latest.schema;
+    this.moment = moment;
+    this.usesOnCluster = latest.usesOnCluster;
+    this.everOverLocal = latest.everOverLocal;
+  }
+
+  /** The schema that a statement of a migration meets. Empty for a statement of any other file. */
+  public Optional<Catalog> before(Place statement) {
+    int then = schema.timeline.before(statement);
+    return then == History.NOW ? Optional.empty() : Optional.of(new OfflineCatalog(this, then));
+  }
+
+  private Schema.@Nullable Entry entry(TableName name) {
+    return schema.tables.get(name, moment);
   }
 
   /** The default database and the server settings that the files name. */
@@ -66,7 +82,7 @@ public final class OfflineCatalog implements Catalog {
   }
 
   public List<String> databases() {
-    return tables.keySet().stream().map(TableName::database).distinct().sorted().toList();
+    return schema.tables.keys(moment).map(TableName::database).distinct().sorted().toList();
   }
 
   @Override
@@ -76,17 +92,25 @@ public final class OfflineCatalog implements Catalog {
 
   @Override
   public Optional<Table> table(TableName name) {
-    return Optional.ofNullable(tables.get(name));
+    Schema.Entry entry = entry(name);
+    if (entry == null) {
+      return Optional.empty();
+    }
+    Schema.Entry local =
+        entry.columns().isEmpty() && entry.engine() instanceof Engine.Distributed distributed
+            ? entry(distributed.local())
+            : null;
+    return Optional.of(new Table(name, entry.engine(), (local == null ? entry : local).columns()));
   }
 
   @Override
   public Optional<String> sqlFunction(String name) {
-    return Optional.ofNullable(schema.functions.get(name));
+    return Optional.ofNullable(schema.functions.get(name, moment));
   }
 
   @Override
   public ViewAccess access(Table view) {
-    Schema.Entry entry = schema.tables.get(view.name());
+    Schema.Entry entry = entry(view.name());
     if (entry == null || !(entry.engine() instanceof Engine.View)) {
       return ViewAccess.UNKNOWN;
     }
@@ -97,23 +121,39 @@ public final class OfflineCatalog implements Catalog {
 
   @Override
   public Optional<String> aliasExpression(Table table, String column) {
-    Schema.Entry entry = schema.tables.get(table.name());
+    Schema.Entry entry = entry(table.name());
     if (entry != null
         && entry.columns().isEmpty()
         && entry.engine() instanceof Engine.Distributed distributed) {
-      entry = schema.tables.get(distributed.local());
+      entry = entry(distributed.local());
     }
     return Optional.ofNullable(entry).map(found -> found.aliases().get(column));
   }
 
   @Override
   public List<Table> tables(String database) {
-    return tables.values().stream().filter(t -> t.name().database().equals(database)).toList();
+    return schema
+        .tables
+        .keys(moment)
+        .filter(name -> name.database().equals(database))
+        .flatMap(name -> table(name).stream())
+        .toList();
   }
 
   @Override
   public List<Table> distributedOver(TableName local) {
-    return Collections.unmodifiableList(distributedByLocal.getOrDefault(local, List.of()));
+    List<Table> found =
+        everOverLocal.getOrDefault(local, Set.of()).stream()
+            .flatMap(name -> table(name).stream())
+            .filter(
+                table ->
+                    table.engine() instanceof Engine.Distributed engine
+                        && engine.local().equals(local))
+            .toList();
+    // A view over local tables is often made before their Distributed tables, and it stays.
+    return found.isEmpty() && moment != History.NOW
+        ? new OfflineCatalog(this, History.NOW).distributedOver(local)
+        : found;
   }
 
   @Override
@@ -133,7 +173,7 @@ public final class OfflineCatalog implements Catalog {
 
   @Override
   public Presence presence(TableName table, String cluster, @Nullable Table through) {
-    Schema.Entry entry = schema.tables.get(table);
+    Schema.Entry entry = entry(table);
     if (entry == null) {
       return Presence.UNKNOWN;
     }
@@ -146,7 +186,7 @@ public final class OfflineCatalog implements Catalog {
         !usesOnCluster
             || created.onCluster()
             || schema.replicatedDatabases.contains(table.database())
-            || distributedByLocal.containsKey(table);
+            || !distributedOver(table).isEmpty();
     if (!everywhere) {
       return Presence.SOME_NODES;
     }
@@ -156,7 +196,7 @@ public final class OfflineCatalog implements Catalog {
 
   @Override
   public Optional<TableSize> size(Table table) {
-    Schema.Entry entry = schema.tables.get(table.name());
+    Schema.Entry entry = entry(table.name());
     return entry != null && entry.origin() instanceof Schema.Observed observed
         ? observed.size()
         : Optional.empty();

@@ -10,7 +10,6 @@ import dev.shardwise.rewriter.catalog.TableSize;
 import dev.shardwise.rewriter.catalog.ViewAccess;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,13 +17,14 @@ import java.util.Set;
 
 /** What is known about a cluster so far, while its files are read one after another. */
 final class Schema {
-  final Map<TableName, Entry> tables = new LinkedHashMap<>();
+  final Timeline timeline = new Timeline();
+  final History<TableName, Entry> tables = new History<>(timeline::now);
   final Map<String, Cluster> clusters = new HashMap<>();
   final Map<String, String> macros = new HashMap<>();
   final Map<String, String> settings = new HashMap<>();
 
   /** Each SQL function's lambda. */
-  final Map<String, String> functions = new HashMap<>();
+  final History<String, String> functions = new History<>(timeline::now);
 
   final RowPolicies rowPolicies = new RowPolicies();
 

@@ -3,12 +3,15 @@ package dev.shardwise.lint.schema;
 import dev.shardwise.lint.liquibase.Changelog;
 import dev.shardwise.lint.liquibase.FormattedSql;
 import dev.shardwise.lint.source.Masks;
+import dev.shardwise.lint.source.Placeholders;
+import dev.shardwise.lint.source.Sources;
 import dev.shardwise.lint.source.SqlScript;
 import dev.shardwise.lint.source.Unread;
 import dev.shardwise.lint.text.FileFinder;
 import dev.shardwise.lint.text.InputException;
 import dev.shardwise.lint.text.MappedText;
 import dev.shardwise.lint.text.Place;
+import dev.shardwise.lint.text.Problems;
 import dev.shardwise.lint.text.RawFile;
 import dev.shardwise.lint.text.SourceFile;
 import dev.shardwise.lint.text.Workspace;
@@ -33,6 +36,8 @@ public final class SchemaLoader {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^{}]*+)}");
   private static final Pattern ROLLBACK =
       Pattern.compile("(?im)^--\\s*(?:\\+goose\\s+down|migrate:down|\\+migrate\\s+down)\\b");
+
+  private static final Pattern SNAPSHOT = Pattern.compile("\\uFEFF?\\{(?![{%#])");
 
   private final Workspace workspace;
   private final @Nullable String database;
@@ -79,7 +84,7 @@ public final class SchemaLoader {
         read(path);
       }
     }
-    if (schema.tables.isEmpty()) {
+    if (schema.tables.keys(History.NOW).findAny().isEmpty()) {
       throw new InputException(
           "--schema defines no table: it needs CREATE statements or a snapshot");
     }
@@ -101,6 +106,17 @@ public final class SchemaLoader {
     }
     changelogs.clear();
     files.forEach(this::read);
+    // A folder with a file for each table is no history.
+    files.stream()
+        .filter(
+            file ->
+                workspace
+                    .resolve(folder)
+                    .relativize(file)
+                    .toString()
+                    .chars()
+                    .noneMatch(Character::isDigit))
+        .forEach(schema.timeline::forget);
     if (!changelogs.equals(changelogs.stream().sorted().toList())) {
       warnings.accept(
           workspace.name(folder)
@@ -119,15 +135,39 @@ public final class SchemaLoader {
     }
     boolean json = raw.hasExtension(".json");
     SourceFile file = raw.decode(json ? StandardCharsets.UTF_8 : workspace.encoding());
-    if (json || file.text().startsWith("{", file.firstOffset())) {
+    if (json || SNAPSHOT.matcher(file.text()).lookingAt()) {
       SnapshotReader.read(file, schema);
     } else if (FormattedSql.hasHeader(file) && Files.isRegularFile(workspace.resolve(path))) {
       readChangelog(path);
     } else {
       Matcher rollback = ROLLBACK.matcher(file.text());
       int end = rollback.find() ? rollback.start() : file.text().length();
-      apply(MappedText.of(new Place(file, file.firstOffset(), end)), new Ddl(schema));
+      if (Sources.isTemplate(file)) {
+        readTemplate(file, end);
+      } else {
+        apply(MappedText.of(new Place(file, file.firstOffset(), end)), new Ddl(schema));
+      }
     }
+  }
+
+  /** With the first branch of each choice. */
+  private void readTemplate(SourceFile file, int end) {
+    Problems problems = new Problems();
+    Sources template =
+        Sources.of(List.of(file), Placeholders.of(macros, schema.tables::containsKey), problems);
+    Stream.concat(
+            problems.messages().stream(),
+            template.unread().stream().map(unread -> unread.place() + ": " + unread.reason()))
+        .findFirst()
+        .ifPresent(
+            problem -> {
+              throw new InputException(problem);
+            });
+    Ddl ddl = new Ddl(schema);
+    template.queries().stream()
+        .filter(query -> !query.mayBeIncomplete() && query.place().start() < end)
+        .flatMap(query -> query.samples().variants().stream().limit(1))
+        .forEach(variant -> run(variant.text(), variant.sql(), ddl));
   }
 
   private void readChangelog(Path path) {
@@ -147,14 +187,19 @@ public final class SchemaLoader {
     }
     for (Place range : script.statements()) {
       MappedText statement = text.slice(range.start(), range.end());
-      try {
-        ddl.apply(withPlaceholdersFilled(statement));
-      } catch (InputException e) {
-        Lexer first = new Lexer(statement.text());
-        first.next();
-        warnings.accept(
-            statement.place(first.start(), first.end()) + ": passed over: " + e.getMessage());
-      }
+      run(statement, withPlaceholdersFilled(statement), ddl);
+    }
+  }
+
+  private void run(MappedText statement, String sql, Ddl ddl) {
+    schema.timeline.advance(statement.place(0, statement.length()));
+    try {
+      ddl.apply(sql);
+    } catch (InputException e) {
+      Lexer first = new Lexer(statement.text());
+      first.next();
+      warnings.accept(
+          statement.place(first.start(), first.end()) + ": passed over: " + e.getMessage());
     }
   }
 
@@ -176,6 +221,6 @@ public final class SchemaLoader {
                   return macros.get(name);
                 })
             .text();
-    return new Masks(filled, false).sql();
+    return new Masks(filled, Placeholders.NONE).sql();
   }
 }

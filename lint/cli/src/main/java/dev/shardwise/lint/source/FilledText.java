@@ -3,30 +3,25 @@ package dev.shardwise.lint.source;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-/** A statement with the value of each <code>${macro}</code>, and the way back to its own text. */
+/** A statement with the known values of its placeholders, and the way back to its own text. */
 public final class FilledText {
-  private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^{}]*+)}");
-
   private final String text;
   private final NavigableMap<Integer, Value> valuesByStart = new TreeMap<>();
 
   /** Where a value stands in the filled text, and its placeholder in the written one. */
   private record Value(int start, int end, int writtenStart, int writtenEnd) {}
 
-  /** A placeholder that is no macro stays. */
-  FilledText(String written, Map<String, String> macros) {
+  /** A placeholder that has no value stays. */
+  FilledText(String written, Placeholders placeholders) {
     StringBuilder filled = new StringBuilder();
     int done = 0;
-    for (Matcher match = PLACEHOLDER.matcher(written); !macros.isEmpty() && match.find(); ) {
-      String value = macros.get(match.group(1));
-      if (value != null) {
-        int start = filled.append(written, done, match.start()).length();
-        filled.append(value);
-        valuesByStart.put(start, new Value(start, filled.length(), match.start(), match.end()));
-        done = match.end();
+    for (Placeholders.Found found : placeholders.in(written)) {
+      if (found.value() != null) {
+        int start = filled.append(written, done, found.start()).length();
+        filled.append(found.value());
+        valuesByStart.put(start, new Value(start, filled.length(), found.start(), found.end()));
+        done = found.end();
       }
     }
     this.text = done == 0 ? written : filled.append(written, done, written.length()).toString();

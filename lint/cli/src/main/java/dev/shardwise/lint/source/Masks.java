@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -18,10 +17,6 @@ import java.util.regex.Pattern;
  * fits the grammar at that place.
  */
 public final class Masks {
-  private static final Pattern PLACEHOLDER =
-      Pattern.compile("(?<parameter>[:?]?#\\{[^{}]*+})|\\$\\{[^{}]*+}");
-  private static final Pattern PLACEHOLDER_IN_JAVA =
-      Pattern.compile(PLACEHOLDER.pattern() + "|%(?:\\d+\\$)?[sd](?!\\w)");
   private static final Pattern LONE_CARRIAGE_RETURN = Pattern.compile("\r(?!\n)");
   private static final Set<String> BEFORE_VALUE =
       Set.of(
@@ -68,17 +63,10 @@ public final class Masks {
   private Known known = Known.EVERYTHING;
   private boolean positional;
 
-  /**
-   * Masks a statement.
-   *
-   * @param inJava whether {@code %s} may be filled in by {@code String.format}
-   */
-  public Masks(String written, boolean inJava) {
+  public Masks(String written, Placeholders placeholders) {
     this.written = written;
     this.masked = LONE_CARRIAGE_RETURN.matcher(written).replaceAll("\n").toCharArray();
-    if (written.indexOf('{') >= 0 || inJava) {
-      maskPlaceholders(inJava ? PLACEHOLDER_IN_JAVA : PLACEHOLDER);
-    }
+    placeholders.in(written).forEach(this::mask);
     if (written.indexOf(':') >= 0 || written.indexOf('?') >= 0 || written.contains("%(")) {
       maskNamedParameters();
     }
@@ -126,17 +114,15 @@ public final class Masks {
     return result;
   }
 
-  private void maskPlaceholders(Pattern pattern) {
-    for (Matcher match = pattern.matcher(written); match.find(); ) {
-      if (match.group("parameter") != null) {
-        maskParameter(match.start(), match.end());
-      } else {
-        splices.put(match.start(), match.end());
-        for (int at = match.start(); at < match.end(); at++) {
-          boolean keep = at > match.start() + 1 && Character.isLetterOrDigit(masked[at]);
-          masked[at] = keep ? masked[at] : '_';
-        }
-      }
+  private void mask(Placeholders.Found found) {
+    if (found.isParameter()) {
+      maskParameter(found.start(), found.end());
+      return;
+    }
+    splices.put(found.start(), found.end());
+    for (int at = found.start(); at < found.end(); at++) {
+      boolean keep = at > found.start() + 1 && Character.isLetterOrDigit(masked[at]);
+      masked[at] = keep ? masked[at] : '_';
     }
   }
 
@@ -188,6 +174,7 @@ public final class Masks {
     known = Known.CLAUSES;
     Tokens tokens = Tokens.of(new String(masked));
     int sortOrder = sortOrder(tokens);
+    int leading = 0;
     for (int at = 0; at < tokens.size(); at++) {
       int start = tokens.start(at);
       int end = tokens.end(at);
@@ -201,7 +188,10 @@ public final class Masks {
         continue;
       }
       known = known.least(at > sortOrder ? Known.CLAUSES : Known.TABLES);
-      if (whole && endsOperand(tokens, at - 1)) {
+      // Before a statement's first word, it can only be a header.
+      boolean leads = at == leading && at + 1 < tokens.size() && tokens.kind(at + 1).isName();
+      if (whole && (leads || endsOperand(tokens, at - 1))) {
+        leading += leads ? 1 : 0;
         Arrays.fill(masked, start, end, ' ');
         if (JOIN_WORDS.contains(keyword(tokens, at + 1))) {
           known = Known.TOO_LITTLE;

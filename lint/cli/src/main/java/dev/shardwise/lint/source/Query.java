@@ -53,9 +53,11 @@ public final class Query {
     return mayBeIncomplete;
   }
 
-  /** False when all of the text is in one place that no other statement reads. */
+  /** False when all of the text is in one place that no other statement or branch reads. */
   public boolean mayShareText() {
-    return place.file().hasExtension(".xml") || place.file().hasExtension(".java");
+    return session.placeholders().areOfTemplate()
+        || place.file().hasExtension(".xml")
+        || place.file().hasExtension(".java");
   }
 
   /**
@@ -77,10 +79,13 @@ public final class Query {
   }
 
   private List<Variant> variants(List<Expansion> expansions) {
-    boolean inJava = place.file().hasExtension(".java");
+    Placeholders placeholders =
+        place.file().hasExtension(".java")
+            ? session.placeholders().inJava()
+            : session.placeholders();
     List<Variant> variants = new ArrayList<>();
     for (Expansion expansion : expansions) {
-      Variant variant = Variant.of(expansion, session.macros(), inJava);
+      Variant variant = Variant.of(expansion, placeholders);
       if (!variant.text().text().isBlank()) {
         variants.add(variant);
       }

@@ -11,20 +11,20 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a statement runs under: the macros, and what its script's USE, SET and CREATE TEMPORARY
- * TABLE statements have done so far.
+ * What a statement runs under: its placeholders, and what its script's USE, SET and CREATE
+ * TEMPORARY TABLE statements have done so far.
  *
  * @param databaseIsSpelledOut whether the last USE has a name, and not a macro
  */
 record ScriptSession(
-    Map<String, String> macros,
+    Placeholders placeholders,
     @Nullable String database,
     boolean databaseIsSpelledOut,
     Map<String, String> settings,
     Set<String> temporaryTables) {
 
-  static ScriptSession start(Map<String, String> macros) {
-    return new ScriptSession(macros, null, false, Map.of(), Set.of());
+  static ScriptSession start(Placeholders placeholders) {
+    return new ScriptSession(placeholders, null, false, Map.of(), Set.of());
   }
 
   Session applyTo(Session initial) {
@@ -33,13 +33,17 @@ record ScriptSession(
   }
 
   ScriptSession after(String written) {
-    FilledText filled = new FilledText(written, macros);
+    FilledText filled = new FilledText(written, placeholders);
     String statement = filled.text();
     Lexer scanner = new Lexer(statement);
     scanner.next();
     if (scanner.is("USE")) {
       return new ScriptSession(
-          macros, nameAfter(scanner, "DATABASE"), !filled.hasValues(), settings, temporaryTables);
+          placeholders,
+          nameAfter(scanner, "DATABASE"),
+          !filled.hasValues(),
+          settings,
+          temporaryTables);
     }
     if (scanner.is("SET")) {
       return afterSet(Tokens.of(statement));
@@ -58,7 +62,8 @@ record ScriptSession(
     Set<String> tables = new HashSet<>(temporaryTables);
     boolean changed = creates ? tables.add(name) : tables.remove(name);
     return changed
-        ? new ScriptSession(macros, database, databaseIsSpelledOut, settings, Set.copyOf(tables))
+        ? new ScriptSession(
+            placeholders, database, databaseIsSpelledOut, settings, Set.copyOf(tables))
         : this;
   }
 
@@ -70,7 +75,7 @@ record ScriptSession(
       }
     }
     return new ScriptSession(
-        macros,
+        placeholders,
         database,
         databaseIsSpelledOut,
         SessionSettings.overridden(settings, changed),

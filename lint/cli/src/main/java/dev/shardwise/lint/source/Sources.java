@@ -18,16 +18,30 @@ import java.util.stream.Stream;
 public record Sources(
     List<Query> queries, List<Directive> directives, List<Unread> unread, List<MappedText> pinned) {
   /** The endings of the files that are looked for in a folder. */
-  public static final List<String> EXTENSIONS = List.of(".sql", ".xml", ".java");
+  public static final List<String> EXTENSIONS =
+      List.of(
+          ".sql",
+          ".sql.j2",
+          ".sql.jinja",
+          ".sql.jinja2",
+          ".sql.tmpl",
+          ".sql.gotmpl",
+          ".xml",
+          ".java");
 
   /** False for XML that is not a mapper. */
   public static boolean accepts(RawFile file) {
     return !file.hasExtension(".xml") || MapperReader.isMapper(file);
   }
 
+  /** Whether that SQL file is a Jinja or Go template, or has YAML front matter. */
+  public static boolean isTemplate(SourceFile file) {
+    return TemplateReader.accepts(file);
+  }
+
   /** A file that is neither XML nor Java is read as SQL. */
-  public static Sources of(List<SourceFile> files, Map<String, String> macros, Problems problems) {
-    ScriptSession start = ScriptSession.start(macros);
+  public static Sources of(List<SourceFile> files, Placeholders placeholders, Problems problems) {
+    ScriptSession start = ScriptSession.start(placeholders);
     List<Contents> java =
         JavaFiles.read(files.stream().filter(f -> f.hasExtension(".java")).toList(), problems);
     List<Contents> all =
@@ -37,7 +51,9 @@ public record Sources(
                 file ->
                     file.hasExtension(".xml")
                         ? MapperReader.read(file)
-                        : new SqlScript(file).contents(start)));
+                        : TemplateReader.accepts(file)
+                            ? TemplateReader.read(file, placeholders)
+                            : new SqlScript(file).contents(start)));
     Map<String, List<Contents.Fragment>> fragments =
         Stream.concat(all.stream(), java.stream())
             .flatMap(contents -> contents.fragments.stream())

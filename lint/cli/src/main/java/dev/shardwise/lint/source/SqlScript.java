@@ -18,6 +18,8 @@ public final class SqlScript {
   private static final Pattern DATA_FORMAT = Pattern.compile("(?i)\\s++(?!values\\b|select\\b)\\w");
 
   private final SourceFile file;
+  private final String text;
+  private final int offset;
   private final String sql;
   private final boolean isChangelog;
   private final List<Place> statements = new ArrayList<>();
@@ -25,10 +27,17 @@ public final class SqlScript {
   private final List<Unread> unread = new ArrayList<>();
 
   public SqlScript(SourceFile file) {
+    this(file, file.text().substring(file.firstOffset()), file.firstOffset());
+  }
+
+  /** {@code text} stands for the part of the file that starts at that offset. */
+  SqlScript(SourceFile file, String text, int offset) {
     this.file = file;
     this.isChangelog = FormattedSql.hasHeader(file);
-    this.sql = file.text().replace('\r', '\n');
-    for (int from = file.firstOffset(); from < sql.length(); ) {
+    this.text = text;
+    this.offset = offset;
+    this.sql = text.replace('\r', '\n');
+    for (int from = 0; from < sql.length(); ) {
       from = splitFrom(from);
     }
   }
@@ -43,16 +52,20 @@ public final class SqlScript {
     return unread;
   }
 
+  List<Directive> directives() {
+    return directives;
+  }
+
   Contents contents(ScriptSession start) {
     Contents contents = new Contents();
     contents.directives.addAll(directives);
     contents.unread.addAll(unread);
     ScriptSession session = start;
     for (Place statement : statements) {
-      MappedText text = MappedText.of(statement);
+      MappedText written = MappedText.of(statement);
       contents.queries.add(
-          new Query(statement, new Template.Text(text), Known.EVERYTHING, session, false));
-      session = session.after(text.text());
+          new Query(statement, new Template.Text(written), Known.EVERYTHING, session, false));
+      session = session.after(written.text());
     }
     return contents;
   }
@@ -70,7 +83,7 @@ public final class SqlScript {
       if (scanner.kind() == TokenKind.UNCLOSED) {
         unread.add(
             new Unread(
-                new Place(file, scanner.start(), scanner.start() + 1),
+                place(scanner.start(), scanner.start() + 1),
                 "A quote or comment that opens here is never closed, so the rest of the file is not"
                     + " read."));
         return sql.length();
@@ -94,7 +107,7 @@ public final class SqlScript {
         end = scanner.end();
         if (insertsData && scanner.is("FORMAT") && namesDataFormat(end)) {
           add(start, end);
-          Matcher dataEnd = END_OF_DATA.matcher(file.text());
+          Matcher dataEnd = END_OF_DATA.matcher(text);
           return dataEnd.find(end) ? dataEnd.end() : sql.length();
         }
       }
@@ -103,13 +116,17 @@ public final class SqlScript {
     return sql.length();
   }
 
-  private boolean namesDataFormat(int offset) {
-    return DATA_FORMAT.matcher(sql).region(offset, sql.length()).lookingAt();
+  private Place place(int start, int end) {
+    return new Place(file, offset + start, offset + end);
+  }
+
+  private boolean namesDataFormat(int from) {
+    return DATA_FORMAT.matcher(sql).region(from, sql.length()).lookingAt();
   }
 
   private void add(int start, int end) {
     if (end >= 0) {
-      statements.add(new Place(file, start, end));
+      statements.add(place(start, end));
     }
   }
 
@@ -119,12 +136,12 @@ public final class SqlScript {
       return false;
     }
     Place last = statements.get(statements.size() - 1);
-    if (last.endLine() != file.line(comment.start())) {
+    if (last.endLine() != file.line(offset + comment.start())) {
       return false;
     }
     String hint = Hints.in(sql, comment.start(), comment.end());
     if (hint != null) {
-      directives.add(new Directive(new Place(file, comment.start(), comment.end()), last, hint));
+      directives.add(new Directive(place(comment.start(), comment.end()), last, hint));
     }
     return true;
   }

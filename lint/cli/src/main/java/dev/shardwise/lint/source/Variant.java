@@ -3,7 +3,6 @@ package dev.shardwise.lint.source;
 import dev.shardwise.lint.text.MappedText;
 import dev.shardwise.lint.text.Place;
 import dev.shardwise.rewriter.text.Lexer;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -16,11 +15,11 @@ import java.util.Set;
 public record Variant(
     MappedText text, Masks masks, Set<MappedText> parts, FilledText filled, String sql) {
 
-  static Variant of(Expansion expansion, Map<String, String> macros, boolean inJava) {
+  static Variant of(Expansion expansion, Placeholders placeholders) {
     MappedText text = expansion.text();
-    Masks masks = new Masks(text.text(), inJava);
-    FilledText filled = new FilledText(text.text(), macros);
-    String sql = (filled.hasValues() ? new Masks(filled.text(), inJava) : masks).sql();
+    Masks masks = new Masks(text.text(), placeholders);
+    FilledText filled = new FilledText(text.text(), placeholders);
+    String sql = (filled.hasValues() ? new Masks(filled.text(), placeholders) : masks).sql();
     return new Variant(text, masks, expansion.parts(), filled, sql);
   }
 

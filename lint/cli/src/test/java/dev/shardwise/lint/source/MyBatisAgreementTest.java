@@ -60,7 +60,7 @@ class MyBatisAgreementTest {
     }
 
     Query query =
-        Sources.of(List.of(new SourceFile("m.xml", MAPPER)), Map.of(), new Problems())
+        Sources.of(List.of(new SourceFile("m.xml", MAPPER)), Placeholders.NONE, new Problems())
             .queries()
             .get(0);
 
