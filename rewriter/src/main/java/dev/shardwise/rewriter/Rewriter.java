@@ -6,6 +6,7 @@ import dev.shardwise.rewriter.planner.Planner;
 import dev.shardwise.rewriter.syntax.FirstWords;
 import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -61,12 +62,26 @@ public final class Rewriter {
    * no literal. Empty unless it is a query that can be read.
    */
   public List<String> tree(String sql, Catalog catalog, Session session) {
-    return mayNeedPlanning(sql) && sql.length() <= MAX_LENGTH
-        ? Planner.tree(Tokens.of(sql), catalog, session, options)
-        : List.of();
+    return isReadable(sql) ? Planner.tree(Tokens.of(sql), catalog, session, options) : List.of();
   }
 
-  /** The same, for a statement that {@link #mayNeedPlanning} and is within {@link #MAX_LENGTH}. */
+  /** That statement's plan, with its price. Empty unless it is a query that can be read. */
+  public Optional<Estimate> estimate(String sql, Catalog catalog, Session session) {
+    return isReadable(sql)
+        ? Planner.estimate(Tokens.of(sql), catalog, session, options)
+        : Optional.empty();
+  }
+
+  /** The keys on which that query matches Distributed tables, also through subqueries and views. */
+  public List<KeyMatch> matches(String sql, Catalog catalog, Session session) {
+    return isReadable(sql) ? Planner.matches(Tokens.of(sql), catalog, session, options) : List.of();
+  }
+
+  private static boolean isReadable(String sql) {
+    return mayNeedPlanning(sql) && sql.length() <= MAX_LENGTH;
+  }
+
+  /** Plans a statement that {@link #mayNeedPlanning} and is within {@link #MAX_LENGTH}. */
   public Plan plan(Tokens text, Catalog catalog, Session session) {
     return Planner.plan(text, catalog, session, options);
   }

@@ -127,7 +127,7 @@ public record Shuffles(Context context, Colocator colocator) {
             claimed(source).keys(),
             key ->
                 key.slots().equals(keys)
-                    && colocator.difference(key.sharding(), by) == null
+                    && colocator.differenceInMatches(key.sharding(), by) == null
                     && colocator.mayAssume(key.sharding()));
   }
 

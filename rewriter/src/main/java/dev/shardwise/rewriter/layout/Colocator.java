@@ -98,7 +98,7 @@ public final class Colocator {
   private Result<Colocation, Reason> prove(
       Partitioning.Key one, Partitioning.Key other, Function<Table, @Nullable Reason> placement) {
     List<Sharding> claims = Stream.concat(one.claims().stream(), other.claims().stream()).toList();
-    Reason against = difference(one.sharding(), other.sharding());
+    Reason against = differenceInMatches(one.sharding(), other.sharding());
     against = against != null ? against : misplacement(claims, placement);
     return against != null
         ? Result.no(against)
@@ -142,6 +142,14 @@ public final class Colocator {
 
   private static boolean isWholeKey(long paired, int columns) {
     return paired == columns;
+  }
+
+  /** The {@link #difference} of keys that are compared, and not cast as an INSERT casts them. */
+  public @Nullable Reason differenceInMatches(Sharding one, Sharding other) {
+    Reason strict = difference(one, other);
+    return strict != null && ConvertedKeys.placeAlike(one, other, OF_PLAIN_VALUES)
+        ? differenceInShards(one.table(), other.table())
+        : strict;
   }
 
   /** Why equal keys of the two may be on different shards, or null if they are placed alike. */

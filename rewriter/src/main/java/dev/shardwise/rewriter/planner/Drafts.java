@@ -1,5 +1,6 @@
 package dev.shardwise.rewriter.planner;
 
+import dev.shardwise.rewriter.Estimate;
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rule;
@@ -8,6 +9,7 @@ import dev.shardwise.rewriter.context.BoundStatement;
 import dev.shardwise.rewriter.context.Context;
 import dev.shardwise.rewriter.context.Hint;
 import dev.shardwise.rewriter.context.Sizes;
+import dev.shardwise.rewriter.cost.Cost;
 import dev.shardwise.rewriter.cost.Prices;
 import dev.shardwise.rewriter.layout.Colocator;
 import dev.shardwise.rewriter.layout.ShardSkipping;
@@ -57,6 +59,13 @@ final class Drafts {
 
   Plan plan() {
     return plan(best());
+  }
+
+  Estimate estimate() {
+    Draft best = best();
+    Cost cost = best.cost();
+    return new Estimate(
+        plan(best), best.costs().prices().of(cost), cost.amount(Cost.Of.BYTES_SENT));
   }
 
   private Plan plan(Draft best) {

@@ -1,6 +1,8 @@
 package dev.shardwise.rewriter.planner;
 
 import dev.shardwise.rewriter.Assumptions;
+import dev.shardwise.rewriter.Estimate;
+import dev.shardwise.rewriter.KeyMatch;
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rule;
@@ -16,6 +18,8 @@ import dev.shardwise.rewriter.syntax.Statement;
 import dev.shardwise.rewriter.syntax.Unreadable;
 import dev.shardwise.rewriter.text.Tokens;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Takes one statement through the stages: syntax, bind, translate, recast, distribute and optimise,
@@ -62,16 +66,31 @@ public final class Planner {
   /** Empty for a statement that gets no plan of a query. */
   public static List<String> tree(
       Tokens tokens, Catalog catalog, Session session, Options options) {
+    return ofQuery(tokens, catalog, session, bound -> new Drafts(bound, options).tree())
+        .orElse(List.of());
+  }
+
+  public static Optional<Estimate> estimate(
+      Tokens tokens, Catalog catalog, Session session, Options options) {
+    return ofQuery(tokens, catalog, session, bound -> new Drafts(bound, options).estimate());
+  }
+
+  public static List<KeyMatch> matches(
+      Tokens tokens, Catalog catalog, Session session, Options options) {
+    return ofQuery(tokens, catalog, session, bound -> KeyMatches.of(bound.context(options)))
+        .orElse(List.of());
+  }
+
+  private static <T> Optional<T> ofQuery(
+      Tokens tokens, Catalog catalog, Session session, Function<BoundStatement, T> question) {
     try {
-      BoundStatement bound =
-          Hint.in(tokens) == Hint.OFF
-              ? null
-              : new BoundStatement(tokens.notingLiterals(), catalog, session);
-      return bound != null && bound.syntax().kind() == Statement.Kind.QUERY
-          ? new Drafts(bound, options).tree()
-          : List.of();
+      return Hint.in(tokens) == Hint.OFF
+          ? Optional.empty()
+          : Optional.of(new BoundStatement(tokens.notingLiterals(), catalog, session))
+              .filter(bound -> bound.syntax().kind() == Statement.Kind.QUERY)
+              .map(question);
     } catch (Unreadable | StackOverflowError e) {
-      return List.of();
+      return Optional.empty();
     }
   }
 }

@@ -75,7 +75,7 @@ record JoinGroups(Context context, Block block) {
                 shuffles.claimed(block.source(other)).keys(),
                 right ->
                     left.slots().size() == right.slots().size()
-                        && colocator.difference(left.sharding(), right.sharding()) == null
+                        && colocator.differenceInMatches(left.sharding(), right.sharding()) == null
                         && IntStream.range(0, left.slots().size())
                             .allMatch(
                                 at ->
