@@ -38,6 +38,8 @@ public final class BenchmarkCommand implements Callable<Integer> {
     TPCDS,
     MEMORY,
     GROWTH,
+    ADVICE,
+    LOG,
     CASES,
     FIT
   }
@@ -49,7 +51,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "PART",
       description =
-          "workload, variants, analytics, spellings, large, short, tpch, tpcds, memory, growth, cases or fit. Default: all but fit.")
+          "workload, variants, analytics, spellings, large, short, tpch, tpcds, memory, growth, advice, log, cases or fit. Default: all but fit.")
   Set<Part> parts = EnumSet.complementOf(EnumSet.of(Part.FIT));
 
   @Option(names = "--scale", description = "Multiplies the rows of every table. Default: 1.")
@@ -86,14 +88,12 @@ public final class BenchmarkCommand implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException, SQLException {
+  public Integer call() throws IOException, SQLException, InterruptedException {
     if (!(scale >= 0.001 && scale <= 100)) {
       throw new ParameterException(spec.commandLine(), "--scale must be from 0.001 to 100");
     }
-    if (!Set.of(Part.MEMORY, Part.GROWTH, Part.CASES).containsAll(parts)) {
-      ClusterBuilder layout = ShardedCluster.builder().shards(4).user(ShortQueries.NARROW);
-      try (ShardedCluster cluster =
-          (network ? layout.network(1_000_000_000, Duration.ofNanos(500_000)) : layout).start()) {
+    if (!Set.of(Part.MEMORY, Part.GROWTH, Part.ADVICE, Part.LOG, Part.CASES).containsAll(parts)) {
+      try (ShardedCluster cluster = layout().start()) {
         onFourShards(cluster);
       }
     }
@@ -104,6 +104,20 @@ public final class BenchmarkCommand implements Callable<Integer> {
       Scores scores = Growth.run(GROWTH_SHARDS, scale, Duration.ofMillis(400));
       report("Growth", scores, Growth.projection(scores, GROWTH_SHARDS));
     }
+    if (parts.contains(Part.ADVICE)) {
+      try (ShardedCluster cluster = layout().start()) {
+        FollowedAdvice followed = FollowedAdvice.run(cluster, scale, Duration.ofSeconds(1));
+        faults.addAll(followed.faults());
+        System.out.printf(
+            "## Advice on a badly sharded TPC-H%n%n%s%n",
+            followed.faults().isEmpty() ? followed.report() : "");
+      }
+    }
+    if (parts.contains(Part.LOG)) {
+      try (ShardedCluster cluster = layout().start()) {
+        System.out.printf("## Advice from a long log%n%n%s%n", LongLog.report(cluster, scale));
+      }
+    }
     // Last, as its cluster stays up.
     if (parts.contains(Part.CASES)) {
       Scores scores = Acceptance.run();
@@ -112,6 +126,11 @@ public final class BenchmarkCommand implements Callable<Integer> {
     }
     faults.forEach(fault -> System.err.println("Shardwise failed on " + fault));
     return faults.isEmpty() ? 0 : 1;
+  }
+
+  private ClusterBuilder layout() {
+    ClusterBuilder layout = ShardedCluster.builder().shards(4).user(ShortQueries.NARROW);
+    return network ? layout.network(1_000_000_000, Duration.ofNanos(500_000)) : layout;
   }
 
   private void onFourShards(ShardedCluster cluster) throws IOException, SQLException {

@@ -76,12 +76,13 @@ class AuditIT {
   }
 
   private static String summary(JsonNode entry) {
-    return "%s %s: %s finished, %s failed, %s wasted"
+    return "%s %s: %s finished, %s failed, %s sent, %s wasted"
         .formatted(
             entry.get("harm").asText(),
             entry.at("/findings/0/rule").asText(),
             entry.get("finished"),
             entry.get("failed"),
+            entry.get("partials"),
             entry.get("wastedPartials"));
   }
 
@@ -93,12 +94,12 @@ class AuditIT {
         .as(run.toString())
         .map(AuditIT::summary)
         .containsExactly(
-            "possibly-wrong unsafe-global-join: 1 finished, 0 failed, 0 wasted",
-            "possibly-wrong local-join-not-colocated: 1 finished, 0 failed, 0 wasted",
-            "possibly-wrong stored-distributed-subquery: 1 finished, 0 failed, 0 wasted",
-            "wasteful double-distributed: 2 finished, 0 failed, 24 wasted",
-            "wasteful double-distributed: 1 finished, 0 failed, 16 wasted",
-            "always-fails double-distributed: 0 finished, 1 failed, 0 wasted");
+            "possibly-wrong unsafe-global-join: 1 finished, 0 failed, 6 sent, 0 wasted",
+            "possibly-wrong local-join-not-colocated: 1 finished, 0 failed, 3 sent, 0 wasted",
+            "possibly-wrong stored-distributed-subquery: 1 finished, 0 failed, 0 sent, 0 wasted",
+            "wasteful double-distributed: 2 finished, 0 failed, 30 sent, 18 wasted",
+            "wasteful double-distributed: 1 finished, 0 failed, 15 sent, 12 wasted",
+            "always-fails double-distributed: 0 finished, 1 failed, null sent, 0 wasted");
   }
 
   @Test
@@ -129,6 +130,53 @@ class AuditIT {
         .as(run.err())
         .startsWith("1. possibly wrong: 1 run in " + DATABASE)
         .doesNotContain("alice", "bob", "carol", "erin");
+  }
+
+  @Test
+  void theTextTellsCountsFromEstimates() {
+    assertThat(cli.run("audit", "--url", Fixture.url(), "--database", DATABASE).out())
+        .contains(
+            "0 failed, 30 partial queries (an estimated 18 wasted)",
+            "1 failed, partial queries not counted");
+  }
+
+  @Test
+  void aTeamOnPreferGlobalSeesWhatLeavingItWouldGain() throws SQLException {
+    Fixture.cluster()
+        .executeOnEveryNode(
+            """
+        CREATE DATABASE leaving;
+        CREATE TABLE leaving.a_l (id UInt32, n UInt32) ENGINE = MergeTree ORDER BY id;
+        CREATE TABLE leaving.a AS leaving.a_l ENGINE = Distributed(main, leaving, a_l, id)
+        """);
+    try (Connection vendor =
+        DriverManager.getConnection(
+            Fixture.plainUrl("leaving", "clickhouse_setting_prefer_global_in_and_join=1"))) {
+      Fixture.cluster()
+          .node(1)
+          .execute("INSERT INTO leaving.a SELECT number, number % 5 FROM numbers(1000000)");
+      QueryResult.of(vendor, "SELECT sum(x.n * y.n) FROM a x JOIN a y ON x.id = y.id");
+      QueryResult.of(vendor, "SELECT count() FROM a WHERE n = 3");
+      Fixture.cluster().executeOnEveryNode("SYSTEM FLUSH LOGS");
+
+      JsonNode gain =
+          cli.run("audit", "--url", Fixture.url(), "--database=leaving", "--format=json")
+              .json()
+              .get("leavingPreferGlobal");
+
+      assertThat(gain.get("runs").asInt()).isEqualTo(2);
+      assertThat(gain.get("better"))
+          .singleElement()
+          .satisfies(one -> assertThat(one.get("statement").asText()).contains("JOIN a y"));
+      assertThat(gain.at("/after/millis").asDouble())
+          .isLessThan(gain.at("/before/millis").asDouble());
+      assertThat(gain.at("/after/bytes").asDouble())
+          .isLessThan(gain.at("/before/bytes").asDouble() / 100);
+      assertThat(cli.run("audit", "--url", Fixture.url(), "--database=leaving").out())
+          .contains("2 statements ran under prefer_global_in_and_join=1. Estimated");
+    } finally {
+      Fixture.cluster().executeOnEveryNode("DROP DATABASE leaving");
+    }
   }
 
   @Test

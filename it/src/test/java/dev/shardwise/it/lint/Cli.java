@@ -18,13 +18,13 @@ import java.util.List;
 import java.util.Map;
 
 /** The command line, running in a scratch project. */
-record Cli(Path project, Map<String, String> environment) {
-  Cli(Path project) {
+public record Cli(Path project, Map<String, String> environment) {
+  public Cli(Path project) {
     this(project, Map.of());
   }
 
-  record Run(int exitCode, String out, String err) {
-    JsonNode json() {
+  public record Run(int exitCode, String out, String err) {
+    public JsonNode json() {
       try {
         return new ObjectMapper().readTree(out);
       } catch (JsonProcessingException e) {
@@ -37,7 +37,7 @@ record Cli(Path project, Map<String, String> environment) {
     }
   }
 
-  Run run(String... arguments) {
+  public Run run(String... arguments) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     int exitCode =

@@ -38,6 +38,10 @@ public final class Functions {
   private static final Pattern CLOCK =
       Pattern.compile("now|now64|today|yesterday|curdate|current_?(date|timestamp)");
 
+  /** One value for a whole statement, which does not tell the nodes apart. */
+  private static final Pattern OF_SESSION =
+      Pattern.compile("(current_?)?(database|user)|version|(server)?timezone|getsetting");
+
   private static final Set<String> NEVER_CONSTANT = Set.of("materialize", "identity", "ignore");
 
   private static final Pattern LOOKUP = Pattern.compile("dict(get.*|has|isin)|joinget.*");
@@ -68,7 +72,9 @@ public final class Functions {
 
   /** Whether the analyzer takes it for a constant if its arguments are. */
   public static boolean keepsConstant(String name) {
-    return readsClock(name) || (isDeterministic(name) && !NEVER_CONSTANT.contains(lower(name)));
+    return readsClock(name)
+        || OF_SESSION.matcher(lower(name)).matches()
+        || (isDeterministic(name) && !NEVER_CONSTANT.contains(lower(name)));
   }
 
   /** Whether it gives the time at which the statement began. */

@@ -63,7 +63,8 @@ final class KeyMatches {
   /** The pairs of one IN or JOIN that tie the same two tables make one key. */
   private void add(List<Pair> pairs) {
     Map<List<TableName>, KeyMatch> byTables = new LinkedHashMap<>();
-    for (Pair pair : pairs) {
+    // WHERE may repeat what ON says.
+    for (Pair pair : new LinkedHashSet<>(pairs)) {
       for (Stored left : pair.left) {
         for (Stored right : pair.right) {
           byTables.merge(

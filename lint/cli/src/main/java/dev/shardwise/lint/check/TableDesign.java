@@ -73,8 +73,7 @@ final class TableDesign {
     if (key.sql().isEmpty() || !(local instanceof Engine.Plain plain)) {
       return findings;
     }
-    // Sums and aggregate states add up, wherever they lie.
-    if (key.partsVersionsOf(plain) && !plain.name().matches(".*(Summing|Aggregating)MergeTree")) {
+    if (ShardingKey.keepsOneVersion(plain) && key.partsVersionsOf(plain)) {
       findings.add(
           finding(
               created,

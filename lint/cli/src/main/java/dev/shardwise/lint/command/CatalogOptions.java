@@ -40,7 +40,8 @@ final class CatalogOptions {
   @Option(
       names = "--database",
       paramLabel = "NAME",
-      description = "The database of unqualified table names.")
+      description =
+          "The database of unqualified table names. For a log, only the queries that ran in it.")
   @Nullable String database;
 
   @Option(
@@ -83,18 +84,31 @@ final class CatalogOptions {
   /** Does the work while the catalog is open. */
   int with(Console console, Workspace workspace, Function<Planning, Integer> work)
       throws SQLException {
+    if (isOffline()) {
+      OfflineCatalog offline = offline(console, workspace);
+      return work.apply(planning(offline, offline.session(), Options.DEFAULTS));
+    }
+    try (LiveCatalog live = live(console)) {
+      checkDatabase(live, console);
+      return work.apply(planning(new CheckingCatalog(live), live.session(), live.options()));
+    }
+  }
+
+  boolean isOffline() {
     if (schema.isEmpty() == (server.url == null)) {
       throw new InputException("give either --url JDBC_URL or --schema PATH");
     }
-    if (schema.isEmpty()) {
-      if (serverVersion != null) {
-        throw new InputException("--server-version goes with --schema; a live server has its own");
-      }
-      try (LiveCatalog live = server.open(console)) {
-        checkDatabase(live, console);
-        return work.apply(planning(new CheckingCatalog(live), live.session(), live.options()));
-      }
+    return !schema.isEmpty();
+  }
+
+  LiveCatalog live(Console console) throws SQLException {
+    if (serverVersion != null) {
+      throw new InputException("--server-version goes with --schema; a live server has its own");
     }
+    return server.open(console);
+  }
+
+  OfflineCatalog offline(Console console, Workspace workspace) {
     OfflineCatalog offline =
         new SchemaLoader(workspace, database, macros, console::tell).load(schema, version());
     if (offline.tables(offline.session().database()).isEmpty()) {
@@ -108,7 +122,7 @@ final class CatalogOptions {
       }
       console.tell(message + "; if statements leave the database out, name it with --database");
     }
-    return work.apply(planning(offline, offline.session(), Options.DEFAULTS));
+    return offline;
   }
 
   /** A mistyped database would turn every error into a mere unknown table. */
@@ -122,7 +136,7 @@ final class CatalogOptions {
     }
   }
 
-  private Planning planning(Catalog catalog, Session session, Options options) {
+  Planning planning(Catalog catalog, Session session, Options options) {
     for (String name : settings.keySet()) {
       if (!Session.SETTINGS.contains(name)) {
         throw new InputException(

@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The streams and surroundings of one run. */
 public final class Console {
@@ -52,10 +53,10 @@ public final class Console {
   /** Tells how far work has come: only once it has taken a while, and then only now and again. */
   Progress progress() {
     long interval = TimeUnit.SECONDS.toNanos(2);
-    long[] last = {System.nanoTime()};
+    AtomicLong last = new AtomicLong(System.nanoTime());
     return (done, total, what) -> {
-      if (System.nanoTime() - last[0] >= interval) {
-        last[0] = System.nanoTime();
+      long then = last.get();
+      if (System.nanoTime() - then >= interval && last.compareAndSet(then, System.nanoTime())) {
         tell(done + " of " + total + " " + what);
       }
     };

@@ -34,6 +34,7 @@ public final class RootCommand {
           .addSubcommand(new SnapshotCommand(console))
           .addSubcommand(new VerifyCommand(console))
           .addSubcommand(new AuditCommand(console))
+          .addSubcommand(new AdviseCommand(console))
           .addSubcommand(new RulesCommand(console))
           .setOut(console.out)
           .setErr(console.err)

@@ -3,6 +3,8 @@ package dev.shardwise.lint.fix;
 import dev.shardwise.driver.catalog.CatalogException;
 import dev.shardwise.lint.source.Variant;
 import dev.shardwise.lint.text.MappedText;
+import dev.shardwise.rewriter.Estimate;
+import dev.shardwise.rewriter.KeyMatch;
 import dev.shardwise.rewriter.Options;
 import dev.shardwise.rewriter.Plan;
 import dev.shardwise.rewriter.Rewriter;
@@ -14,6 +16,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -30,6 +33,22 @@ public record Planning(Catalog catalog, Session session, Options options) {
     } catch (RuntimeException e) {
       return new FailedPlan(sql, e);
     }
+  }
+
+  /** Empty for all but a query that the planner can read. */
+  public Optional<Estimate> estimate(String sql) {
+    try {
+      return new Rewriter(options).estimate(sql, catalog, session);
+    } catch (CatalogException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** For a query that has an {@link #estimate}. */
+  public List<KeyMatch> matches(String sql) {
+    return new Rewriter(options).matches(sql, catalog, session);
   }
 
   public Plans planEach(List<Variant> variants) {

@@ -1,16 +1,17 @@
 package dev.shardwise.lint.live;
 
 import dev.shardwise.lint.fix.Planning;
+import dev.shardwise.lint.schema.Definition;
 import dev.shardwise.rewriter.Decision;
 import dev.shardwise.rewriter.Rule;
 import dev.shardwise.rewriter.Session;
 import dev.shardwise.rewriter.Severity;
 import dev.shardwise.rewriter.Strategy;
-import dev.shardwise.rewriter.text.Tokens;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -18,7 +19,8 @@ import java.util.stream.Stream;
  * What the planner finds in the queries that have run.
  *
  * @param rewritten the runs whose text Shardwise wrote, which are not planned again
- * @param ranked the shapes that have a finding, the most pressing first
+ * @param ranked the shapes that have a finding, the most pressing first once they are {@link
+ *     #counted}
  */
 public record Audit(long queries, int shapes, long rewritten, List<Entry> ranked) {
   private static final Set<Rule> NOT_JUDGED =
@@ -44,10 +46,35 @@ public record Audit(long queries, int shapes, long rewritten, List<Entry> ranked
   /**
    * One shape.
    *
-   * @param wastedPartials over all its finished runs, by the planner's costs
+   * @param traffic that of a finished run, if the logs of all nodes could be read
    */
   public record Entry(
-      LoggedShape logged, Harm harm, long wastedPartials, List<Decision> findings) {}
+      LoggedShape logged, Harm harm, List<Decision> findings, Optional<Traffic.Run> traffic) {
+    /** Those that all its finished runs sent, by the runs that were counted. */
+    Optional<Long> partials() {
+      return traffic.map(run -> Math.round(run.partials() * logged.finished()));
+    }
+
+    /**
+     * An estimate: the planner's count, and no larger a share of those sent than it finds wasted.
+     */
+    long wastedPartials() {
+      // A CREATE does not run the query that it stores.
+      boolean creates = Definition.mayBeIn(logged.shape());
+      double before = 0;
+      double wasted = 0;
+      for (Decision finding : findings) {
+        long written = finding.before().at(finding.shards());
+        long needed = finding.after().at(finding.shards());
+        if (written > needed && !(creates && finding.rule() == Rule.STORED_DISTRIBUTED_SUBQUERY)) {
+          before += written;
+          wasted += written - needed;
+        }
+      }
+      double sent = Math.min(before, traffic.map(Traffic.Run::partials).orElse(before));
+      return before == 0 ? 0 : Math.round(logged.finished() * sent * wasted / before);
+    }
+  }
 
   public static Audit of(
       List<LoggedShape> shapes, Planning planning, Set<Rule> hidden, Progress progress) {
@@ -64,16 +91,9 @@ public record Audit(long queries, int shapes, long rewritten, List<Entry> ranked
               .filter(d -> !isColocatedByTheServer(d, shape.session()))
               .toList();
       if (!findings.isEmpty()) {
-        entries.add(
-            new Entry(shape, harm(shape, findings), wastedPartials(shape, findings), findings));
+        entries.add(new Entry(shape, harm(shape, findings), findings, Optional.empty()));
       }
     }
-    entries.sort(
-        Comparator.comparing(Entry::harm)
-            .thenComparing(Audit::weight)
-            .thenComparingLong(entry -> -entry.wastedPartials)
-            .thenComparingLong(entry -> -entry.logged.bytes())
-            .thenComparing(entry -> entry.logged.shape()));
     return new Audit(
         runs(shapes.stream()),
         shapes.size(),
@@ -81,23 +101,26 @@ public record Audit(long queries, int shapes, long rewritten, List<Entry> ranked
         entries);
   }
 
+  /**
+   * With the partial queries that the logs show, and in order. What was not counted does not rank.
+   */
+  public Audit counted(Traffic traffic) {
+    List<Entry> entries =
+        ranked.stream()
+            .map(one -> new Entry(one.logged, one.harm, one.findings, traffic.mean(one.logged)))
+            .toList();
+
+    Comparator<Entry> order =
+        Comparator.comparing(Entry::harm)
+            .thenComparing(Audit::weight)
+            .thenComparingLong(entry -> entry.traffic.isPresent() ? -entry.wastedPartials() : 0)
+            .thenComparingLong(entry -> -entry.logged.bytes())
+            .thenComparing(entry -> entry.logged.shape());
+    return new Audit(queries, shapes, rewritten, entries.stream().sorted(order).toList());
+  }
+
   private static long runs(Stream<LoggedShape> shapes) {
     return shapes.mapToLong(shape -> shape.finished() + shape.failed()).sum();
-  }
-
-  /** A CREATE does not run the query that it stores. */
-  private static long wastedPartials(LoggedShape shape, List<Decision> findings) {
-    boolean creates = Tokens.of(shape.shape()).is(0, "CREATE");
-    return shape.finished()
-        * findings.stream()
-            .filter(finding -> !creates || finding.rule() != Rule.STORED_DISTRIBUTED_SUBQUERY)
-            .mapToLong(Audit::wastedPartials)
-            .sum();
-  }
-
-  private static long wastedPartials(Decision decision) {
-    return Math.max(
-        0, decision.before().at(decision.shards()) - decision.after().at(decision.shards()));
   }
 
   private static Harm harm(LoggedShape shape, List<Decision> findings) {

@@ -7,30 +7,38 @@ import dev.shardwise.lint.report.Words;
 import dev.shardwise.lint.text.StoredJson;
 import dev.shardwise.rewriter.Decision;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** An audit, for people and for programs. It shows shapes, never literals. */
 public final class AuditReport {
   private static final int VERSION = 1;
-  private static final int MAX_SHAPE = 600;
 
   private AuditReport() {}
 
-  public static String text(Audit audit, ComparisonReport comparisons, int limit) {
+  /** What follows the ranking. */
+  public interface Part {
+    /** Empty if it has nothing to say. */
+    String text();
+
+    void addTo(ObjectNode report);
+  }
+
+  public static String text(Audit audit, List<Part> parts, int limit) {
     StringBuilder text = new StringBuilder();
     int rank = 0;
     for (Audit.Entry entry : audit.ranked().stream().limit(limit).toList()) {
       LoggedShape logged = entry.logged();
       text.append(
-          "%s. %s: %s in %s, %s failed, %s partial queries wasted, %s on the network\n   %s\n"
+          "%s. %s: %s in %s, %s failed, %s, %s on the network\n   %s\n"
               .formatted(
                   ++rank,
                   Words.of(entry.harm()).replace('-', ' '),
                   Words.count(logged.finished() + logged.failed(), "run"),
                   logged.session().database(),
                   logged.failed(),
-                  entry.wastedPartials(),
-                  size(logged.bytes()),
-                  shortened(logged.shape())));
+                  partials(entry),
+                  Words.size(logged.bytes()),
+                  Words.shortened(logged.shape())));
       for (Decision finding : entry.findings()) {
         text.append("   [%s] %s\n".formatted(finding.rule().id(), finding.reason()));
       }
@@ -46,27 +54,24 @@ public final class AuditReport {
                 rank < audit.ranked().size() ? "; --limit shows more than the first " + rank : ""));
     if (audit.rewritten() > 0) {
       text.append(
-          "Shardwise rewrote %s, which it does not judge again.%s\n"
-              .formatted(
-                  Words.count(audit.rewritten(), "run"),
-                  comparisons.compared().isEmpty()
-                      ? " With shardwise.mark=on, they are compared here."
-                      : ""));
+          "Shardwise rewrote %s, which it does not judge again. Those under shardwise.mark=on are compared below.\n"
+              .formatted(Words.count(audit.rewritten(), "run")));
     }
-    return Words.printable(text + comparisons.text());
+    return Words.printable(text + parts.stream().map(Part::text).collect(Collectors.joining()));
   }
 
-  static String shortened(String shape) {
-    return shape.length() > MAX_SHAPE ? shape.substring(0, MAX_SHAPE) + "…" : shape;
+  private static String partials(Audit.Entry entry) {
+    boolean sampled =
+        entry.traffic().filter(run -> run.counted() < entry.logged().finished()).isPresent();
+    long wasted = entry.wastedPartials();
+    return entry
+            .partials()
+            .map(sent -> (sampled ? "about " : "") + sent + " partial queries")
+            .orElse("partial queries not counted")
+        + (wasted == 0 ? "" : " (an estimated " + wasted + " wasted)");
   }
 
-  static String size(long bytes) {
-    List<String> units = List.of("B", "kB", "MB", "GB", "TB", "PB", "EB");
-    int power = (Long.toString(bytes).length() - 1) / 3;
-    return Math.round(bytes / Math.pow(1000, power)) + " " + units.get(power);
-  }
-
-  public static String json(Audit audit, ComparisonReport comparisons, int limit) {
+  public static String json(Audit audit, List<Part> parts, int limit) {
     ObjectNode root =
         JsonNodeFactory.instance
             .objectNode()
@@ -86,6 +91,8 @@ public final class AuditReport {
               .put("harm", Words.of(entry.harm()))
               .put("finished", logged.finished())
               .put("failed", logged.failed())
+              .put("partials", entry.partials().orElse(null))
+              .put("countedRuns", entry.traffic().map(Traffic.Run::counted).orElse(0))
               .put("wastedPartials", entry.wastedPartials())
               .put("networkBytes", logged.bytes())
               .put("millis", logged.millis())
@@ -94,7 +101,7 @@ public final class AuditReport {
         findings.addObject().put("rule", finding.rule().id()).put("message", finding.reason());
       }
     }
-    comparisons.addTo(root.putArray("compared"));
+    parts.forEach(part -> part.addTo(root));
     return StoredJson.write(root);
   }
 }

@@ -46,7 +46,7 @@ public record Comparison(LoggedShape with, @Nullable LoggedShape without) {
     return (without == null ? with : without).shape();
   }
 
-  Stream<LoggedShape> sides() {
+  public Stream<LoggedShape> sides() {
     return without == null ? Stream.of(with) : Stream.of(with, without);
   }
 

@@ -2,17 +2,20 @@ package dev.shardwise.lint.live;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.shardwise.lint.report.Words;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What one run of each marked statement costs, with and without Shardwise. */
-public record ComparisonReport(List<Comparison> compared, Traffic traffic) {
+public record ComparisonReport(List<Comparison> compared, Traffic traffic)
+    implements AuditReport.Part {
   private static final String ROW = "   %-8s %9s %8s %10s %9s %16s\n";
   private static final String NONE = "-";
 
-  String text() {
+  @Override
+  public String text() {
     if (compared.isEmpty()) {
       return "";
     }
@@ -21,8 +24,7 @@ public record ComparisonReport(List<Comparison> compared, Traffic traffic) {
     for (Comparison one : compared) {
       text.append(
               "\n%s. in %s: %s\n"
-                  .formatted(
-                      ++rank, one.with().session().database(), AuditReport.shortened(one.shape())))
+                  .formatted(++rank, one.with().session().database(), Words.shortened(one.shape())))
           .append(ROW.formatted("", "finished", "failed", "time", "bytes", "partial queries"))
           .append(row("without", one.without()))
           .append(row("with", one.with()));
@@ -30,7 +32,9 @@ public record ComparisonReport(List<Comparison> compared, Traffic traffic) {
     return text.toString();
   }
 
-  void addTo(ArrayNode array) {
+  @Override
+  public void addTo(ObjectNode report) {
+    ArrayNode array = report.putArray("compared");
     for (Comparison one : compared) {
       ObjectNode entry =
           array
@@ -52,7 +56,7 @@ public record ComparisonReport(List<Comparison> compared, Traffic traffic) {
         side.finished(),
         side.failed(),
         millis(side).map(millis -> Math.round(millis) + " ms").orElse(NONE),
-        run.map(mean -> AuditReport.size(Math.round(mean.bytes()))).orElse(NONE),
+        run.map(mean -> Words.size(Math.round(mean.bytes()))).orElse(NONE),
         run.map(mean -> String.format(Locale.ROOT, "%.1f", mean.partials()).replace(".0", ""))
             .orElse(NONE));
   }

@@ -35,7 +35,7 @@ public record LoggedShape(
   static final int MOST_IDS = 20;
 
   /** Whether Shardwise wrote the text, with or without a mark. */
-  boolean isRewrite() {
+  public boolean isRewrite() {
     return !mark.isEmpty() || QueryMark.showsRewrite(sample);
   }
 

@@ -24,6 +24,9 @@ public final class QueryLog {
   private static final int UNKNOWN_TABLE = 60;
   private static final int ACCESS_DENIED = 497;
 
+  /** The characters that there is room for, for each shape. */
+  private static final int USUAL_LENGTH = 6_000;
+
   /** It changes no plan, but tells what the server did with a double-distributed query. */
   static final String PRODUCT_MODE = "distributed_product_mode";
 
@@ -39,16 +42,21 @@ public final class QueryLog {
           sum(ProfileEvents['NetworkSendBytes'] + ProfileEvents['NetworkReceiveBytes']) AS _bytes,
           sum(query_duration_ms) AS _millis, sumIf(query_duration_ms, type = 'QueryFinish') AS _finished_millis,
           extract(query, %5$s) AS _mark, arrayStringConcat(groupUniqArrayArray(tables), char(1)) AS _tables,
-          arrayStringConcat(groupArraySampleIf(%6$s)(query_id, type = 'QueryFinish'), char(1)) AS _ids
+          arrayStringConcat(groupArraySampleIf(%6$s)(query_id, type = 'QueryFinish'), char(1)) AS _ids,
+          sum(count()) OVER () AS _all_runs
       FROM %s
       WHERE event_date >= toDate(now() - %3$s) AND event_time >= now() - %3$s
           AND is_initial_query AND type != 'QueryStart' AND query_kind != ''
           AND multiSearchAnyCaseInsensitive(query, ['select', 'where'])
           AND position(query, '/* Shardwise look-up */') = 0 AND %4$s
       GROUP BY normalized_query_hash, _database, _settings, _mark
+      ORDER BY _millis DESC LIMIT %7$s
       """;
 
   private QueryLog() {}
+
+  /** {@code allRuns} counts those of the shapes that are left out, too. */
+  public record Shapes(List<LoggedShape> shapes, long allRuns) {}
 
   private record Key(String shape, String mark, Session session) {}
 
@@ -57,9 +65,14 @@ public final class QueryLog {
    *
    * @param cluster whose nodes to read; null for the connected node alone
    * @param databases the current databases of the queries to read; empty for all
+   * @param most how many to keep, of those that took the most time; fewer if their texts are long
    */
-  public static List<LoggedShape> read(
-      Connection connection, Duration period, @Nullable String cluster, List<String> databases)
+  public static Shapes read(
+      Connection connection,
+      Duration period,
+      @Nullable String cluster,
+      List<String> databases,
+      int most)
       throws SQLException {
     String sql =
         QUERY.formatted(
@@ -68,12 +81,18 @@ public final class QueryLog {
             period.toSeconds(),
             databases.isEmpty() ? "1" : "current_database IN (" + strings(databases) + ")",
             Quoting.string(QueryMark.PATTERN),
-            LoggedShape.MOST_IDS);
+            LoggedShape.MOST_IDS,
+            most);
+    long allRuns = 0;
+    long room = (long) most * USUAL_LENGTH;
     Map<Key, LoggedShape> shapes = new LinkedHashMap<>();
     try (Statement statement = connection.createStatement();
         ResultSet rows = statement.executeQuery(sql)) {
       while (rows.next()) {
-        if (Rewriter.mayNeedPlanning(rows.getString("_query"))) {
+        allRuns = rows.getLong("_all_runs");
+        String sample = rows.getString("_query");
+        room -= sample.length();
+        if (room >= 0 && Rewriter.mayNeedPlanning(sample)) {
           LoggedShape shape = shape(rows);
           shapes.merge(
               new Key(shape.shape(), shape.mark(), shape.session()), shape, LoggedShape::plus);
@@ -90,7 +109,7 @@ public final class QueryLog {
       throw new SQLException(
           "system.query_log cannot be read: " + advice + ". " + e.getMessage(), e);
     }
-    return List.copyOf(shapes.values());
+    return new Shapes(List.copyOf(shapes.values()), allRuns);
   }
 
   /** The log of each node of the cluster, or for null that of the connected node. */

@@ -98,7 +98,8 @@ public record TableCheck(
         doubt);
   }
 
-  private static double skew(List<Long> rows, List<Integer> weights) {
+  /** The fullest shard's rows over its fair share, by weight. */
+  public static double skew(List<Long> rows, List<Integer> weights) {
     double perWeight =
         rows.stream().mapToDouble(Long::doubleValue).sum()
             / weights.stream().mapToInt(w -> w).sum();

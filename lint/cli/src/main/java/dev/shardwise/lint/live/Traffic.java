@@ -28,6 +28,9 @@ public final class Traffic {
   /** So many ids fit into the server's default {@code max_query_size}. */
   private static final int IDS_A_QUERY = 2_000;
 
+  /** Each query reads all the logs, so many shapes get fewer runs each. */
+  private static final int MOST_IDS = 10 * IDS_A_QUERY;
+
   // Clusters may share nodes, so each partial query is counted by its own id.
   private static final String QUERY =
       """
@@ -41,11 +44,11 @@ public final class Traffic {
       SELECT initial_query_id AS _run, query_id, is_initial_query AS _initial,
           ProfileEvents['NetworkSendBytes'] AS _sent
       FROM %s
-      WHERE event_date >= toDate(now() - %s) AND type = 'QueryFinish' AND has(_ids, initial_query_id)
+      WHERE event_date >= toDate(now() - %s) AND type = 'QueryFinish' AND initial_query_id IN _ids
       """;
 
-  /** What one run costs, or one on average. */
-  record Run(double partials, double bytes) {}
+  /** What one run costs, as the mean of so many. */
+  public record Run(double partials, double bytes, int counted) {}
 
   private final Map<String, Run> byId;
 
@@ -63,21 +66,22 @@ public final class Traffic {
       Catalog catalog,
       Duration period,
       @Nullable String cluster,
-      List<Comparison> compared)
+      List<LoggedShape> shapes)
       throws SQLException {
-    List<LoggedShape> shapes = compared.stream().flatMap(Comparison::sides).toList();
     Set<String> clusters = clustersOf(shapes, catalog);
     if (cluster != null) {
       clusters.add(cluster);
     }
-    if (clusters.isEmpty()) {
+    if (clusters.isEmpty() || shapes.isEmpty()) {
       return UNKNOWN;
     }
     String logs =
         Stream.concat(Stream.of(QueryLog.source(null)), clusters.stream().map(QueryLog::source))
             .map(log -> OF_ONE_LOG.formatted(log, period.toSeconds()))
             .collect(joining("UNION ALL "));
-    List<String> ids = shapes.stream().flatMap(shape -> shape.someIds().stream()).toList();
+    int each = Math.max(1, MOST_IDS / shapes.size());
+    List<String> ids =
+        shapes.stream().flatMap(shape -> shape.someIds().stream().limit(each)).toList();
     Map<String, Run> byId = new HashMap<>();
     for (int from = 0; from < ids.size(); from += IDS_A_QUERY) {
       String some = QueryLog.strings(ids.subList(from, Math.min(ids.size(), from + IDS_A_QUERY)));
@@ -86,7 +90,7 @@ public final class Traffic {
         while (rows.next()) {
           byId.put(
               rows.getString("_run"),
-              new Run(rows.getDouble("_partials"), rows.getDouble("_bytes")));
+              new Run(rows.getDouble("_partials"), rows.getDouble("_bytes"), 1));
         }
       }
     }
@@ -101,7 +105,8 @@ public final class Traffic {
         : Optional.of(
             new Run(
                 runs.stream().mapToDouble(Run::partials).sum() / runs.size(),
-                runs.stream().mapToDouble(Run::bytes).sum() / runs.size()));
+                runs.stream().mapToDouble(Run::bytes).sum() / runs.size(),
+                runs.size()));
   }
 
   private static Set<String> clustersOf(List<LoggedShape> shapes, Catalog catalog) {

@@ -1,15 +1,10 @@
 package dev.shardwise.lint.live;
 
 import dev.shardwise.driver.catalog.LiveCatalog;
-import dev.shardwise.lint.fix.Planning;
-import dev.shardwise.rewriter.Options;
-import dev.shardwise.rewriter.Strategy;
+import dev.shardwise.rewriter.KeyMatch;
 import dev.shardwise.rewriter.catalog.Table;
-import dev.shardwise.rewriter.text.Quoting;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * The checks of some tables.
@@ -24,18 +19,11 @@ public record Verification(List<TableCheck> tables, List<List<TableCheck>> joina
       progress.at(checks.size(), distributed.size(), "tables checked");
       checks.add(TableCheck.of(catalog, table));
     }
-    // Only tables that were just found placed are offered, so trust spares a second scan.
-    Planning planning =
-        new Planning(
-                catalog,
-                catalog.session(),
-                Options.DEFAULTS.withoutRecasting().withColocate(Options.Colocate.TRUST))
-            .withoutOptimisations();
     List<List<TableCheck>> groups = new ArrayList<>();
     for (TableCheck check : checks) {
       if (check.verdict() == TableCheck.Status.PLACED) {
         groups.stream()
-            .filter(group -> colocates(planning, group.get(0), check))
+            .filter(group -> colocates(catalog, group.get(0), check))
             .findFirst()
             .ifPresentOrElse(
                 group -> group.add(check), () -> groups.add(new ArrayList<>(List.of(check))));
@@ -48,22 +36,12 @@ public record Verification(List<TableCheck> tables, List<List<TableCheck>> joina
     return tables.stream().anyMatch(table -> table.verdict() == verdict);
   }
 
-  /** Asks the planner itself, so that this cannot disagree with the driver. */
-  private static boolean colocates(Planning planning, TableCheck left, TableCheck right) {
+  private static boolean colocates(LiveCatalog catalog, TableCheck left, TableCheck right) {
     List<String> leftKey = left.key().columns();
     List<String> rightKey = right.key().columns();
-    if (leftKey.isEmpty() || leftKey.size() != rightKey.size()) {
-      return false;
-    }
-    String condition =
-        IntStream.range(0, leftKey.size())
-            .mapToObj(
-                i -> "l." + Quoting.name(leftKey.get(i)) + " = r." + Quoting.name(rightKey.get(i)))
-            .collect(Collectors.joining(" AND "));
-    String join =
-        "SELECT count() FROM %s AS l JOIN %s AS r ON %s"
-            .formatted(left.table().name().sql(), right.table().name().sql(), condition);
-    return planning.plan(join).decisions().stream()
-        .anyMatch(d -> d.strategy() == Strategy.COLOCATE);
+    return !leftKey.isEmpty()
+        && leftKey.size() == rightKey.size()
+        && JoinProbe.keysAgree(
+            catalog, new KeyMatch(left.table().name(), leftKey, right.table().name(), rightKey));
   }
 }

@@ -59,6 +59,7 @@ public final class VerifyReport {
           .partitions()
           .forEach((id, rows) -> text.append("  %s: %s\n".formatted(id, Words.count(rows, "row"))));
     }
+    text.append("\nTo move them, add --format sql, which prints a script and runs nothing.\n");
     text.append(
         "\nTo have %s refuse misplaced rows, run on each shard its line. Drop the constraint before you add a shard.\n"
             .formatted(check.engine().local()));

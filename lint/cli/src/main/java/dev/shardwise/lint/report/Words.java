@@ -16,6 +16,8 @@ public final class Words {
   /** Where the number is not known, costs are compared by how they grow. */
   private static final int MANY_SHARDS = 16;
 
+  private static final int MAX_SHAPE = 600;
+
   private Words() {}
 
   public static String of(Enum<?> constant) {
@@ -40,6 +42,22 @@ public final class Words {
             ? " (%s against %s on %s shards)".formatted(before.at(shards), after.at(shards), shards)
             : "";
     return Optional.of(before + " partial queries, where " + after + " would do" + measured);
+  }
+
+  public static String shortened(String shape) {
+    return shape.length() > MAX_SHAPE ? shape.substring(0, MAX_SHAPE) + "…" : shape;
+  }
+
+  public static String size(long bytes) {
+    List<String> units = List.of("B", "kB", "MB", "GB", "TB", "PB", "EB");
+    int power = (Long.toString(bytes).length() - 1) / 3;
+    return Math.round(bytes / Math.pow(1000, power)) + " " + units.get(power);
+  }
+
+  public static String time(double millis) {
+    return millis < 10_000
+        ? Math.round(millis) + " ms"
+        : String.format(Locale.ROOT, "%,.0f s", millis / 1000);
   }
 
   /** Rows of cells, in columns. */

@@ -74,10 +74,17 @@ final class Creation {
     cursor.takeUntil("TO", "(", "ENGINE", "AS");
     TableName target = cursor.accept("TO") ? cursor.tableName(database) : null;
     declareColumns();
-    return entry(
+    Engine engine =
         target == null
             ? Engine.ofMaterializedView(engine())
-            : new Engine.Proxy("MaterializedView", target));
+            : new Engine.Proxy("MaterializedView", target);
+    cursor.takeUntil("SELECT", "WITH", "(");
+    Tokens query = Tokens.of(cursor.text());
+    query.tableNames().stream()
+        .findFirst()
+        .ifPresent(
+            source -> schema.viewSources.put(name, new Cursor(query, source).tableName(database)));
+    return entry(engine);
   }
 
   Schema.Entry dictionary() {

@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the planner from files. Immutable. */
@@ -79,6 +80,13 @@ public final class OfflineCatalog implements Catalog {
   /** The default database and the server settings that the files name. */
   public Session session() {
     return new Session(schema.database, schema.settings, Set.of());
+  }
+
+  /** The materialized views that each table feeds. A snapshot does not record that. */
+  public Map<TableName, List<TableName>> viewsBySource() {
+    return schema.viewSources.keySet().stream()
+        .filter(view -> entry(view) != null)
+        .collect(Collectors.groupingBy(schema.viewSources::get));
   }
 
   public List<String> databases() {

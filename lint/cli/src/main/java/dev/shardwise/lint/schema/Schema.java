@@ -10,6 +10,7 @@ import dev.shardwise.rewriter.catalog.TableSize;
 import dev.shardwise.rewriter.catalog.ViewAccess;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +26,9 @@ final class Schema {
 
   /** Each SQL function's lambda. */
   final History<String, String> functions = new History<>(timeline::now);
+
+  /** The table that each materialized view of the DDL reads. */
+  final Map<TableName, TableName> viewSources = new LinkedHashMap<>();
 
   final RowPolicies rowPolicies = new RowPolicies();
 

@@ -20,6 +20,17 @@ public record ShardingKey(String sql) {
     return namesOutside(List.of());
   }
 
+  /** Whether it can stand in a list of arguments as it is, with no comment and no line break. */
+  public boolean isOneExpression() {
+    Tokens call = Tokens.of("(" + sql + ")");
+    return call.unbalanced() < 0
+        && call.closer(0) == call.size() - 1
+        && call.arguments(0).size() == 1
+        && call.text(call.arguments(0).get(0)).equals(sql)
+        && sql.lines().count() == 1
+        && IntStream.range(0, call.size()).noneMatch(at -> call.is(at, ";"));
+  }
+
   /** Whether a row always gets the same value, so that it has a right shard. */
   public boolean isRepeatable() {
     return !sql.isEmpty() && Rewriter.isDeterministic(sql);
@@ -30,6 +41,15 @@ public record ShardingKey(String sql) {
     return local instanceof Engine.Plain plain
         && plain.mergesRows()
         && !(isRepeatable() && namesOutside(plain.sortingKey()).isEmpty());
+  }
+
+  /**
+   * Whether the engine keeps one of the rows that it merges. Sums add up wherever their rows lie.
+   */
+  public static boolean keepsOneVersion(Engine local) {
+    return local instanceof Engine.Plain plain
+        && plain.mergesRows()
+        && !plain.name().matches(".*(Summing|Aggregating)MergeTree");
   }
 
   /** The columns that it reads other than through those expressions. */
