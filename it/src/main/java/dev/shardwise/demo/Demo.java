@@ -60,6 +60,7 @@ final class Demo {
   private static ShardedCluster start(int shards) {
     return ShardedCluster.builder()
         .shards(shards)
+        .cluster("pair", 1, 2)
         .withoutKeeper()
         .database("school")
         // Every shard then costs a partial query, the initiator's too.

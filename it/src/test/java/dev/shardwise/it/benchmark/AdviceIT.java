@@ -45,7 +45,7 @@ class AdviceIT {
                 FollowedAdvice.DATABASE,
                 "--format=json")
             .json();
-    assertThat(report.get("shapes").asInt()).isBetween(1_000, 5_000);
+    assertThat(report.get("shapes").asInt()).isBetween(300, 5_000);
     assertThat(report.get("runs").asInt() + report.get("runsLeftOut").asInt()).isEqualTo(12_000);
   }
 }

@@ -41,12 +41,13 @@ final class LongLog {
         SYSTEM FLUSH LOGS;
         DELETE FROM system.query_log WHERE current_database = %1$s;
         INSERT INTO system.query_log
-          (type, event_date, event_time, query_duration_ms, current_database, query, normalized_query_hash, query_kind, is_initial_query, query_id)
+          (type, event_date, event_time, query_duration_ms, current_database, query, normalized_query_hash, query_kind, is_initial_query, query_id, Settings, ProfileEvents)
         WITH [%2$s] AS texts, number %% %3$d AS shape, now() - intDiv(number * 600000, %4$d) AS at
         SELECT 'QueryFinish', toDate(at), at, 20 + shape %% 300, %1$s,
           concat('WITH ', toString(number), ' AS run_', toString(shape), ' SELECT * FROM (', texts[shape %% length(texts) + 1], '\\n)'),
-          shape, 'Select', 1, toString(number)
-        FROM numbers(%4$d) SETTINGS max_insert_block_size = 50000, min_insert_block_size_rows = 50000
+          shape, 'Select', 1, toString(number), map('join_use_nulls', '0', 'max_threads', '2', 'log_comment', toString(number)),
+          mapFromArrays(arrayMap(event -> concat('Event', toString(event)), range(40)), range(40))
+        FROM numbers(%4$d) SETTINGS max_block_size = 10000, max_insert_block_size = 50000, min_insert_block_size_rows = 50000
         """
             .formatted(Quoting.string(database), texts, shapes, queries));
   }

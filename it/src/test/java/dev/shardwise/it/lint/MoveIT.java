@@ -143,6 +143,16 @@ class MoveIT {
   }
 
   @Test
+  void aColumnThatTheScriptDoesNotKnowStopsIt() {
+    events("pair", "id");
+    String script = script();
+    CLUSTER.executeOnEveryNode("ALTER TABLE moves.t_l ADD COLUMN more UInt8");
+
+    assertThatThrownBy(() -> NODE.execute(script))
+        .hasMessageContaining("The columns of moves.t_l have changed");
+  }
+
+  @Test
   void aWriteAfterTheComparisonIsReported() {
     events("pair", "id");
     String script = script();
@@ -166,6 +176,8 @@ class MoveIT {
         ALTER TABLE moves.t_l ADD CONSTRAINT shardwise_placed CHECK id = 0
         """);
     List<List<String>> rows = NODE.query(ROWS);
+    assertThat(verify("t", "--format=sql", "--on-every-node").err())
+        .contains("a materialized view reads or fills it");
     // An attempt under another key has put its rows elsewhere.
     NODE.execute(upTo(script("t", "--key", "sipHash64(id)"), "3."));
 

@@ -19,15 +19,15 @@ public final class LeavingGlobal implements AuditReport.Part {
   /** {@code limit} is how many shapes to list. */
   public LeavingGlobal(List<LoggedShape> logged, Planning planning, int limit, Progress progress) {
     List<Use> uses =
-        logged.stream()
-            .filter(shape -> shape.finished() > 0 && !shape.isRewrite())
-            .filter(
-                shape ->
-                    Set.of("1", "true")
-                        .contains(
-                            shape.session().settings().getOrDefault(AsAsked.PREFER_GLOBAL, "")))
-            .map(Use::of)
-            .toList();
+        Use.ofSlowest(
+            logged.stream()
+                .filter(shape -> shape.finished() > 0 && !shape.isRewrite())
+                .filter(
+                    shape ->
+                        Set.of("1", "true")
+                            .contains(
+                                shape.session().settings().getOrDefault(AsAsked.PREFER_GLOBAL, "")))
+                .toList());
     this.limit = limit;
     this.effects =
         Workload.shapesOf(uses, new Memo(planning.catalog(), true), planning.options(), progress)

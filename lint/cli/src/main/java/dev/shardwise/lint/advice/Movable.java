@@ -37,10 +37,7 @@ record Movable(Memo catalog, Options options, Map<TableName, List<TableName>> vi
       return Optional.of("another Distributed table reads " + engine.local());
     }
     Optional<String> filled =
-        views.values().stream()
-            .flatMap(List::stream)
-            .filter(view -> targetOf(view).name().equals(engine.local()))
-            .findFirst()
+        viewInto(engine.local())
             .map(view -> "the materialized view " + view + " fills it on each shard");
     return filled.or(
         () ->
@@ -58,7 +55,7 @@ record Movable(Memo catalog, Options options, Map<TableName, List<TableName>> vi
     String key = layout.key();
     return pinned(name).isEmpty()
         && (key == null
-            ? viewsOf(name).isEmpty()
+            ? viewsOf(name).isEmpty() && viewInto(name).isEmpty()
             : !new ShardingKey(key).partsVersionsOf(local(name)));
   }
 
@@ -86,6 +83,13 @@ record Movable(Memo catalog, Options options, Map<TableName, List<TableName>> vi
 
   Engine local(TableName name) {
     return catalog.table(engine(name).local()).map(Table::engine).orElse(new Engine.Opaque(""));
+  }
+
+  private Optional<TableName> viewInto(TableName target) {
+    return views.values().stream()
+        .flatMap(List::stream)
+        .filter(view -> targetOf(view).name().equals(target))
+        .findFirst();
   }
 
   private List<TableName> viewsOf(TableName name) {

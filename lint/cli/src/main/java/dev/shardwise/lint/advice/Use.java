@@ -5,6 +5,8 @@ import dev.shardwise.lint.live.LoggedShape;
 import dev.shardwise.lint.source.Query;
 import dev.shardwise.lint.source.Variant;
 import dev.shardwise.rewriter.Session;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalDouble;
 
@@ -24,7 +26,27 @@ public record Use(
     OptionalDouble loggedMillis,
     OptionalDouble loggedBytes,
     boolean isRewrite) {
-  public static Use of(LoggedShape shape) {
+  /**
+   * Planning takes time by the length of a text, so the shapes of a log may have so many
+   * characters.
+   */
+  private static final int MOST_CHARACTERS = 500_000;
+
+  /** Those that took the most time, as far as there is room. */
+  public static List<Use> ofSlowest(List<LoggedShape> shapes) {
+    List<Use> uses = new ArrayList<>();
+    int room = MOST_CHARACTERS;
+    for (LoggedShape shape :
+        shapes.stream().sorted(Comparator.comparingLong(one -> -one.millis())).toList()) {
+      if (shape.shape().length() <= room) {
+        room -= shape.shape().length();
+        uses.add(of(shape));
+      }
+    }
+    return uses;
+  }
+
+  private static Use of(LoggedShape shape) {
     return new Use(
         shape.sample(),
         shape.shape(),

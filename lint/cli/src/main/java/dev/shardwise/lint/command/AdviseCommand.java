@@ -127,8 +127,7 @@ final class AdviseCommand implements Callable<Integer> {
   private Advice ofLog(Advisor advisor, Connection connection, List<String> databases)
       throws SQLException {
     QueryLog.Shapes logged = log.read(console, connection, databases, MOST_SHAPES);
-    return advisor.advise(
-        logged.shapes().stream().map(Use::of).toList(), logged.allRuns(), console.progress());
+    return advisor.advise(Use.ofSlowest(logged.shapes()), logged.allRuns(), console.progress());
   }
 
   /** Advice for a part of the workload could harm the rest, so an unreadable file ends the run. */

@@ -37,11 +37,12 @@ public final class QueryLog {
   private static final String QUERY =
       """
       SELECT /* Shardwise look-up */ any(query) AS _query, current_database AS _database,
-          arrayStringConcat(arrayMap(_name -> Settings[_name], [%s]), char(1)) AS _settings,
+          arrayStringConcat(arrayFilter((_pair, _name) -> _name IN (%s),
+              arrayMap((_name, _value) -> concat(_name, '=', _value), mapKeys(Settings), mapValues(Settings)), mapKeys(Settings)), char(1)) AS _settings,
           countIf(type = 'QueryFinish') AS _finished, countIf(type != 'QueryFinish') AS _failed,
           sum(ProfileEvents['NetworkSendBytes'] + ProfileEvents['NetworkReceiveBytes']) AS _bytes,
           sum(query_duration_ms) AS _millis, sumIf(query_duration_ms, type = 'QueryFinish') AS _finished_millis,
-          extract(query, %5$s) AS _mark, arrayStringConcat(groupUniqArrayArray(tables), char(1)) AS _tables,
+          extract(substring(query, 1, 64), %5$s) AS _mark, arrayStringConcat(groupUniqArrayArray(tables), char(1)) AS _tables,
           arrayStringConcat(groupArraySampleIf(%6$s)(query_id, type = 'QueryFinish'), char(1)) AS _ids,
           sum(count()) OVER () AS _all_runs
       FROM %s
@@ -91,8 +92,8 @@ public final class QueryLog {
       while (rows.next()) {
         allRuns = rows.getLong("_all_runs");
         String sample = rows.getString("_query");
-        room -= sample.length();
-        if (room >= 0 && Rewriter.mayNeedPlanning(sample)) {
+        if (sample.length() <= room && Rewriter.mayNeedPlanning(sample)) {
+          room -= sample.length();
           LoggedShape shape = shape(rows);
           shapes.merge(
               new Key(shape.shape(), shape.mark(), shape.session()), shape, LoggedShape::plus);
@@ -124,11 +125,11 @@ public final class QueryLog {
   }
 
   private static LoggedShape shape(ResultSet row) throws SQLException {
-    String[] values = row.getString("_settings").split("\1", -1);
     Map<String, String> settings = new HashMap<>();
-    for (int i = 0; i < SETTINGS.size(); i++) {
-      if (!values[i].isEmpty()) {
-        settings.put(SETTINGS.get(i), values[i]);
+    for (String pair : items(row.getString("_settings"))) {
+      int equals = pair.indexOf('=');
+      if (equals > 0 && equals + 1 < pair.length()) {
+        settings.put(pair.substring(0, equals), pair.substring(equals + 1));
       }
     }
     String sample = row.getString("_query");

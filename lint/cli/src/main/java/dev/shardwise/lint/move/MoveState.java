@@ -5,6 +5,7 @@ import dev.shardwise.lint.live.Rows;
 import dev.shardwise.lint.schema.ShardingKey;
 import dev.shardwise.lint.text.InputException;
 import dev.shardwise.rewriter.catalog.Cluster;
+import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.Engine;
 import dev.shardwise.rewriter.catalog.Table;
 import dev.shardwise.rewriter.catalog.TableName;
@@ -75,11 +76,19 @@ record MoveState(
           table,
           "its Keeper path is spelled differently on each node, so no one statement can make its copy");
     }
+    Set<TableName> both = Set.of(table.name(), local.name());
     Map<TableName, List<TableName>> views = new HashMap<>(Rows.viewsBySource(connection));
-    views.keySet().retainAll(Set.of(table.name(), local.name()));
-    if (layout.isCopy() && !views.isEmpty()) {
+    boolean isFilledByView =
+        views.values().stream()
+            .flatMap(List::stream)
+            .flatMap(view -> catalog.table(view).stream())
+            .anyMatch(
+                view ->
+                    view.engine() instanceof Engine.Proxy proxy && both.contains(proxy.target()));
+    views.keySet().retainAll(both);
+    if (layout.isCopy() && (isFilledByView || !views.isEmpty())) {
       throw refusal(
-          table, "it feeds materialized views, which would stop, or get each row from every node");
+          table, "a materialized view reads or fills it, and would then miss or repeat rows");
     }
     boolean resumes = definitions(connection, move, move.copy()).size() == nodes;
     String pending =
@@ -126,6 +135,16 @@ record MoveState(
       throw refusal(
           move.table(),
           "under the key " + key + " no shard is the right one for a row. Give another with --key");
+    }
+    for (String column : new ShardingKey(key).columns()) {
+      if (!move.table()
+          .column(column)
+          .map(Column::type)
+          .equals(move.local().column(column).map(Column::type))) {
+        throw refusal(
+            move.table(),
+            "its column " + column + " has another type than that of " + move.local().name());
+      }
     }
     if (!move.changesKey()) {
       return;

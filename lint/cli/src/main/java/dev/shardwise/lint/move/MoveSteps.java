@@ -1,6 +1,7 @@
 package dev.shardwise.lint.move;
 
 import dev.shardwise.lint.report.Words;
+import dev.shardwise.rewriter.catalog.Column;
 import dev.shardwise.rewriter.catalog.TableName;
 import dev.shardwise.rewriter.text.Quoting;
 import java.util.ArrayList;
@@ -153,6 +154,7 @@ final class MoveSteps {
           .forEach(
               name -> lines.add("SYSTEM SYNC REPLICA %s %s;".formatted(onCluster, name.sql())));
     }
+    lines.add(columnsAreAsListed());
     lines.add(
         check(
             "count() > 0",
@@ -160,6 +162,25 @@ final class MoveSteps {
                 .formatted(move.table().name()),
             "(" + move.differingPartitions() + ")"));
     return lines;
+  }
+
+  /** A column that came later would be neither copied nor compared. */
+  private String columnsAreAsListed() {
+    List<Column> columns = move.local().columns();
+    return check(
+        "count() != %d OR uniqExact(name, type) != %d"
+            .formatted(2 * columns.size(), columns.size()),
+        "The columns of %s have changed. Remove %s, and print the script again."
+            .formatted(move.local().name(), move.copy()),
+        "system.columns WHERE (database, table) IN (%s)"
+            .formatted(
+                Stream.of(move.local().name(), move.copy())
+                    .map(
+                        name ->
+                            "(%s, %s)"
+                                .formatted(
+                                    Quoting.string(name.database()), Quoting.string(name.table())))
+                    .collect(Collectors.joining(", "))));
   }
 
   List<String> exchange() {

@@ -50,6 +50,7 @@ public final class Masks {
           "FORMAT",
           "SAMPLE",
           "CLUSTER");
+  private static final Set<String> FIRST_WORDS = Set.of("SELECT", "WITH", "INSERT", "CREATE");
   private static final Set<String> JOIN_WORDS =
       Set.of(
           "JOIN", "GLOBAL", "LEFT", "RIGHT", "INNER", "FULL", "OUTER", "ANY", "ALL", "ASOF", "SEMI",
@@ -174,7 +175,7 @@ public final class Masks {
     known = Known.CLAUSES;
     Tokens tokens = Tokens.of(new String(masked));
     int sortOrder = sortOrder(tokens);
-    int leading = 0;
+    int header = header(tokens);
     for (int at = 0; at < tokens.size(); at++) {
       int start = tokens.start(at);
       int end = tokens.end(at);
@@ -188,16 +189,22 @@ public final class Masks {
         continue;
       }
       known = known.least(at > sortOrder ? Known.CLAUSES : Known.TABLES);
-      // Before a statement's first word, it can only be a header.
-      boolean leads = at == leading && at + 1 < tokens.size() && tokens.kind(at + 1).isName();
-      if (whole && (leads || endsOperand(tokens, at - 1))) {
-        leading += leads ? 1 : 0;
+      if (whole && (at < header || endsOperand(tokens, at - 1))) {
         Arrays.fill(masked, start, end, ' ');
         if (JOIN_WORDS.contains(keyword(tokens, at + 1))) {
           known = Known.TOO_LITTLE;
         }
       }
     }
+  }
+
+  /** How many splices stand before the first word of a whole statement. */
+  private int header(Tokens tokens) {
+    int at = 0;
+    while (at < tokens.size() && isSpliced(tokens.start(at), tokens.end(at))) {
+      at++;
+    }
+    return FIRST_WORDS.contains(keyword(tokens, at)) ? at : 0;
   }
 
   /** Where the statement's last, outermost ORDER BY starts, or its end. */
