@@ -20,8 +20,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Runs TPC-H on badly sharded tables, asks {@code advise} about the log, runs its script, and runs
- * the queries again.
+ * Runs TPC-H on badly sharded tables, asks {@code shardwise advise} about the log, runs its script,
+ * and runs the queries again.
  *
  * @param advice its JSON report
  */
