@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /**
  * One record of a file under {@code scenarios/}: steps, on new tables and through a new driver. See
- * {@code docs/proof.md} for the form.
+ * {@code docs/testing.md} for the form.
  *
  * @param parameters for the URL
  */
