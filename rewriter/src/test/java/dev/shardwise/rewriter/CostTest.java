@@ -133,6 +133,16 @@ class CostTest {
   }
 
   @Test
+  void anOrderThatSwellsMidwayIsLeftToTheServer() {
+    String sql = "SELECT * FROM orders o JOIN %s JOIN %s";
+    String many = "calendar c ON c.day = o.day";
+    String few = "holiday h ON h.day = o.day";
+
+    assertThat(rules(plan(sql.formatted(few, many)))).contains(Rule.STREAM_FIRST_TABLE);
+    assertThat(rules(plan(sql.formatted(many, few)))).doesNotContain(Rule.STREAM_FIRST_TABLE);
+  }
+
+  @Test
   void aShuffleMovesOneSideWhereTheOtherIsPlacedAndBothOtherwise() {
     String sql = "SELECT count() FROM orders o FULL JOIN visit v ON v.cust = o.%s";
 

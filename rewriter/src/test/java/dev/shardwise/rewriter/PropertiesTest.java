@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -83,6 +84,12 @@ class PropertiesTest {
   @Property(seed = SEED, tries = 200)
   void norDoesAnyPieceRepeatedThousandsOfTimes(@ForAll("pieces") String piece) {
     assertSurvives(CASES.get(0), "SELECT 1 FROM student WHERE " + piece.repeat(5_000) + " 1");
+  }
+
+  @Example
+  void norDoesAKeywordBetweenTheArgumentsOfATableFunction() {
+    assertSurvives(
+        CASES.get(0), "SELECT 1 FROM course JOIN cluster('main', db.score_l FROM id) c ON 1");
   }
 
   @Provide

@@ -7,6 +7,7 @@ import dev.shardwise.rewriter.syntax.Source;
 import dev.shardwise.rewriter.text.Span;
 import dev.shardwise.rewriter.text.TokenKind;
 import dev.shardwise.rewriter.text.Tokens;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One table of a FROM clause. */
@@ -76,12 +77,15 @@ public final class Input {
             ? !name.simple()
             : tokens.kind(second.span().from()) == TokenKind.STRING
                 && tokens.value(second.span().from()).contains(".");
-    int last = call.children().size() - 1;
-    if (last != (oneArgument ? 2 : 3)
+    List<Span> arguments = tokens.arguments(call.span().from() + 1);
+    int last = oneArgument ? 2 : 3;
+    // The counts differ where a keyword parts two arguments, as in substring(s FROM 2).
+    if (arguments.size() != last + 1
+        || call.children().size() != last + 1
         || !call.children().get(last).has(Expr.Name.class::isInstance)) {
       return null;
     }
-    Span key = tokens.arguments(call.span().from() + 1).get(last);
+    Span key = arguments.get(last);
     return new Span(key.from() - 1, key.to());
   }
 

@@ -409,6 +409,12 @@ public final class Server {
         && settings.values(Setting.QUERY_PLAN_JOIN_SWAP_TABLE).equals(Set.of("auto"));
   }
 
+  /** Whether it may run three or more tables' joins in another order than that of the text. */
+  public boolean reordersJoins() {
+    return !Set.of("0", "1")
+        .containsAll(settings.values(Setting.QUERY_PLAN_OPTIMIZE_JOIN_ORDER_LIMIT));
+  }
+
   /** A correlated aggregate over no rows is NULL, even a count. That may be mended after 26.7. */
   public boolean aggregatesNothingToNull() {
     return hasCorrelatedSubqueries() && !version.atLeast(26, 8);

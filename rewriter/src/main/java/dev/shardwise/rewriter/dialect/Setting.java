@@ -19,6 +19,7 @@ public enum Setting {
   JOIN_DEFAULT_STRICTNESS("all"),
   JOIN_ALGORITHM("default"),
   QUERY_PLAN_JOIN_SWAP_TABLE("auto"),
+  QUERY_PLAN_OPTIMIZE_JOIN_ORDER_LIMIT("10"),
   QUERY_PLAN_CONVERT_JOIN_TO_IN("0"),
   QUERY_PLAN_MERGE_EXPRESSION_INTO_JOIN("1"),
   SINGLE_JOIN_PREFER_LEFT_TABLE("1"),
@@ -133,6 +134,7 @@ public enum Setting {
     return switch (this) {
       case ENABLE_ANALYZER -> version.atLeast(24, 3) ? latestDefault : "0";
       case QUERY_PLAN_JOIN_SWAP_TABLE -> version.atLeast(24, 12) ? latestDefault : "false";
+      case QUERY_PLAN_OPTIMIZE_JOIN_ORDER_LIMIT -> version.atLeast(25, 12) ? latestDefault : "1";
       case QUERY_PLAN_MERGE_EXPRESSION_INTO_JOIN -> version.atLeast(26, 7) ? latestDefault : "0";
       case MAX_PARALLEL_REPLICAS -> version.atLeast(25, 1) ? latestDefault : "1";
       case PARALLEL_DISTRIBUTED_INSERT_SELECT -> version.atLeast(25, 7) ? latestDefault : "0";

@@ -5,6 +5,7 @@ import dev.shardwise.rewriter.context.Context;
 import dev.shardwise.rewriter.cost.Cardinality;
 import dev.shardwise.rewriter.cost.Prices;
 import dev.shardwise.rewriter.dialect.Setting;
+import dev.shardwise.rewriter.dialect.Settings;
 import dev.shardwise.rewriter.layout.Shards;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.rel.Block;
@@ -16,13 +17,14 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * Keeps the shards from swapping the sides of their joins, where the first table is the largest.
- * The server expects few rows from a join with a filtered table, and then hashes those for the
- * next. It takes a bucket of a shuffle to be as large as its LIMIT. Which side is hashed changes no
- * row.
+ * Keeps the shards from reordering their joins or swapping sides, where the first table is the
+ * largest. The server expects few rows from a join with a filtered table, and then hashes those for
+ * the next. It takes a bucket of a shuffle to be as large as its LIMIT. Which side is hashed
+ * changes no row.
  */
 record StreamFirstTable(Tools tools) implements UnaryOperator<Block> {
   private static final Setting SWAP = Setting.QUERY_PLAN_JOIN_SWAP_TABLE;
+  private static final Setting ORDER = Setting.QUERY_PLAN_OPTIMIZE_JOIN_ORDER_LIMIT;
 
   @Override
   public Block apply(Block plan) {
@@ -34,12 +36,27 @@ record StreamFirstTable(Tools tools) implements UnaryOperator<Block> {
         || !tools.mayOptimise(plan)
         || !context.mayRecast(Rule.STREAM_FIRST_TABLE)
         || !context.server().choosesHashedSide()
-        || context.settings().isWritten(SWAP)
-        || !context.settings().mayChange(SWAP)
+        || !maySet(SWAP)
         || !tools.sizes().isLarge(plan.source(0))
         || !(tools.sizes().forced() || hashesLittle(plan))) {
       return plan;
     }
+    if (plan.joins().size() == 1 || !context.server().reordersJoins()) {
+      return streaming(plan, Map.of(SWAP, "false"));
+    }
+    if (maySet(ORDER) && (tools.sizes().forced() || !swellsMidway(plan.logical()))) {
+      return streaming(plan, Map.of(SWAP, "false", ORDER, "1"));
+    }
+    // In an order of its own, a server that may not swap can hash the largest table.
+    return joinsBucket(plan) ? streaming(plan, Map.of(SWAP, "false")) : plan;
+  }
+
+  private boolean maySet(Setting setting) {
+    Settings settings = tools.context().settings();
+    return !settings.isWritten(setting) && settings.mayChange(setting);
+  }
+
+  private static Block streaming(Block plan, Map<Setting, String> settings) {
     Rel.Source first = plan.source(0);
     return plan.noting(
         List.of(
@@ -47,7 +64,19 @@ record StreamFirstTable(Tools tools) implements UnaryOperator<Block> {
                 first.site(),
                 Rule.STREAM_FIRST_TABLE,
                 Phrase.FIRST_TABLE_STREAMED.of(SWAP, first.label()),
-                Map.of(SWAP, "false"))));
+                settings)));
+  }
+
+  /** Whether some join yields far more rows than go in or come out: another order may not. */
+  private boolean swellsMidway(Block block) {
+    double first = tools.cardinality().kept(block, 0);
+    double rows = first;
+    double most = first;
+    for (int index = 0; index < block.joins().size(); index++) {
+      rows = tools.cardinality().afterJoin(block, index, rows);
+      most = Math.max(most, rows);
+    }
+    return most > 2 * Math.max(first, rows);
   }
 
   private static boolean joinsBucket(Block plan) {

@@ -8,6 +8,7 @@ import dev.shardwise.rewriter.dialect.Setting;
 import dev.shardwise.rewriter.reason.Phrase;
 import dev.shardwise.rewriter.reason.Reason;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * What a plan has to say about one place. It becomes a {@code Decision}.
@@ -62,7 +63,9 @@ public record Finding(
   }
 
   public static Finding setting(Site site, Rule rule, Reason reason, Map<Setting, String> values) {
-    return new Finding(site, Strategy.KEEP, rule, reason, Effect.EDIT, Price.NONE, values, false);
+    // Sorted, so that the text is the same in every JVM.
+    return new Finding(
+        site, Strategy.KEEP, rule, reason, Effect.EDIT, Price.NONE, new TreeMap<>(values), false);
   }
 
   /** The statement runs with another value, because of the harm that the user's would do. */
