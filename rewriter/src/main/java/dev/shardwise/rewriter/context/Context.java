@@ -278,4 +278,17 @@ public final class Context {
         ? catalog().table(distributed.local()).orElse(table)
         : table;
   }
+
+  /** The last known table of a chain of Distributed tables, materialized views and the like. */
+  public Table holder(Table table) {
+    Set<TableName> seen = new HashSet<>();
+    Table last = table;
+    while (seen.add(last.name())) {
+      last =
+          last.engine() instanceof Engine.Proxy proxy
+              ? catalog().table(proxy.target()).orElse(last)
+              : stored(last);
+    }
+    return last;
+  }
 }

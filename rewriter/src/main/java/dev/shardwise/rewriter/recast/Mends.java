@@ -53,12 +53,15 @@ public record Mends(Context context) {
                                     UnaryOperator.identity())));
   }
 
+  /** Or may, where the last table is unknown. It does not spread into a view or a Merge table. */
   private boolean mergesRows(Rel.Scan scan) {
     Table table = scan.relation().table();
-    Engine engine = table == null ? null : context.stored(table).engine();
+    Engine engine = table == null ? null : context.holder(table).engine();
     return engine instanceof Engine.Plain plain
         ? plain.mergesRows()
-        : engine != null && !(engine instanceof Engine.Lookup);
+        : engine instanceof Engine.Distributed
+            || engine instanceof Engine.Proxy
+            || engine instanceof Engine.Opaque;
   }
 
   /** On one node a local table has all the rows, which here its Distributed table has. */
