@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class DifferentialIT {
@@ -49,6 +50,18 @@ class DifferentialIT {
     Differential run = new Differential(Annex.server(), true, false, true, "");
     assertAllAgree(1 + 3 * COUNT, run);
     assertThat(run.changes()).containsKeys(Rule.SHUFFLE, Rule.JOIN_IN_PASSES);
+  }
+
+  @ParameterizedTest
+  @Tag("long")
+  @CsvSource({"23.8, 2000", "24.3, 2100", "24.8, 2200", "25.3, 2300", "25.8, 2400", "26.3, 2500"})
+  void theyDoUnderTheDefaultsOfEachLtsRelease(String version, long firstSeed) throws Exception {
+    Differential run = new Differential(Annex.server(), true, false, false, version);
+    run.run(LongStream.range(firstSeed, firstSeed + 100).boxed().toList(), done -> {});
+
+    assertThat(run.outage()).isEmpty();
+    assertThat(run.failures(3)).as("failing seeds: %s", run.failingSeeds()).isEmpty();
+    assertThat(run.count(Kind.AGREES)).as(run.summary()).isGreaterThan(70);
   }
 
   @Test
