@@ -165,6 +165,11 @@ public final class Server {
     return !newAnalyzer;
   }
 
+  /** Otherwise an OR that reads both sides of a join must be the whole of its ON. */
+  public boolean takesAnyShapeOfOn() {
+    return !settings.mayBeOff(Setting.ALLOW_GENERAL_JOIN_PLANNING);
+  }
+
   /** Whether {@code ON 1 = 1} is accepted. */
   public boolean joinsOnConstant() {
     return version.atLeast(22, 1)

@@ -18,6 +18,7 @@ public enum Setting {
   DISTRIBUTED_GROUP_BY_NO_MERGE("0"),
   JOIN_DEFAULT_STRICTNESS("all"),
   JOIN_ALGORITHM("default"),
+  ALLOW_GENERAL_JOIN_PLANNING("1"),
   QUERY_PLAN_JOIN_SWAP_TABLE("auto"),
   QUERY_PLAN_OPTIMIZE_JOIN_ORDER_LIMIT("10"),
   QUERY_PLAN_CONVERT_JOIN_TO_IN("0"),
@@ -136,6 +137,7 @@ public enum Setting {
       case QUERY_PLAN_JOIN_SWAP_TABLE -> version.atLeast(24, 12) ? latestDefault : "false";
       case QUERY_PLAN_OPTIMIZE_JOIN_ORDER_LIMIT -> version.atLeast(25, 12) ? latestDefault : "1";
       case QUERY_PLAN_MERGE_EXPRESSION_INTO_JOIN -> version.atLeast(26, 7) ? latestDefault : "0";
+      case ALLOW_GENERAL_JOIN_PLANNING -> version.atLeast(25, 1) ? latestDefault : "0";
       case MAX_PARALLEL_REPLICAS -> version.atLeast(25, 1) ? latestDefault : "1";
       case PARALLEL_DISTRIBUTED_INSERT_SELECT -> version.atLeast(25, 7) ? latestDefault : "0";
       case ENABLE_SCOPES_FOR_WITH_STATEMENT -> version.atLeast(25, 4) ? latestDefault : "0";

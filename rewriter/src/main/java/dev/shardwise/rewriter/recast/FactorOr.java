@@ -26,8 +26,10 @@ import java.util.stream.Stream;
  * only where these do.
  *
  * <pre>Filter[(k AND p) OR (k AND q)]  becomes  Filter[k, p OR q]</pre>
+ *
+ * @param alsoInOn whether the server accepts an ON in that form
  */
-final class FactorOr implements RecastRule.OfSelect {
+record FactorOr(boolean alsoInOn) implements RecastRule.OfSelect {
   @Override
   public Rule id() {
     return Rule.FACTOR_OR;
@@ -66,7 +68,7 @@ final class FactorOr implements RecastRule.OfSelect {
                 Lists.map(
                     block.joins(),
                     join ->
-                        join.type().joinsEveryMatch()
+                        alsoInOn && join.type().joinsEveryMatch()
                             ? join.on(join.type(), factored.apply(join.expressions()))
                             : join))
             .withWhere(factored.apply(block.where()));

@@ -19,7 +19,7 @@ public record Recaster(Context context, Cardinality cardinality) {
   /** In the order in which they are tried. */
   public static List<RecastRule> rules(Context context) {
     return List.of(
-        new FactorOr(),
+        new FactorOr(context.server().takesAnyShapeOfOn()),
         new Decorrelate(context.server().aggregatesNothingToNull()),
         new FilterSubquery(),
         new MergeSubquery(),
