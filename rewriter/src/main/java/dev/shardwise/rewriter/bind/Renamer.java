@@ -210,8 +210,8 @@ final class Renamer {
       Scope.Meaning wanted, Labels.Showing showing, int visible) {
     if (wanted.referent() instanceof InputColumn column
         && tables.setApart.getOrDefault(column.input(), List.of()).contains(column.name())) {
-      String own = OwnNames.PREFIX + column.input().index() + "_" + column.name();
-      return copy(column, showing == Labels.Showing.NOT ? own : label(wanted, showing));
+      return copy(
+          column, showing == Labels.Showing.NOT ? nameOfCopy(column) : label(wanted, showing));
     }
     List<String> sameColumn = null;
     for (List<String> parts : candidates(wanted.referent())) {
@@ -232,6 +232,18 @@ final class Renamer {
         ? null
         : labelled(
             sameColumn, wanted.referent(), label(wanted, showing), showing == Labels.Showing.WHOLE);
+  }
+
+  /** A label's, if one shows the column: GROUP BY must name the copy that the select list does. */
+  private String nameOfCopy(InputColumn column) {
+    for (Scalar.Reference name : select.references()) {
+      Scope.Meaning meaning = name.meaning();
+      Labels.Showing showing = select.labels().showing(name);
+      if (meaning != null && meaning.referent().equals(column) && showing != Labels.Showing.NOT) {
+        return label(meaning, showing);
+      }
+    }
+    return OwnNames.PREFIX + column.input().index() + "_" + column.name();
   }
 
   private Naming.@Nullable Spelling labelled(

@@ -109,16 +109,19 @@ final class InitiatorIns {
       Reason why = staying.get(in.ref());
       ins.add(
           why != null
-              ? stays(in, why, !blocked && mayPin(in))
+              ? stays(in, why, (!blocked || passesBarrier(in)) && mayPin(in))
               : isPushed(in, all) && !blocked ? pushedDown(in) : applied(in));
     }
     return new Planned(ins, barrier, lifts && prewhereIsSharded);
   }
 
-  /** No LIMIT stops a filter on its way to a single shard. */
   private boolean movesWithItsSelect(Expression.Subquery in) {
+    return reached.tables().isEmpty() && passesBarrier(in);
+  }
+
+  /** No LIMIT stops a filter on its way to a single shard. */
+  private boolean passesBarrier(Expression.Subquery in) {
     return in.isGlobal()
-        && reached.tables().isEmpty()
         && !in.ref().isPinned()
         && Pushdown.mayMove(block, in.ref())
         && below.count() == 1;
