@@ -8,6 +8,7 @@ import static dev.shardwise.rewriter.dialect.Trait.FROM_MERGE_TABLE;
 import static dev.shardwise.rewriter.dialect.Trait.FROM_SHARDED_TABLE;
 import static dev.shardwise.rewriter.dialect.Trait.FROM_SHARDED_VIEW;
 import static dev.shardwise.rewriter.dialect.Trait.FROM_TWO_LEVELS;
+import static dev.shardwise.rewriter.dialect.Trait.GROUPS_BY_SEVERAL;
 import static dev.shardwise.rewriter.dialect.Trait.IN_IS_AFTER_MERGE;
 import static dev.shardwise.rewriter.dialect.Trait.IN_IS_COMPUTED;
 import static dev.shardwise.rewriter.dialect.Trait.IN_IS_RESULT_COLUMN;
@@ -59,6 +60,13 @@ final class NewAnalyzerFaults {
               Step.RUN_ON_SHARDS,
               FROM_MERGE_TABLE.and(JOINS_SEVERAL),
               "the server runs several joins from a Merge table on the initiator, where a GLOBAL IN can lose its keys"),
+          Fault.givesWrongResult(
+              "materialized-view-swaps-columns",
+              Step.RUN_ON_SHARDS,
+              FROM_MATERIALIZED_VIEW
+                  .and(JOINS)
+                  .and(GROUPS_BY_SEVERAL.or(not(AGGREGATES).and(ORDER_BY.or(WINDOW).or(LIMIT_BY)))),
+              "behind a materialized view, the server swaps the columns of a join that it then groups or sorts"),
           Fault.fails(
               "nested-array-joins",
               Step.RUN_ON_SHARDS,

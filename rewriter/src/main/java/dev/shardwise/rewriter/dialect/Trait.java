@@ -25,6 +25,8 @@ public enum Trait implements Predicate<Situation> {
   ARRAY_JOIN,
   BELOW_ARRAY_JOIN,
   AGGREGATES,
+  /** It may have more than one key, counting the members of a tuple. */
+  GROUPS_BY_SEVERAL,
   SUBTOTALS,
   WINDOW,
   /** {@code count() OVER ()}, where the shards may have no column to send. */

@@ -22,6 +22,7 @@ import dev.shardwise.rewriter.rel.JoinedAliases;
 import dev.shardwise.rewriter.rel.Lists;
 import dev.shardwise.rewriter.rel.ReadSet.Fact;
 import dev.shardwise.rewriter.rel.Rel;
+import dev.shardwise.rewriter.syntax.Clauses.Feature;
 import dev.shardwise.rewriter.syntax.Select.Place;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -66,6 +67,10 @@ record SelectTraits(Context context, Block block) {
       case ARRAY_JOIN -> block.has(Rel.ArrayJoin.class);
       case BELOW_ARRAY_JOIN -> anyAbove(above -> above.has(Rel.ArrayJoin.class));
       case AGGREGATES -> block.aggregates();
+      case GROUPS_BY_SEVERAL ->
+          block.hasSubtotals()
+              || (block.written() != null && block.written().has(Feature.GROUP_BY_ALL))
+              || block.groupKeys().stream().mapToInt(key -> key.members().size()).sum() > 1;
       case SUBTOTALS -> block.hasSubtotals();
       case WINDOW -> block.has(Rel.Window.class);
       case WINDOW_WITHOUT_COLUMNS -> mayNeedNoColumn();
